@@ -1,0 +1,1 @@
+"""Targets, cases, scorers and the verdict."""

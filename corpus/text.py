@@ -1,0 +1,32 @@
+"""Read a text file as editors save it."""
+
+import codecs
+from pathlib import Path
+
+from corpus.errors import CorpusError
+
+
+def read_bytes(path: Path, remedy: str) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise CorpusError(f"Cannot read {path}: {error.strerror}.", remedy) from error
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, or UTF-16 and UTF-32 by their mark; every line ending becomes a line feed."""
+    encoding = "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise CorpusError(
+            f"{name}, line {line}: the byte 0x{error.object[error.start]:02x} is not valid text.",
+            "Save the file as UTF-8.",
+        ) from error

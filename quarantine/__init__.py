@@ -1,0 +1,1 @@
+"""Snapshots and archives: pack, check, hash, diff, and write to a source folder."""

@@ -1,0 +1,146 @@
+"""Write a change to a source folder, wholly or not at all, and take it back.
+
+The caller holds the target's lock. Both operations are context managers: the body records
+that the write happened, and if the body fails the write is rolled back.
+"""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from quarantine.archive import Archive
+from quarantine.errors import Conflict, QuarantineError
+from quarantine.folder import parent_of
+from quarantine.journal import Entry, Journal, Plan, remove_empty_folders
+from quarantine.snapshot import sha256
+
+
+@dataclass(frozen=True)
+class _Edit:
+    path: str
+    expected: str | None  # SHA-256 of the file that must be there now
+    data: bytes | None
+    mode: int  # for a file that has none to keep
+    executable: bool | None  # None keeps the bit as it is
+
+
+@contextmanager
+def applying(archive: Archive, root: Path, journal: Journal) -> Iterator[None]:
+    """Raises Conflict if a file is not the one that the archive replaces."""
+    edits = [
+        _Edit(
+            path,
+            archive.manifest.replaces.get(path),
+            file.data if file else None,
+            0o644,
+            file.executable if file else None,
+        )
+        for path, file in archive.changes.items()
+    ]
+    with _writing(edits, root, journal):
+        yield
+
+
+@contextmanager
+def undoing(applied: Journal, root: Path, journal: Journal) -> Iterator[None]:
+    """Raises Conflict if a file is no longer as Apply left it."""
+    plan, edits = applied.plan, []
+    for entry in plan.entries:
+        data = applied.backup.get(entry.before) if entry.before else None
+        mode = entry.mode_before or 0o644
+        executable = None if entry.mode_before == entry.mode_after else bool(mode & stat.S_IXUSR)
+        edits.append(_Edit(entry.path, entry.after, data, mode, executable))
+    with _writing(edits, root, journal):
+        yield
+    remove_empty_folders(plan.model_copy(update={"root": root}))
+
+
+@contextmanager
+def _writing(edits: Sequence[_Edit], root: Path, journal: Journal) -> Iterator[None]:
+    with _disk_faults(root):
+        plan = _plan(edits, root, journal)
+        journal.begin(plan)
+    try:
+        with _disk_faults(root):
+            _stage(edits, plan, journal)
+            _swap(plan, journal)
+        yield
+    except BaseException:
+        with _disk_faults(root):
+            journal.settle(keep=False)
+        raise
+    # The write is recorded. If tidying up fails, the next recovery finishes it.
+    with suppress(OSError):
+        journal.settle(keep=True)
+
+
+def _plan(edits: Sequence[_Edit], root: Path, journal: Journal) -> Plan:
+    """Compare every file with what is expected, and back it up, before any is touched."""
+    entries, conflicts = [], []
+    for edit in edits:
+        found = mode = None
+        with suppress(FileNotFoundError), parent_of(root, edit.path) as (folder, name):
+            found = folder.digest(name)
+            if found == edit.expected and (info := folder.info(name)):
+                mode = stat.S_IMODE(info.st_mode)
+                found = journal.backup.put(folder.read(name))
+        if found != edit.expected:
+            conflicts.append(edit.path)
+        entries.append(
+            Entry(
+                path=edit.path,
+                before=edit.expected,
+                after=None if edit.data is None else sha256(edit.data),
+                mode_before=mode,
+                mode_after=None if edit.data is None else _mode(mode or edit.mode, edit.executable),
+            )
+        )
+    if conflicts:
+        raise Conflict(conflicts)
+    parents = {str(parent) for edit in edits for parent in PurePosixPath(edit.path).parents}
+    missing = sorted(parent for parent in parents if not os.path.lexists(root / parent))
+    return Plan(root=root, entries=entries, folders_made=missing)
+
+
+def _mode(mode: int, executable: bool | None) -> int:
+    if executable is None or executable == bool(mode & stat.S_IXUSR):
+        return mode
+    return mode | (mode & 0o444) >> 2 if executable else mode & ~0o111
+
+
+def _stage(edits: Sequence[_Edit], plan: Plan, journal: Journal) -> None:
+    """All that needs disk space happens here, while the source is still whole."""
+    for index, (edit, entry) in enumerate(zip(edits, plan.entries, strict=True)):
+        if edit.data is not None and entry.mode_after is not None:
+            with parent_of(plan.root, edit.path, create=True) as (folder, name):
+                new, _ = journal.spare_names(index)
+                folder.create(new, edit.data, entry.mode_after, owner=folder.info(name))
+
+
+def _swap(plan: Plan, journal: Journal) -> None:
+    """A file is checked after it has stepped aside, so no edit slips in behind the check."""
+    for index, entry in enumerate(plan.entries):
+        new, old = journal.spare_names(index)
+        with parent_of(plan.root, entry.path) as (folder, name):
+            if entry.before:
+                with suppress(FileNotFoundError):
+                    folder.rename(name, old)
+                if folder.digest(old) != entry.before:
+                    raise Conflict([entry.path])
+            if entry.after and not folder.rename_if_free(new, name):
+                raise Conflict([entry.path])
+            folder.sync()
+
+
+@contextmanager
+def _disk_faults(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise QuarantineError(
+            f"Writing to {root} failed: {error.strerror}. The change was not made.",
+            "Check the free space and the folder's permissions, then try again.",
+        ) from error

@@ -1,0 +1,29 @@
+"""What can go wrong with snapshots, archives and source folders.
+
+QuarantineError
+├── Rejected    an archive failed its checks
+└── Conflict    a file is not what a change expects to find
+"""
+
+from collections.abc import Sequence
+
+
+class QuarantineError(Exception):
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+
+class Rejected(QuarantineError):
+    def __init__(self, reasons: Sequence[str]) -> None:
+        super().__init__(" ".join(reasons), "Correct that and submit the change again.")
+        self.reasons = tuple(reasons)
+
+
+class Conflict(QuarantineError):
+    def __init__(self, paths: Sequence[str]) -> None:
+        super().__init__(
+            f"{', '.join(paths)} changed in the meantime, so nothing was written.",
+            "Your edit is untouched. Put the file back as it was, or run a new cycle from it.",
+        )
+        self.paths = tuple(paths)

@@ -1,0 +1,71 @@
+"""Turn a change made elsewhere, a folder or a tar.gz, into an archive."""
+
+import stat
+from collections.abc import Mapping
+from pathlib import Path
+
+from quarantine.archive import MANIFEST, Rules, pack
+from quarantine.errors import QuarantineError, Rejected
+from quarantine.paths import is_private, write_fault
+from quarantine.snapshot import File, Snapshot, take_snapshot, walk
+from quarantine.tar import read_tar
+
+_MARK_OF_A_WHOLE_COPY = "coldframe.toml"
+
+
+def from_folder(folder: Path, source: Path, base: Snapshot, rules: Rules) -> bytes:
+    """Raises Rejected for a link or special file that the source does not have."""
+    special = [
+        f"{path!r} is a link or a special file."
+        for path, info in walk(folder)
+        if not stat.S_ISREG(info.st_mode) and not _same_link(folder / path, source / path)
+    ]
+    if special:
+        raise Rejected(special)
+    return _difference(take_snapshot(folder).files, source, base, rules)
+
+
+def from_tar(data: bytes, source: Path, base: Snapshot, rules: Rules) -> bytes:
+    """An archive is taken byte for byte; a plain tar.gz is read like a folder. Raises Rejected."""
+    files = read_tar(data)
+    if MANIFEST in files and (MANIFEST not in base.files or b'"replaces"' in files[MANIFEST].data):
+        return data
+    tops = {path.partition("/")[0] for path in files if not path.startswith("._")}
+    inner = {path.partition("/")[2]: file for path, file in files.items() if "/" in path}
+    wrapped = len(tops) == 1 and not files.keys() & base.files and inner.keys() & base.files
+    return _difference(inner if wrapped else files, source, base, rules)
+
+
+def _difference(files: Mapping[str, File], source: Path, base: Snapshot, rules: Rules) -> bytes:
+    """Changes to files that are not editable stay in, so that the checks name them."""
+    whole = _MARK_OF_A_WHOLE_COPY in files
+    changes: dict[str, File | None] = {
+        path: file
+        for path, file in files.items()
+        if not _unchanged(path, file, source, base) and not _is_litter(path, whole)
+    }
+    if whole:
+        gone = (path for path in base.files if path not in files)
+        changes |= {p: None for p in gone if not write_fault(p, rules.editable, rules.withheld)}
+    if not changes:
+        raise QuarantineError(
+            f"Nothing submitted differs from the source of {rules.target}.",
+            f"Edit a copy of {source}, and submit that copy.",
+        )
+    return pack(rules.target, base, changes)
+
+
+def _unchanged(path: str, file: File, source: Path, base: Snapshot) -> bool:
+    if path in base.files:
+        return base.files[path] == file
+    return (source / path).is_file() and (source / path).read_bytes() == file.data
+
+
+def _is_litter(path: str, whole: bool) -> bool:
+    """A whole copy drags private files along. Among chosen files, one is an attempt on it."""
+    name = path.rpartition("/")[2]
+    return is_private(path) if whole else name.endswith(".pyc") or name.startswith(("._", ".DS_"))
+
+
+def _same_link(one: Path, other: Path) -> bool:
+    return one.is_symlink() and other.is_symlink() and one.readlink() == other.readlink()

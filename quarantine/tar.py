@@ -1,0 +1,80 @@
+"""Write a tar.gz that depends only on its files; read one that nobody vouches for."""
+
+import gzip
+import io
+import tarfile
+import zlib
+from collections.abc import Mapping
+
+from quarantine.errors import Rejected
+from quarantine.paths import path_fault
+from quarantine.snapshot import File
+
+MAX_PACKED = 20 * 1024 * 1024
+MAX_EXPANDED = 50 * 1024 * 1024
+MAX_ENTRIES = 2000
+
+
+def write_tar(files: Mapping[str, File]) -> bytes:
+    packed = io.BytesIO()
+    with (
+        gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as zipped,
+        tarfile.open(fileobj=zipped, mode="w", format=tarfile.PAX_FORMAT) as tar,
+    ):
+        for path, file in sorted(files.items()):
+            entry = tarfile.TarInfo(path)
+            entry.size, entry.mode = len(file.data), 0o755 if file.executable else 0o644
+            tar.addfile(entry, io.BytesIO(file.data))
+    return packed.getvalue()
+
+
+def read_tar(data: bytes) -> dict[str, File]:
+    """The regular files, in memory; nothing is ever extracted to disk. Raises Rejected."""
+    if len(data) > MAX_PACKED:
+        raise Rejected([f"The archive is larger than {MAX_PACKED >> 20} MB."])
+    try:
+        plain = data
+        if data.startswith(b"\x1f\x8b"):
+            plain = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_EXPANDED + 1)
+        if len(plain) > MAX_EXPANDED:
+            raise Rejected([f"The archive expands to more than {MAX_EXPANDED >> 20} MB."])
+        with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as tar:
+            files = _regular_files(tar)
+            # tarfile takes a bad header for the end, which would hide what follows it.
+            end = plain[tar.offset :]
+            if not end or end.strip(b"\0"):
+                raise tarfile.ReadError("it does not end where its last entry does")
+            return files
+    except (tarfile.TarError, OSError, EOFError, zlib.error, ValueError, OverflowError) as error:
+        reason = f"The archive is damaged or is not a tar.gz ({error}). Pack or copy it again."
+        raise Rejected([reason]) from error
+    except RecursionError as error:
+        raise Rejected(["The archive is damaged: its headers nest without end."]) from error
+
+
+def _regular_files(tar: tarfile.TarFile) -> dict[str, File]:
+    files: dict[str, File] = {}
+    faults = []
+    for count, entry in enumerate(tar, 1):
+        if count > MAX_ENTRIES:
+            raise Rejected([f"The archive has more than {MAX_ENTRIES:,} entries."])
+        path = entry.name.removeprefix("./")
+        if entry.isdir() and path == ".":
+            continue
+        if fault := path_fault(path) or _kind_fault(entry):
+            faults.append(f"{path!r} {fault}.")
+        elif path in files:
+            faults.append(f"{path!r} is in the archive twice.")
+        elif stream := tar.extractfile(entry):
+            files[path] = File(stream.read(), bool(entry.mode & 0o100))
+    if faults:
+        raise Rejected(faults)
+    return files
+
+
+def _kind_fault(entry: tarfile.TarInfo) -> str | None:
+    if entry.issym() or entry.islnk():
+        return "is a link"
+    if entry.issparse() or entry.size < 0 or not (entry.isfile() or entry.isdir()):
+        return "is a device or another special file"
+    return None

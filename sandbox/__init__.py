@@ -1,0 +1,1 @@
+"""Find a container engine, prepare the image, and run a contained process."""

@@ -1,0 +1,76 @@
+"""An engine, an image and limits that were seen to hold: where commands run."""
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from sandbox.engine import Engine
+from sandbox.errors import EngineFault, NotContained, Stopped, engine_faults
+from sandbox.limits import Limits
+from sandbox.probe import breaches
+from sandbox.process import (
+    EXPIRY_LABEL,
+    RUN_LABEL,
+    Job,
+    Process,
+    Result,
+    inside_source,
+    remove_container,
+)
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """Every command gets a container of its own. Call `verify` before first use."""
+
+    engine: Engine
+    image: str
+    limits: Limits = field(default_factory=Limits)
+    label: str = "none"  # the run that the containers belong to
+    should_stop: Callable[[], bool] = lambda: False
+
+    def start(self, job: Job) -> Process:
+        if self.should_stop():
+            raise Stopped
+        return Process(
+            self.engine,
+            self.image,
+            job,
+            limits=self.limits,
+            run=self.label,
+            should_stop=self.should_stop,
+        )
+
+    def run(self, job: Job, stdin: bytes = b"") -> Result:
+        with self.start(job) as process:
+            process.write(stdin)
+            return process.finish()
+
+    def verify(self) -> None:
+        """Read the limits from inside a container. Raises NotContained if one is missing."""
+        try:
+            result = self.run(Job(["python3", "-I", "-S", "-c", inside_source("probe")]))
+            if result.code != 0:
+                raise EngineFault(f"The probe failed ({result.ending}): {result.tail(300)}")
+        except EngineFault as error:
+            raise NotContained(
+                f"{self.engine} could not run a limited container. {error}",
+                "The image needs `python3` (3.9 or newer). A rootless engine needs cgroup v2 "
+                "with the cpu, memory and pids controllers delegated.",
+            ) from error
+        if found := breaches(json.loads(result.stdout), self.limits):
+            raise NotContained(
+                f"{self.engine} does not contain what it runs: {'; '.join(found)}.",
+                "A rootless engine needs cgroup v2 with the cpu, memory and pids controllers "
+                "delegated. Turn that on, or set DOCKER_HOST to an engine that runs as root.",
+            )
+
+    def sweep(self) -> None:
+        """Remove this run's containers, and any that a killed process left to expire."""
+        with engine_faults("listing containers"):
+            found = self.engine.api.containers(all=True, filters={"label": RUN_LABEL})
+        for container in found:
+            labels = container["Labels"]
+            if labels[RUN_LABEL] == self.label or int(labels[EXPIRY_LABEL]) < time.time():
+                remove_container(self.engine.api, container["Id"])

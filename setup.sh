@@ -1,0 +1,66 @@
+#!/bin/sh
+# Set up what is missing: system packages, .venv and the image. Quick when nothing is.
+# `setup.sh test` adds what the tests need: their tools, a second engine and the small model.
+set -eu
+cd "$(dirname "$0")"
+purpose=${1:-use}
+python=${PYTHON:-python3}
+PATH=$PATH:/usr/sbin:/sbin
+
+has() { command -v "$1" >/dev/null 2>&1; }
+is_root() { [ "$(id -u)" = 0 ]; }
+has_engine() { [ -n "${DOCKER_HOST:-}" ] || has podman || docker info >/dev/null 2>&1; }
+has_browser() { has chromium || has chromium-browser || has google-chrome; }
+
+install_packages() {
+    podman="podman runc uidmap fuse-overlayfs slirp4netns dbus-user-session"
+    browser="chromium fonts-dejavu-core"
+    needed=
+    [ -x .venv/bin/pip ] || "$python" -c 'import ensurepip' 2>/dev/null || needed="python3-venv"
+    [ -e /etc/ssl/certs/ca-certificates.crt ] || needed="$needed ca-certificates"
+    if [ "$purpose" = test ]; then
+        has podman || needed="$needed $podman"
+        has dockerd || needed="$needed docker.io"
+    else
+        has_engine || needed="$needed $podman"
+    fi
+    # A cycle can do without these two, so only the tests send a user for them.
+    if is_root || [ "$purpose" = test ]; then
+        has_browser || needed="$needed $browser"
+        has debootstrap || needed="$needed debootstrap"
+    fi
+    [ -n "$needed" ] || return 0
+    install="apt-get update && apt-get install -y --no-install-recommends ${needed# }"
+    if ! is_root; then
+        printf 'Coldframe needs system packages. Run this, then run make again:\n\n' >&2
+        printf "    sudo sh -c '%s'\n\n" "$install" >&2
+        exit 1
+    fi
+    echo "Installing ${needed# }" >&2
+    DEBIAN_FRONTEND=noninteractive sh -c "$install" >&2
+}
+
+install_environment() {
+    wanted=$({ pwd; cat pyproject.toml constraints.txt; } | cksum)
+    [ "$(cat ".venv/ready-to-$purpose" 2>/dev/null)" != "$wanted" ] || return 0
+    if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+        echo "Coldframe needs Python 3.11 or newer. Name one: make PYTHON=python3.12" >&2
+        exit 1
+    fi
+    echo "Installing Coldframe into .venv" >&2
+    [ -x .venv/bin/pip ] || "$python" -m venv --clear .venv
+    project=. model=
+    if [ "$purpose" = test ]; then
+        project=".[test]" model="--model HuggingFaceTB/SmolLM2-135M-Instruct"
+    fi
+    if ! .venv/bin/pip install -c constraints.txt -e "$project" >.venv/install.log 2>&1; then
+        tail -n 20 .venv/install.log >&2
+        exit 1
+    fi
+    # shellcheck disable=SC2086
+    COLDFRAME_MODEL_PORTS=none .venv/bin/coldframe setup $model
+    echo "$wanted" | tee .venv/ready-to-use >".venv/ready-to-$purpose"
+}
+
+if has apt-get; then install_packages; fi
+install_environment

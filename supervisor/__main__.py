@@ -1,0 +1,3 @@
+from supervisor.cli.main import app
+
+app(prog_name="coldframe")

@@ -1,0 +1,93 @@
+"""`coldframe cycle`: start a cycle or go on with one, and follow it to its end."""
+
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from supervisor.cli.reports import report_candidate, report_no_candidate
+from supervisor.cli.terminal import Terminal
+from supervisor.cycles.plan import (
+    DownloadOffer,
+    Wishes,
+    attempts_of,
+    candidate_of,
+    plan_cycle,
+    recording_of,
+    replan,
+)
+from supervisor.errors import SupervisorError
+from supervisor.runs.ownership import resumable
+from supervisor.store.basis import current_basis
+from supervisor.store.events import events_of
+from supervisor.store.home import Home
+from supervisor.store.tables import Run
+from supervisor.store.targets import find_or_add_target
+
+_REFRESH_SECONDS = 0.1
+
+
+def run_cycle(
+    home: Home, terminal: Terminal, target: str, wishes: Wishes, *, fresh: bool, record: Path | None
+) -> None:
+    run = _prepare(home, terminal, target, wishes, fresh)
+    from supervisor.runs.runner import Runner  # slow to import, so only once the input is good
+
+    seen = max((event.id for event in events_of(home, run.id)), default=0)
+    try:
+        with Runner(home) as runner:
+            _follow(home, terminal, run.id, runner.start(run), seen)
+    except KeyboardInterrupt:
+        kept = " The same command goes on from there." if attempts_of(home, run.id) else ""
+        terminal.say(f"Interrupted after {len(attempts_of(home, run.id))} finished attempts.{kept}")
+        raise
+    run = home.get(Run, run.id)
+    if run.status != "finished":
+        kept = " The same command goes on from the last attempt." if run.status == "paused" else ""
+        raise SupervisorError(run.outcome, run.remedy + kept)
+    if record:
+        record.write_text(
+            recording_of(home, run).model_dump_json(indent=1, exclude_defaults=True) + "\n"
+        )
+    if candidate := candidate_of(home, run.id):
+        report_candidate(home, terminal, candidate)
+    else:
+        report_no_candidate(terminal, run)
+
+
+def _prepare(home: Home, terminal: Terminal, target: str, wishes: Wishes, fresh: bool) -> Run:
+    registration = find_or_add_target(home, target)
+    basis = current_basis(home, registration)
+    if not fresh and (run := resumable(home, basis, replay=wishes.replay, seed=wishes.seed)):
+        replan(home, run, wishes)
+        finished = len(attempts_of(home, run.id))
+        terminal.say(
+            f"Going on with cycle {run.id} after attempt {finished} (--fresh starts anew)."
+        )
+        return run
+    try:
+        run = plan_cycle(home, registration, basis, wishes)
+    except DownloadOffer as offer:
+        if not terminal.confirm(f"{offer} Download it?"):
+            raise
+        run = plan_cycle(home, registration, basis, replace(wishes, download=True))
+    kind = "Replay" if run.replay else "Cycle"
+    terminal.say(
+        f"{kind} {run.id} on {run.target} ({registration.folder}), seed {run.seed}", "bold"
+    )
+    return run
+
+
+def _follow(
+    home: Home, terminal: Terminal, run_id: str, thread: threading.Thread, seen: int
+) -> None:
+    running = True
+    while running:
+        time.sleep(_REFRESH_SECONDS)  # Ctrl-C during `join` would mark the thread as ended
+        running = thread.is_alive()
+        for event in events_of(home, run_id, after=seen):
+            (terminal.warn if event.kind == "warning" else terminal.say)(event.text)
+            seen = event.id
+        run = home.get(Run, run_id)
+        if run.doing:
+            terminal.doing(run.doing, run.done, run.total)

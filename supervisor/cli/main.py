@@ -1,0 +1,162 @@
+"""The commands and their flags. Each imports its work lazily, so that --help is quick."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Let a model improve your code without trusting it. Only you apply, on the dashboard.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+target_app = typer.Typer(help="Register and list targets.", no_args_is_help=True)
+app.add_typer(target_app, name="target")
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
+TargetName = Annotated[
+    str,
+    typer.Argument(metavar="TARGET", help="A target's name, or a folder with a coldframe.toml."),
+]
+ModelName = Annotated[
+    str | None, typer.Option(help="A model that the server offers, a hub name or a folder.")
+]
+
+
+def duration(text: str) -> float:
+    units = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+    part = r"(\d+(?:\.\d+)?)([smhd])"
+    seconds = sum(float(number) * units[unit] for number, unit in re.findall(part, text))
+    if not seconds or not re.fullmatch(f"({part})+", text):
+        raise typer.BadParameter("write it like 90s, 20m, 8h or 1h30m")
+    return seconds
+
+
+@app.command()
+def cycle(
+    target: TargetName,
+    attempts: Annotated[int | None, typer.Option(min=1, help="The most attempts to make.")] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option("--for", parser=duration, metavar="TIME", help="How long to try, such as 8h."),
+    ] = None,
+    model: ModelName = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=10**9, help="Default: a new one.")] = None,
+    replay: Annotated[
+        bool, typer.Option("--replay", help="Run an example from recorded replies, with no model.")
+    ] = False,
+    record: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Save the model's replies to this file.")
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Start anew, even if a cycle was cut short.")
+    ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Download the suggested model without asking.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Try to improve a target, and leave the best attempt in quarantine."""
+    from supervisor.cli.cycle import run_cycle
+    from supervisor.cli.terminal import command
+    from supervisor.cycles.plan import Wishes
+
+    with command(as_json) as (home, terminal):
+        wishes = Wishes(model, attempts, seconds, seed, replay, download=yes)
+        run_cycle(home, terminal, target, wishes, fresh=fresh, record=record)
+
+
+@app.command()
+def serve(
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="0 picks a free one.")] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+) -> None:
+    """Serve the dashboard, and print a single-use sign-in link."""
+    from supervisor.cli.terminal import command
+    from supervisor.web.server import serve_dashboard
+
+    with command() as (home, _):
+        serve_dashboard(home, port, open_browser=not no_open)
+
+
+@app.command()
+def score(
+    target: TargetName,
+    cases: Annotated[Path | None, typer.Option(help="Use these cases instead.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Score today's source."""
+    from supervisor.cli.reports import report_score
+    from supervisor.cli.terminal import command
+    from supervisor.cycles.submit import score_source
+    from supervisor.store.targets import find_or_add_target
+
+    with command(as_json) as (home, terminal):
+        report_score(
+            terminal, score_source(home, find_or_add_target(home, target), cases, terminal)
+        )
+
+
+@app.command()
+def submit(
+    target: TargetName,
+    change: Annotated[Path, typer.Argument(metavar="DIR_OR_ARCHIVE", help="A folder or a tar.gz.")],
+    as_json: Json = False,
+) -> None:
+    """Quarantine and score a change made elsewhere."""
+    from supervisor.cli.reports import report_candidate
+    from supervisor.cli.terminal import command
+    from supervisor.cycles.submit import submit as submit_change
+    from supervisor.store.targets import find_or_add_target
+
+    with command(as_json) as (home, terminal):
+        candidate = submit_change(home, find_or_add_target(home, target), change, terminal)
+        report_candidate(home, terminal, candidate)
+
+
+@app.command()
+def doctor(as_json: Json = False) -> None:
+    """Check the engine, the image, the limits, the browser and the model."""
+    from supervisor.cli.doctor import examine
+    from supervisor.cli.terminal import command
+
+    with command(as_json) as (home, terminal):
+        if not examine(home.settings, terminal):
+            raise typer.Exit(1)
+
+
+@app.command()
+def setup(model: ModelName = None) -> None:
+    """Prepare the image, and with --model a model to serve, ahead of the first cycle."""
+    from supervisor.cli.doctor import prepare
+    from supervisor.cli.terminal import command
+
+    with command() as (home, terminal):
+        prepare(home.settings, terminal, model)
+
+
+@target_app.command("add")
+def target_add(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with a coldframe.toml.")],
+    as_json: Json = False,
+) -> None:
+    """Check a folder's coldframe.toml and cases, and register it."""
+    from supervisor.cli.reports import report_added
+    from supervisor.cli.terminal import command
+    from supervisor.store.targets import add_target
+
+    with command(as_json) as (home, terminal):
+        report_added(home, terminal, add_target(home, folder))
+
+
+@target_app.command("list")
+def target_list(as_json: Json = False) -> None:
+    """List your targets and the examples."""
+    from supervisor.cli.reports import report_targets
+    from supervisor.cli.terminal import command
+    from supervisor.store.targets import list_targets
+
+    with command(as_json) as (home, terminal):
+        report_targets(terminal, list_targets(home))

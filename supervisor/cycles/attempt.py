@@ -1,0 +1,110 @@
+"""One attempt: a snapshot and a seed go in, and a snapshot comes out."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from corpus.verdict import Shift
+from quarantine.snapshot import Snapshot
+from supervisor.cycles.bench import VisibleBench
+from zencode.model import Model, Reply
+from zencode.session import Budget, Ending, Session, Style, Transcript, shipped_agent
+from zencode.workspace import Workspace
+
+EMPTY = "the model's reply was empty"
+CUT_OFF = "the model's reply was cut off"
+NO_CHANGE = "no change"
+
+# Capable models gain most from two repairs. Small ones do better with a fresh sample.
+_REPAIRS = {"tools": 2, "fence": 0}
+_FAILURES_SHOWN = {"tools": 10, "fence": 3}
+
+
+@dataclass(frozen=True)
+class Work:
+    snapshot: Snapshot
+    passed: int
+    flaw: str | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    work: Work
+    tokens: int
+    used_tools: bool
+
+
+def attempt(
+    start: Snapshot,
+    bench: VisibleBench,
+    model: Model,
+    transcript: Transcript,
+    *,
+    style: Style,
+    budget: Budget,
+    seed: int,
+) -> Outcome:
+    workspace = Workspace(start, bench.target.editable, bench.target.withheld)
+    chance = random.Random(seed)
+    message = f"{bench.target.task}\n\n{_report(start, bench, style, chance)}"
+    tries: list[Work] = []
+    with Session(
+        shipped_agent(),
+        workspace,
+        sandbox=bench.sandbox,
+        model=model,
+        transcript=transcript,
+        budget=budget,
+        seed=seed,
+    ) as session:
+        for _ in range(1 + _REPAIRS[style]):
+            before = workspace.snapshot
+            ending = session.send(message, style)
+            if workspace.snapshot == before:
+                break
+            tries.append(work := _measure(workspace.snapshot, bench))
+            solved = not work.flaw and not bench.observe(work.snapshot).failures
+            if solved or ending != Ending.DONE:
+                break
+            message = f"Not there yet. {_report(work.snapshot, bench, style, chance)}"
+    nothing = Work(start, bench.observe(start).passed, _why_unchanged(ending, session.replies))
+    best = max(tries, key=lambda work: (not work.flaw, work.passed), default=nothing)
+    return Outcome(best, session.tokens, any(map(_calls_a_tool, session.replies)))
+
+
+def _measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
+    batch = bench.observe(snapshot)
+    flaw = batch.broken
+    if not flaw and Shift.between(bench.observe(bench.base), batch).pinned_broken:
+        flaw = "it breaks a pinned case"
+    if not flaw and bench.guard_failure(snapshot):
+        flaw = "it fails the guard"
+    return Work(snapshot, batch.passed, flaw)
+
+
+def _report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: random.Random) -> str:
+    """What is wrong with `snapshot`: a different few of its visible failures each time."""
+    batch = bench.observe(snapshot)
+    if batch.broken:
+        return f"The code cannot be scored: {batch.broken}"
+    if failure := bench.guard_failure(snapshot):
+        return f"This must keep passing: {failure}"
+    failures = chance.sample(batch.failures, len(batch.failures))
+    shown = sorted(failures, key=lambda failure: not failure.case.pinned)[: _FAILURES_SHOWN[style]]
+    question, answer = bench.scorer.question, bench.scorer.answer
+    lines = [f"- {question(f.case)} should {answer(f.case)}, but {f.outcome}" for f in shown]
+    return "\n".join(["Failing cases:", *lines])
+
+
+def _why_unchanged(ending: Ending, replies: Sequence[Reply]) -> str:
+    if ending != Ending.DONE or not replies:
+        return str(ending)
+    if replies[-1].cut_off:
+        return CUT_OFF
+    return NO_CHANGE if any(reply.text or reply.calls for reply in replies) else EMPTY
+
+
+def _calls_a_tool(reply: Reply) -> bool:
+    return bool(reply.calls) or any(
+        tool in reply.text for tool in ("write_file", "run_bash", "read_file")
+    )

@@ -1,0 +1,117 @@
+"""Decide what a cycle will do, and write that down as its row."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from supervisor.errors import SupervisorError
+from supervisor.models.choice import Choice, choose_model
+from supervisor.models.replay import Recording, load_recording
+from supervisor.models.weights import local_weights
+from supervisor.store.basis import Basis
+from supervisor.store.events import events_of
+from supervisor.store.home import Home
+from supervisor.store.tables import Attempt, Candidate, Registration, Run
+
+DEFAULT_ATTEMPTS = 8
+TINY_MODEL_ATTEMPTS = 32  # each is one short sample, and most gain nothing
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the person asked for. None leaves it to Coldframe."""
+
+    model: str | None = None
+    attempts: int | None = None
+    seconds: float | None = None
+    seed: int | None = None
+    replay: bool = False
+    download: bool = False  # a model that Coldframe suggests may be downloaded
+
+
+class DownloadOffer(SupervisorError):
+    """Not without asking: plan again with `download` once the person agrees."""
+
+    def __init__(self, choice: Choice) -> None:
+        super().__init__(
+            f"No model server is running. Coldframe can download {choice.name} "
+            f"({choice.offer_gb:g} GB), a coding model that fits this machine, and serve it.",
+            "Pass --yes to download it, name a model with --model, or start a model server.",
+        )
+
+
+def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wishes) -> Run:
+    """A new cycle's row, not saved yet."""
+    _ = basis.corpus  # a bad case line is an error before anything is started
+    if wishes.replay:
+        recording = _recording_for(registration, basis)
+        choice = Choice(origin="replay", name=recording.model)
+        attempts: int | None = min(len(recording.styles), wishes.attempts or len(recording.styles))
+        seed = recording.seed
+    else:
+        choice = _choose(home, wishes.model, registration, wishes)
+        usual = TINY_MODEL_ATTEMPTS if choice.is_tiny else DEFAULT_ATTEMPTS
+        attempts = wishes.attempts or (None if wishes.seconds else usual)
+        seed = secrets.randbelow(1000) if wishes.seed is None else wishes.seed
+    return Run(
+        target=registration.name,
+        **basis.keep(home.blobs),
+        model=choice.model_dump(),
+        seed=seed,
+        max_attempts=attempts,
+        max_seconds=wishes.seconds,
+    )
+
+
+def replan(home: Home, run: Run, wishes: Wishes) -> None:
+    """Before a cycle goes on: find its model again, since servers come and go."""
+    if run.replay:
+        return
+    earlier = Choice.model_validate(run.model)
+    name = wishes.model or home.settings.model or earlier.name
+    run.model = _choose(home, name, home.get(Registration, run.target), wishes).model_dump()
+    if wishes.attempts or wishes.seconds:
+        run.max_attempts, run.max_seconds = wishes.attempts, wishes.seconds
+
+
+def attempts_of(home: Home, run_id: str) -> list[Attempt]:
+    return home.all(select(Attempt).where(Attempt.run == run_id).order_by(col(Attempt.number)))
+
+
+def candidate_of(home: Home, run_id: str) -> Candidate | None:
+    return home.first(select(Candidate).where(Candidate.run == run_id))
+
+
+def recording_of(home: Home, run: Run) -> Recording:
+    attempts = attempts_of(home, run.id)
+    events = (event for attempt in attempts for event in events_of(home, run.id, attempt.number))
+    return Recording.model_validate(
+        {
+            "format": 1,
+            "model": run.model["name"],
+            "recorded": date.fromtimestamp(run.created).isoformat(),
+            "base": run.base,
+            "seed": run.seed,
+            "styles": [attempt.style for attempt in attempts],
+            "replies": {e.details["seed"]: e.details["reply"] for e in events if e.kind == "reply"},
+        }
+    )
+
+
+def _choose(home: Home, name: str | None, registration: Registration, wishes: Wishes) -> Choice:
+    choice = choose_model(home.settings, name, example=registration.example)
+    if choice.offer_gb and not (wishes.download or local_weights(choice.name, home.settings.cache)):
+        raise DownloadOffer(choice)
+    return choice
+
+
+def _recording_for(registration: Registration, basis: Basis) -> Recording:
+    recording = load_recording(registration.name if registration.example else registration.folder)
+    if recording.base != basis.base.hash:
+        raise SupervisorError(
+            f"The source of {registration.name} has changed since its replies were recorded.",
+            f"Undo what was applied, or delete {registration.folder} to get the example anew.",
+        )
+    return recording

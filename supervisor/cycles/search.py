@@ -1,0 +1,72 @@
+"""What to try next, decided from the finished attempts alone, so a restart decides the same."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from supervisor.cycles.attempt import CUT_OFF, EMPTY
+from supervisor.store.tables import Attempt, Run
+from zencode.session import Ending, Style
+
+_HOPELESS_AFTER = 3
+_REMEDIES = {
+    EMPTY: "Check that the server has a chat model loaded, or choose another model.",
+    CUT_OFF: "Raise COLDFRAME_REPLY_TOKENS; a model that thinks first needs more.",
+    Ending.CONTEXT: "Raise the server's context size, or lower COLDFRAME_REPLY_TOKENS.",
+    Ending.STEPS: "Raise COLDFRAME_ATTEMPT_STEPS.",
+    Ending.TOKENS: "Raise COLDFRAME_ATTEMPT_TOKENS.",
+    Ending.TIME: "Give it longer, with --for or COLDFRAME_ATTEMPT_SECONDS.",
+}
+
+
+def best(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
+    """The earliest flawless attempt that passes most, if that is more than the base does."""
+    gains = [a for a in attempts if not a.flaw and a.passed > (run.base_passed or 0)]
+    return max(gains, key=lambda attempt: attempt.passed, default=None)
+
+
+def next_start(run: Run, attempts: Sequence[Attempt]) -> str:
+    """Build on the best so far, but start every third attempt afresh, to leave a dead end."""
+    leader = best(run, attempts)
+    return leader.snapshot if leader and len(attempts) % 3 != 2 else run.base
+
+
+def next_style(attempts: Sequence[Attempt], *, tiny_model: bool) -> Style:
+    """Offer tools until the model has twice passed them over, and has never used them."""
+    offered = [attempt.used_tools for attempt in attempts if attempt.style == "tools"]
+    return "fence" if tiny_model or (len(offered) >= 2 and not any(offered)) else "tools"
+
+
+def seconds_left(run: Run, attempts: Sequence[Attempt]) -> float:
+    if run.max_seconds is None:
+        return float("inf")
+    return run.max_seconds - sum(attempt.seconds for attempt in attempts)
+
+
+def is_over(run: Run, attempts: Sequence[Attempt]) -> bool:
+    leader = best(run, attempts)
+    solved = (leader.passed if leader else run.base_passed) == run.visible_cases
+    counted_out = run.max_attempts is not None and len(attempts) >= run.max_attempts
+    return solved or counted_out or seconds_left(run, attempts) <= 0
+
+
+def model_fault(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str] | None:
+    """The cause and remedy, if the latest attempts show that more of them are pointless."""
+    window = min(_HOPELESS_AFTER, run.max_attempts or _HOPELESS_AFTER)
+    latest = [attempt.flaw for attempt in attempts[-window:]]
+    for flaw in (EMPTY, Ending.CONTEXT):
+        if latest.count(flaw) == window:
+            return f"The last attempts all ended the same way: {flaw}.", _REMEDIES[flaw]
+    return None
+
+
+def why_no_candidate(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str]:
+    if run.base_passed == run.visible_cases:
+        return "No visible case fails, so there is nothing to work on.", "Add cases that fail."
+    if not attempts:
+        return "It was stopped before any attempt had finished.", "Start another cycle."
+    flaw, times = Counter(attempt.flaw for attempt in attempts).most_common(1)[0]
+    mostly = f" In {times} of {len(attempts)}: {flaw}." if flaw else ""
+    return (
+        f"No attempt did better than today's source on the visible cases.{mostly}",
+        _REMEDIES.get(flaw or "", "Try more attempts (--attempts) or a stronger model (--model)."),
+    )

@@ -1,0 +1,42 @@
+"""The supervisor's own errors, and the words for every error that a person can act on.
+
+SupervisorError
+├── NotFound      no such target, cycle or candidate
+└── ModelError    the model or its server failed
+"""
+
+from corpus.errors import CorpusError
+from quarantine.errors import QuarantineError
+from sandbox.errors import SandboxError
+from zencode.errors import ZenCodeError
+
+
+class SupervisorError(Exception):
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+
+class NotFound(SupervisorError):
+    pass
+
+
+class ModelError(SupervisorError):
+    pass
+
+
+_WITH_REMEDY = (SupervisorError, SandboxError, QuarantineError, CorpusError, ZenCodeError)
+EXPECTED = (*_WITH_REMEDY, OSError)
+
+
+def explain(error: BaseException) -> tuple[str, str]:
+    """What happened, and what to do next."""
+    if isinstance(error, OSError):
+        where = f" ({error.filename})" if error.filename else ""
+        return (
+            f"{error.strerror or error}{where}.",
+            "Check the path, its permissions and free space.",
+        )
+    if isinstance(error, _WITH_REMEDY):
+        return str(error), error.remedy
+    return f"Coldframe itself failed: {error!r}.", "Please report this, with the traceback."

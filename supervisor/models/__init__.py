@@ -1,0 +1,1 @@
+"""Choosing a model, serving one, talking to one, and replaying one."""

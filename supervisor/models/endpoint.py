@@ -1,0 +1,63 @@
+"""Where a model answers, and what a server offers."""
+
+import ipaddress
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from supervisor.errors import ModelError
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    api_key: str | None = field(default=None, repr=False)
+    preset: Mapping[str, Any] = field(default_factory=dict)  # overrides in every request
+
+    @property
+    def address(self) -> str:
+        """The URL without any credentials that it may hold."""
+        parts = urlsplit(self.base_url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+    @property
+    def is_local(self) -> bool:
+        host = urlsplit(self.base_url).hostname or ""
+        try:
+            return ipaddress.ip_address(host).is_loopback
+        except ValueError:
+            return host == "localhost"
+
+    def connect(self, timeout: float) -> openai.OpenAI:
+        # Each value that is left out, the SDK would take from OPENAI_* in the environment.
+        return openai.OpenAI(
+            base_url=self.base_url,
+            api_key=self.api_key or "none",
+            default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
+            timeout=openai.Timeout(timeout, connect=min(timeout, 10)),
+            max_retries=0,
+            http_client=openai.DefaultHttpxClient(trust_env=not self.is_local),
+        )
+
+    def offered(self, timeout: float = 10) -> list[str] | None:
+        """The chat models that the server lists, or None if it answers but not with a list.
+
+        Raises ModelError if nothing answers.
+        """
+        try:
+            with self.connect(timeout) as client:
+                names = [str(model.id) for model in client.models.list().data]
+        except openai.APIConnectionError as error:
+            raise self.unreachable() from error
+        except (openai.APIError, AttributeError, TypeError, ValueError):
+            return None
+        return [name for name in names if not any(w in name.lower() for w in ("embed", "rerank"))]
+
+    def unreachable(self) -> ModelError:
+        return ModelError(
+            f"The model server at {self.address} does not answer.",
+            "Start it, or correct COLDFRAME_BASE_URL. `coldframe doctor` tests the connection.",
+        )

@@ -1,0 +1,44 @@
+"""Replies recorded from a real run, played back in place of a model."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from supervisor.errors import ModelError
+from zencode.model import Prompt, Reply
+from zencode.session import Style
+
+_RECORDINGS = Path(__file__).parent / "recordings"
+
+
+class Recording(BaseModel, frozen=True):
+    format: Literal[1]
+    model: str
+    recorded: str
+    base: str
+    seed: int
+    styles: list[Style]  # one for each attempt
+    replies: dict[int, Reply]  # by the seed of the request, which names its attempt and step
+
+    def reply(self, prompt: Prompt, should_stop: Callable[[], bool]) -> Reply:
+        if prompt.seed not in self.replies:
+            raise ModelError(
+                "The cycle asked for a reply that the recording does not have.",
+                "Run it without --replay.",
+            )
+        return self.replies[prompt.seed]
+
+
+def recorded_examples() -> list[str]:
+    return sorted(path.stem for path in _RECORDINGS.glob("*.json"))
+
+
+def load_recording(example: str) -> Recording:
+    if example not in recorded_examples():
+        raise ModelError(
+            f"There is no recording for {example}.",
+            f"--replay works with: {', '.join(recorded_examples())}.",
+        )
+    return Recording.model_validate_json((_RECORDINGS / f"{example}.json").read_bytes())

@@ -1,0 +1,1 @@
+"""What a person does with a candidate: Apply, Reject and Undo."""

@@ -1,0 +1,92 @@
+"""Apply, Reject and Undo. Only the dashboard may import this module."""
+
+from pathlib import Path
+
+from corpus.verdict import Verdict
+from quarantine.apply import applying, undoing
+from quarantine.archive import check, unpack
+from quarantine.journal import Journal
+from supervisor.errors import SupervisorError
+from supervisor.review.standing import moved_since, newest_apply
+from supervisor.store.basis import registered_basis, source_lock
+from supervisor.store.evidence import newest_scoring
+from supervisor.store.home import Home
+from supervisor.store.tables import Candidate, Decision, Registration, new_id
+
+_LOOK_AGAIN = "Reload the candidate's page and look again."
+
+
+def apply(home: Home, candidate_id: str, *, sha256: str, scoring_id: int, reason: str = "") -> None:
+    """Write the candidate to its source, if it and its verdict are the ones that were reviewed."""
+    registration = home.get(Registration, home.get(Candidate, candidate_id).target)
+    with source_lock(home, registration.name):
+        candidate = _in_state(home, candidate_id, "waiting", "undone")
+        scoring, verdict = newest_scoring(home, candidate_id), Verdict(candidate.verdict)
+        if (sha256, scoring_id) != (candidate.sha256, scoring.id):
+            raise SupervisorError(
+                "This is not the archive and verdict that you reviewed.", _LOOK_AGAIN
+            )
+        if not verdict.can_apply:
+            raise SupervisorError(f"A {verdict} candidate is never applied.", "Run another cycle.")
+        if verdict.needs_reason and not reason.strip():
+            raise SupervisorError(f"The verdict is {verdict}.", "Type why you apply it anyway.")
+
+        archive = unpack(home.blobs.get(sha256))  # which hashes it again
+        basis = registered_basis(home, registration)
+        archive.onto(basis.base)
+        if moved := moved_since(scoring, basis, home.settings):
+            raise SupervisorError(
+                f"Nothing was applied: {' and '.join(moved)} changed after this was scored.",
+                "Score it again, then look at the new verdict.",
+            )
+        check(archive, basis.rules, basis.base)
+
+        journal = Journal(home.journals(registration.name) / new_id())
+        with applying(archive, Path(registration.folder), journal):
+            _record(home, candidate, "apply", "applied", reason, journal)
+
+
+def undo(home: Home, candidate_id: str) -> None:
+    registration = home.get(Registration, home.get(Candidate, candidate_id).target)
+    journals = home.journals(registration.name)
+    with source_lock(home, registration.name):
+        candidate = _in_state(home, candidate_id, "applied")
+        newest = newest_apply(home, registration.name)
+        assert newest is not None
+        if newest.candidate != candidate_id:
+            raise SupervisorError(
+                f"The candidate {newest.candidate} was applied after this one.",
+                "Undo that one first.",
+            )
+        journal = Journal(journals / new_id())
+        with undoing(Journal(journals / str(newest.journal)), Path(registration.folder), journal):
+            _record(home, candidate, "undo", "undone", "", journal)
+
+
+def reject(home: Home, candidate_id: str, reason: str = "") -> None:
+    with source_lock(home, home.get(Candidate, candidate_id).target):
+        candidate = _in_state(home, candidate_id, "waiting", "undone")
+        _record(home, candidate, "reject", "rejected", reason, None)
+
+
+def _in_state(home: Home, candidate_id: str, *states: str) -> Candidate:
+    candidate = home.get(Candidate, candidate_id)
+    if candidate.state not in states:
+        raise SupervisorError(
+            f"Nothing was done: this candidate is {candidate.state}.", _LOOK_AGAIN
+        )
+    return candidate
+
+
+def _record(
+    home: Home, candidate: Candidate, action: str, state: str, reason: str, journal: Journal | None
+) -> None:
+    candidate.state = state
+    decision = Decision(
+        candidate=candidate.id,
+        scoring=newest_scoring(home, candidate.id).id,
+        action=action,
+        reason=reason.strip(),
+        journal=journal.folder.name if journal else None,
+    )
+    home.save(candidate, decision)

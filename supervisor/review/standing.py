@@ -1,0 +1,40 @@
+"""Whether a verdict still describes today's target, and what has been decided so far."""
+
+from sqlmodel import col, select
+
+from sandbox.engine import find_engine
+from sandbox.errors import SandboxError
+from sandbox.image import find_image
+from supervisor.settings import Settings
+from supervisor.store.basis import Basis
+from supervisor.store.home import Home
+from supervisor.store.tables import Candidate, Decision, Scoring
+
+
+def moved_since(scoring: Scoring, basis: Basis, settings: Settings) -> list[str]:
+    """What has changed under the verdict, in words."""
+    moved = basis.differences(scoring)
+    if settings.image != scoring.image_setting or _image_now(settings) not in (None, scoring.image):
+        moved.append("the image")
+    return moved
+
+
+def decisions_on(home: Home, candidate_id: str) -> list[Decision]:
+    query = select(Decision).where(Decision.candidate == candidate_id)
+    return home.all(query.order_by(col(Decision.id)))
+
+
+def newest_apply(home: Home, target: str) -> Decision | None:
+    """The one Apply on `target` that can be undone now."""
+    standing = Candidate.target == target, Candidate.state == "applied", Decision.action == "apply"
+    query = select(Decision).join(Candidate).where(*standing)
+    return home.first(query.order_by(col(Decision.id).desc()))
+
+
+def _image_now(settings: Settings) -> str | None:
+    """None where no engine has one to compare: reviewing does not need an engine."""
+    try:
+        with find_engine(settings.docker_host) as engine:
+            return find_image(engine, settings.image)
+    except SandboxError:
+        return None

@@ -1,0 +1,41 @@
+"""A run belongs to the process that holds its file lock. A free lock means that one died."""
+
+from filelock import FileLock
+from sqlmodel import col, select
+
+from supervisor.store.basis import Basis
+from supervisor.store.home import Home
+from supervisor.store.tables import Run
+
+
+def claim(home: Home, run_id: str, patience: float = 0.5) -> FileLock | None:
+    """The lock, now held, unless the run has an owner. Patience outlasts a mere look."""
+    return home.try_lock(f"run-{run_id}", patience)
+
+
+def status_of(home: Home, run: Run) -> str:
+    """The row's status, or `interrupted` if it says running and nobody is running it."""
+    if run.status != "running" or not (lock := claim(home, run.id, patience=0)):
+        return run.status
+    try:
+        status = home.get(Run, run.id).status  # its owner may have finished a moment ago
+    finally:
+        lock.release()
+    return "interrupted" if status == "running" else status
+
+
+def unfinished(home: Home) -> list[tuple[Run, str]]:
+    """Each run that is running, paused or interrupted, newest first, with that status."""
+    query = select(Run).where(col(Run.status).in_(["running", "paused"]))
+    return [
+        (run, status_of(home, run)) for run in home.all(query.order_by(col(Run.created).desc()))
+    ]
+
+
+def resumable(home: Home, basis: Basis, *, replay: bool, seed: int | None) -> Run | None:
+    """A cycle that was cut short, and that is the very one being asked for."""
+    for run, status in unfinished(home):
+        same = run.replay == replay and seed in (None, run.seed) and not basis.differences(run)
+        if same and status in ("paused", "interrupted"):
+            return run
+    return None

@@ -1,0 +1,116 @@
+"""Start, adopt and stop cycles, each in a thread of the process that owns it."""
+
+import threading
+from contextlib import ExitStack
+from typing import Self
+
+from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
+
+from sandbox.process import POLL_SECONDS
+from supervisor.cycles.cycle import Cycle
+from supervisor.errors import SupervisorError
+from supervisor.runs import workflow
+from supervisor.runs.ownership import claim
+from supervisor.store.events import RunProgress
+from supervisor.store.home import Home
+from supervisor.store.tables import Run, new_id
+
+
+class Runner:
+    """One per process. Leaving the `with` block pauses its cycles and removes their containers."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        # With a shared id, DBOS would recover the live workflows of another process.
+        self._executor = f"coldframe-{new_id()}"
+        self._interrupted = threading.Event()
+        self._threads: list[threading.Thread] = []
+        self._launching = threading.Lock()
+        self._launched = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._interrupted.set()
+        for thread in self._threads:
+            thread.join()
+        if self._launched:
+            DBOS.delete_queue(self._executor)
+            DBOS.destroy()
+
+    def start(self, run: Run) -> threading.Thread:
+        """Take `run`, new or cut short, and drive it. The thread ends when the run rests."""
+        lock = claim(self._home, run.id)
+        if lock is None:
+            raise SupervisorError(
+                f"The cycle {run.id} is running already.", "Follow it on its page."
+            )
+        with ExitStack() as resources:
+            resources.callback(lock.release)
+            self._home.save(run)
+            run = self._home.get(Run, run.id)
+            if run.status not in ("running", "paused"):
+                raise SupervisorError(f"The cycle {run.id} has ended.", "Start another.")
+            if run.status == "paused":  # its workflow has ended; a new one goes on from the rows
+                self._home.update_run(
+                    run.id, status="running", workflow=None, outcome="", remedy=""
+                )
+            thread = threading.Thread(
+                target=self._drive, args=(run.id, resources.pop_all()), daemon=True
+            )
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+        thread.start()
+        return thread
+
+    def stop(self, run_id: str) -> None:
+        """End the attempts and quarantine the best so far, whichever process owns the run."""
+        self._home.update_run(run_id, stop_requested=True)
+        run = self._home.get(Run, run_id)
+        if run.status in ("running", "paused") and (lock := claim(self._home, run_id, patience=0)):
+            lock.release()
+            self.start(run)
+
+    def _drive(self, run_id: str, ownership: ExitStack) -> None:
+        with ownership, ExitStack() as resources:
+            try:
+                self._launch()
+                progress = RunProgress(self._home, run_id, self._interrupted)
+                workflow.owned[run_id] = cycle = Cycle(self._home, run_id, progress, resources)
+                resources.callback(workflow.owned.pop, run_id)
+                self._run_workflow(cycle.run)
+            except Exception as error:
+                workflow.halt(self._home, run_id, error)
+
+    def _run_workflow(self, run: Run) -> None:
+        left = DBOS.get_workflow_status(run.workflow) if run.workflow else None
+        if left and left.status in ("PENDING", "ENQUEUED") and left.app_version == workflow.VERSION:
+            adopted = DBOS.resume_workflow(left.workflow_id, queue_name=self._executor)
+            adopted.get_result(polling_interval_sec=POLL_SECONDS)
+            return
+        workflow_id = f"{run.id}-{new_id()}"
+        self._home.update_run(run.id, workflow=workflow_id)
+        with SetWorkflowID(workflow_id):
+            workflow.cycle_workflow(run.id)
+
+    def _launch(self) -> None:
+        with self._launching, self._home.lock("migration"):
+            if self._launched:
+                return
+            url = self._home.database.url
+            if url.drivername == "sqlite":
+                url = url.set(database=str(self._home.folder / "workflows.sqlite"))
+            DBOS(
+                config={
+                    "name": "coldframe",
+                    "system_database_url": url.render_as_string(hide_password=False),
+                    "application_version": workflow.VERSION,
+                    "executor_id": self._executor,
+                    "serializer": DBOSPortableJSONSerializer(),
+                    "log_level": "ERROR",
+                }
+            )
+            DBOS.listen_queues([self._executor])
+            DBOS.launch()
+            DBOS.register_queue(self._executor, polling_interval_sec=POLL_SECONDS)
+            self._launched = True

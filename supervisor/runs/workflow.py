@@ -1,0 +1,54 @@
+"""The cycle as a DBOS workflow. Steps exchange a run's id and a tag, and nothing else."""
+
+import logging
+from collections.abc import Callable
+
+from dbos import DBOS
+
+from sandbox.errors import Stopped
+from supervisor.cycles.cycle import Cycle
+from supervisor.cycles.plan import attempts_of
+from supervisor.errors import EXPECTED, explain
+from supervisor.store.home import Home
+
+VERSION = "1"  # bump it when the steps change; older runs then restart from their rows
+
+owned: dict[str, Cycle] = {}
+"""The cycles whose locks this process holds."""
+
+
+@DBOS.workflow(name="cycle", max_recovery_attempts=None)
+def cycle_workflow(run_id: str) -> str:
+    while (outcome := _attempt(run_id)) == "again":
+        pass
+    return _ship(run_id) if outcome == "over" else outcome
+
+
+@DBOS.step(name="attempt")
+def _attempt(run_id: str) -> str:
+    return _tagged(owned[run_id], Cycle.attempt_once)
+
+
+@DBOS.step(name="ship")
+def _ship(run_id: str) -> str:
+    return _tagged(owned[run_id], Cycle.ship)
+
+
+def _tagged(cycle: Cycle, step: Callable[[Cycle], bool | None]) -> str:
+    try:
+        return "again" if step(cycle) else "over"
+    except Exception as error:
+        interrupted = cycle.progress.interrupted.is_set()
+        if isinstance(error, Stopped) and not interrupted:
+            return "over"
+        halt(cycle.home, cycle.run.id, None if interrupted else error)
+        return "halted"
+
+
+def halt(home: Home, run_id: str, error: Exception | None) -> None:
+    """A fault is an error of the run, never a score. Finished attempts wait for it to go on."""
+    if error and not isinstance(error, EXPECTED):
+        logging.getLogger("coldframe").error("Cycle %s failed", run_id, exc_info=error)
+    outcome, remedy = explain(error) if error else ("It was interrupted.", "")
+    status = "paused" if attempts_of(home, run_id) else "failed"
+    home.update_run(run_id, status=status, doing="", outcome=outcome, remedy=remedy)

@@ -1,0 +1,102 @@
+"""Settings: from flags, then the environment, then `config.toml` in the home."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from corpus.errors import closest
+from corpus.text import decode
+from supervisor.errors import SupervisorError
+
+_Positive = Annotated[int, Field(gt=0)]
+_Seconds = Annotated[float, Field(gt=0)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="COLDFRAME_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("coldframe"))
+    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("coldframe"))
+    database_url: SecretStr | None = None
+
+    docker_host: str | None = Field(None, validation_alias=AliasChoices("docker_host"))
+    image: str | None = None
+    pull: bool = True
+
+    base_url: str | None = None
+    api_key: SecretStr | None = None
+    provider: Literal["openai", "anthropic"] | None = None
+    model: str | None = None
+    model_ports: Annotated[tuple[int, ...], NoDecode] = (11434, 1234, 8000, 8080, 9931)
+    model_timeout: _Seconds = 600
+    reply_tokens: _Positive = 4096
+    temperature: float = Field(0.7, ge=0, le=2)
+    style: Literal["auto", "tools", "fence"] = "auto"
+
+    attempt_steps: _Positive = 30
+    attempt_tokens: _Positive = 200_000
+    attempt_seconds: _Seconds = 1800
+
+    @field_validator("home", "cache")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().resolve()
+
+    @field_validator("model_ports", mode="before")
+    @classmethod
+    def _split(cls, ports: Any) -> Any:
+        if not isinstance(ports, str):
+            return ports
+        return [] if ports.lower() in ("none", "off") else ports.replace(",", " ").split()
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_http(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("http://", "https://")):
+            raise ValueError("it should start with http:// or https://")
+        return url and url.rstrip("/")
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings  # `load_settings` passes the file as arguments
+
+
+def variable(setting: str) -> str:
+    return "DOCKER_HOST" if setting == "docker_host" else f"COLDFRAME_{setting.upper()}"
+
+
+def load_settings() -> Settings:
+    """Raises SupervisorError that names the wrong setting and where it came from."""
+    path = Path(os.environ.get("COLDFRAME_HOME") or platformdirs.user_data_path("coldframe"))
+    path = path.expanduser() / "config.toml"
+    try:
+        stored = tomllib.loads(decode(path.read_bytes(), str(path))) if path.is_file() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise SupervisorError(
+            f"{path} is not valid TOML: {error}.", "Correct that line."
+        ) from error
+    known = Settings.model_fields.keys() - {"home"}
+    for key in stored.keys() - known:
+        meant = closest(key, known)
+        remedy = f"Did you mean `{meant}`?" if meant else f"There are: {', '.join(sorted(known))}."
+        raise SupervisorError(f"{path}: `{key}` is not a setting of this file.", remedy)
+    try:
+        return Settings(**stored)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = str(fault["loc"][0])
+        where = variable(key) if os.environ.get(variable(key)) else f"`{key}` in {path}"
+        problem = fault["msg"].removeprefix("Value error, ")
+        raise SupervisorError(f"{where} is wrong: {problem}.", "Correct or remove it.") from None

@@ -1,0 +1,1 @@
+"""The home: its tables, their migrations, its stored files and its events."""

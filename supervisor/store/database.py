@@ -1,0 +1,63 @@
+"""Open the database and bring its tables up to date."""
+
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from filelock import FileLock
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from supervisor.errors import SupervisorError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def open_database(url: str, lock: Path) -> sa.Engine:
+    try:
+        parsed = sa.make_url(url)
+        if parsed.drivername in ("postgres", "postgresql"):
+            parsed = parsed.set(drivername="postgresql+psycopg")
+        engine = sa.create_engine(parsed, pool_pre_ping=parsed.drivername != "sqlite")
+    except (ArgumentError, ImportError, ValueError):
+        raise SupervisorError(
+            "COLDFRAME_DATABASE_URL is not the URL of a SQLite or PostgreSQL database.",
+            "Write it as postgresql://user@host/name, or unset it.",
+        ) from None
+    if engine.name == "sqlite":
+        sa.event.listen(engine, "connect", _tune_sqlite)
+    try:
+        with FileLock(lock), engine.begin() as connection:
+            _migrate(connection)
+    except DBAPIError as error:
+        raise SupervisorError(
+            f"Cannot open the database {parsed.render_as_string()}: {error.orig}".strip(),
+            "Check that it is running and undamaged; COLDFRAME_DATABASE_URL names another.",
+        ) from error
+    return engine
+
+
+def _tune_sqlite(connection: Any, _: object) -> None:
+    for pragma in ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _migrate(connection: sa.Connection) -> None:
+    known = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+    current = None
+    if sa.inspect(connection).has_table("alembic_version"):
+        current = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if current == known[-1]:
+        return
+    if current and current not in known:
+        raise SupervisorError(
+            f"This home was written by a newer Coldframe (format {current}).",
+            "Upgrade Coldframe, or set COLDFRAME_HOME to another folder.",
+        )
+    from alembic import command
+    from alembic.config import Config
+
+    if connection.dialect.name == "sqlite":  # its driver opens no transaction for DDL
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")

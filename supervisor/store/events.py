@@ -1,0 +1,70 @@
+"""Progress and transcripts go into one table, so any process can follow any run."""
+
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import delete
+from sqlmodel import col, select
+
+from supervisor.store.home import Home
+from supervisor.store.tables import Event, Run
+
+_STOP_POLL_SECONDS = 0.2
+
+
+class RunProgress:
+    """Stops for two reasons: a person pressed Stop, or this process is ending."""
+
+    def __init__(self, home: Home, run_id: str, interrupted: threading.Event) -> None:
+        self._home, self._run_id, self.interrupted = home, run_id, interrupted
+        self._stop_requested = False
+        self._next_look = 0.0
+        self._heeding = True
+
+    def say(self, text: str) -> None:
+        self._home.save(Event(run=self._run_id, kind="progress", text=text))
+
+    def warn(self, text: str) -> None:
+        self._home.save(Event(run=self._run_id, kind="warning", text=text))
+
+    def doing(self, text: str, done: int = 0, total: int = 0) -> None:
+        self._home.update_run(self._run_id, doing=text, done=done, total=total)
+
+    def should_stop(self) -> bool:
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + _STOP_POLL_SECONDS
+            self._stop_requested = self._home.get(Run, self._run_id).stop_requested
+        return self.interrupted.is_set() or (self._heeding and self._stop_requested)
+
+    def wrap_up(self) -> None:
+        """Stop ends the attempts, not the scoring of the best one."""
+        self._heeding = False
+
+
+@dataclass(frozen=True)
+class AttemptTranscript:
+    home: Home
+    run_id: str
+    number: int
+
+    def record(self, kind: str, text: str, **details: Any) -> None:
+        text = text.replace("\0", "\u2400")  # PostgreSQL cannot store it
+        self.home.save(
+            Event(run=self.run_id, attempt=self.number, kind=kind, text=text, details=details)
+        )
+
+    def clear(self) -> None:
+        """Forget what an interrupted try at this attempt had written."""
+        with self.home.transaction() as session:
+            here = col(Event.run) == self.run_id, col(Event.attempt) == self.number
+            session.exec(delete(Event).where(*here))
+
+
+def events_of(home: Home, run_id: str, attempt: int | None = None, after: int = 0) -> list[Event]:
+    """The run's own lines, or the transcript of one attempt."""
+    query = select(Event).where(
+        Event.run == run_id, Event.attempt == attempt, col(Event.id) > after
+    )
+    return home.all(query.order_by(col(Event.id)))

@@ -1,0 +1,85 @@
+"""The folder, and the database, in which Coldframe keeps everything."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+from sqlalchemy import update
+from sqlmodel import Session, SQLModel, col
+from sqlmodel.sql.expression import SelectOfScalar
+
+from quarantine.blobs import Blobs
+from supervisor.errors import NotFound
+from supervisor.settings import Settings
+from supervisor.store.database import open_database
+from supervisor.store.tables import Run
+
+Row = TypeVar("Row", bound=SQLModel)
+T = TypeVar("T")
+
+
+class Home:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.folder = settings.home
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.folder / "locks").mkdir(exist_ok=True)
+        self.blobs = Blobs(self.folder / "blobs")
+        url = settings.database_url
+        self.database = open_database(
+            url.get_secret_value() if url else f"sqlite:///{self.folder / 'coldframe.sqlite'}",
+            self.folder / "locks" / "migration",
+        )
+
+    def close(self) -> None:
+        self.database.dispose()
+
+    def lock(self, name: str) -> FileLock:
+        """Held across threads and processes, and freed by the system if its holder dies."""
+        return FileLock(self.folder / "locks" / name, thread_local=False)
+
+    def try_lock(self, name: str, patience: float = 0) -> FileLock | None:
+        """The lock, now held, unless another holds it."""
+        lock = self.lock(name)
+        try:
+            lock.acquire(timeout=patience)
+        except Timeout:
+            return None
+        return lock
+
+    def journals(self, target: str) -> Path:
+        return self.folder / "journals" / target
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        with Session(self.database, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def save(self, *rows: SQLModel) -> None:
+        """All of the rows or none, written in the order given."""
+        with self.transaction() as session:
+            for row in rows:
+                session.add(row)
+                session.flush()
+
+    def get(self, table: type[Row], key: str) -> Row:
+        with self.transaction() as session:
+            if row := session.get(table, key):
+                return row
+        noun = "cycle" if table is Run else table.__name__.lower()
+        raise NotFound(
+            f"There is no {noun} {key!r}.", "Check the address, or pick one from the list."
+        )
+
+    def all(self, query: SelectOfScalar[T]) -> list[T]:
+        with self.transaction() as session:
+            return list(session.exec(query))
+
+    def first(self, query: SelectOfScalar[T]) -> T | None:
+        return next(iter(self.all(query.limit(1))), None)
+
+    def update_run(self, run_id: str, **values: Any) -> None:
+        with self.transaction() as session:
+            session.exec(update(Run).where(col(Run.id) == run_id).values(**values))

@@ -1,0 +1,1 @@
+"""The dashboard: the only place where a candidate can be applied."""

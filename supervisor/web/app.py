@@ -1,0 +1,42 @@
+"""The dashboard's routes behind their gate, with every error as a page."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from supervisor.errors import EXPECTED, NotFound, explain
+from supervisor.runs.runner import Runner
+from supervisor.store.home import Home
+from supervisor.web import candidates, cycles, overview
+from supervisor.web.gate import Gate
+from supervisor.web.rendering import problem
+
+ROUTERS = (overview.router, cycles.router, candidates.router)
+
+
+def create_app(home: Home, runner: Runner, gate: Gate) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.home, app.state.runner = home, runner
+    app.middleware("http")(gate)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    for router in ROUTERS:
+        app.include_router(router)
+    for kind in (*EXPECTED, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _as_page)
+    return app
+
+
+def _as_page(request: Request, error: Exception) -> Response:
+    on_a_thing = request.method == "POST" and not request.url.path.startswith("/targets/")
+    back = request.url.path.rpartition("/")[0] if on_a_thing and request.path_params else "/"
+    if isinstance(error, HTTPException):
+        return problem(error.status_code, "There is no such page.", "Check the address.", "/")
+    if isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        return problem(422, f"{fault['loc'][-1]}: {fault['msg']}.", "Go back and correct it.", back)
+    if isinstance(error, NotFound):
+        return problem(404, *explain(error), "/")
+    return problem(409, *explain(error), back)

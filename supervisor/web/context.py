@@ -1,0 +1,22 @@
+"""What a route can ask for."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from supervisor.runs.runner import Runner
+from supervisor.store.home import Home
+
+
+def _home(request: Request) -> Home:
+    home: Home = request.app.state.home
+    return home
+
+
+def _runner(request: Request) -> Runner:
+    runner: Runner = request.app.state.runner
+    return runner
+
+
+TheHome = Annotated[Home, Depends(_home)]
+TheRunner = Annotated[Runner, Depends(_runner)]

@@ -1,0 +1,100 @@
+"""Start, follow, stop and resume a cycle."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from fastapi.responses import RedirectResponse
+
+from supervisor.cycles import search
+from supervisor.cycles.plan import (
+    DownloadOffer,
+    Wishes,
+    attempts_of,
+    candidate_of,
+    plan_cycle,
+    replan,
+)
+from supervisor.models.choice import Choice
+from supervisor.runs.ownership import status_of, unfinished
+from supervisor.runs.runner import Runner
+from supervisor.store.basis import current_basis
+from supervisor.store.events import events_of
+from supervisor.store.home import Home
+from supervisor.store.tables import Run
+from supervisor.store.targets import find_target
+from supervisor.web.context import TheHome, TheRunner
+from supervisor.web.rendering import page
+
+router = APIRouter()
+
+_ATTEMPTS_SHOWN = 200
+
+
+@router.post("/targets/{name}/cycles")
+def start(
+    name: str,
+    home: TheHome,
+    runner: TheRunner,
+    attempts: Annotated[int | None, Form(ge=1, le=10**6)] = None,
+    replay: Annotated[bool, Form()] = False,
+    download: Annotated[bool, Form()] = False,
+) -> Response:
+    registration = find_target(home, name)
+    with home.lock(f"start-{registration.name}"):  # a double click starts one cycle
+        for run, status in unfinished(home):
+            if (run.target, status) == (name, "running"):
+                return _to(run.id)
+        wishes = Wishes(attempts=attempts, replay=replay, download=download)
+        try:
+            run = plan_cycle(home, registration, current_basis(home, registration), wishes)
+        except DownloadOffer as offer:
+            return page("offer.html", offer=str(offer), name=name, attempts=attempts)
+        runner.start(run)
+    return _to(run.id)
+
+
+@router.get("/cycles/{run_id}")
+def show(run_id: str, home: TheHome) -> Response:
+    status = status_of(home, home.get(Run, run_id))
+    run, attempts = home.get(Run, run_id), attempts_of(home, run_id)
+    return page(
+        "cycle.html",
+        run=run,
+        status=status,
+        model=str(Choice.model_validate(run.model)),
+        finished=len(attempts),
+        attempts=attempts[::-1][:_ATTEMPTS_SHOWN],
+        tokens=sum(attempt.tokens for attempt in attempts),
+        best=search.best(run, attempts),
+        warnings=[event.text for event in events_of(home, run_id) if event.kind == "warning"],
+        transcript=events_of(home, run_id, len(attempts) + 1) if status == "running" else [],
+        candidate=candidate_of(home, run_id),
+    )
+
+
+@router.get("/cycles/{run_id}/attempts/{number}")
+def transcript(run_id: str, number: int, home: TheHome) -> Response:
+    run = home.get(Run, run_id)
+    return page("attempt.html", run=run, number=number, transcript=events_of(home, run_id, number))
+
+
+@router.post("/cycles/{run_id}/stop")
+def stop(run_id: str, runner: TheRunner) -> Response:
+    runner.stop(run_id)
+    return _to(run_id)
+
+
+@router.post("/cycles/{run_id}/resume")
+def resume(run_id: str, home: TheHome, runner: TheRunner) -> Response:
+    go_on(home, runner, home.get(Run, run_id))
+    return _to(run_id)
+
+
+def go_on(home: Home, runner: Runner, run: Run) -> None:
+    if status_of(home, run) in ("paused", "interrupted"):
+        replan(home, run, Wishes())
+        runner.start(run)
+
+
+def _to(run_id: str) -> Response:
+    return RedirectResponse(f"/cycles/{run_id}", 303)

@@ -1,0 +1,1 @@
+"""ZenCode, the coding agent (`agent/`, run only in a container), and its host side."""

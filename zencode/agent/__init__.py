@@ -1,0 +1,1 @@
+"""ZenCode itself. The host sends these files into a container, and never imports them."""

@@ -1,0 +1,201 @@
+"""ZenCode: a coding agent with three tools.
+
+It runs in a container with no network and asks the host for everything, one JSON line each way.
+Standard library only.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from typing import Any
+
+SYSTEM = """You are ZenCode, a careful programmer. Work with these tools:
+- read_file(path, start?, end?)
+- write_file(path, content, old?): the whole file, or replace the text `old` with `content`
+- run_bash(command): no network; only changes to editable files are kept
+If you cannot call tools directly, write <tool_call>{"name": ..., "arguments": {...}}</tool_call>.
+Solve the task in general: you are judged on cases that you cannot see.
+When you are done, say in one sentence what you changed, and call no tool."""
+FENCE = "```{language}\n{code}```\n\n{text}\n\nRewrite the code in one code fence."
+SAMPLE = [  # one solved example keeps a small model short and to the point
+    FENCE.format(
+        text="Count the words in a text.\n\nFailing cases:\n"
+        "- count_words('red fox') should return 2, but returned 1",
+        language="python",
+        code='def count_words(text):\n    return text.count(" ")\n',
+    ),
+    "```python\ndef count_words(text):\n    words = text.split()\n    return len(words)\n```",
+]
+LONGEST_READ = 12_000
+
+
+def ask(kind: str, **fields: Any) -> Any:
+    """Raises ValueError if the host refuses."""
+    print(json.dumps({"ask": kind, **fields}), flush=True)
+    answer = json.loads(sys.stdin.readline())
+    if "refused" in answer:
+        raise ValueError(answer["refused"])
+    return answer
+
+
+def read_file(path: str, start: int | None = None, end: int | None = None) -> str:
+    """Read a file, or its lines from start to end (counted from 1)."""
+    lines = ask("read", path=path)["text"].splitlines(keepends=True)
+    first = max(int(start or 1), 1)
+    text = "".join(lines[first - 1 : int(end or len(lines))])
+    if len(text) <= LONGEST_READ:
+        return text or f"[nothing there; the file has {len(lines)} lines]"
+    last = first + text.count("\n", 0, LONGEST_READ)
+    return f"{text[:LONGEST_READ]}\n[cut in line {last} of {len(lines)}; read on with start={last}]"
+
+
+def write_file(path: str, content: str, old: str | None = None) -> str:
+    """Write a whole file, or replace the one place where the text `old` stands with content."""
+    if old:
+        text = ask("read", path=path)["text"]
+        if text.count(old) != 1:
+            raise ValueError(f"`old` stands {text.count(old)} times in {path}, not exactly once")
+        content = text.replace(old, content)
+    ask("write", path=path, text=content)
+    return f"Wrote {path}."
+
+
+def run_bash(command: str) -> str:
+    """Run a shell command in the project's folder."""
+    return str(ask("run", command=command)["output"])
+
+
+TOOLS: dict[str, Any] = {tool.__name__: tool for tool in (read_file, write_file, run_bash)}
+
+
+def schema(tool: Any) -> dict[str, Any]:
+    hints = {name: hint for name, hint in tool.__annotations__.items() if name != "return"}
+    parameters = {
+        "type": "object",
+        "properties": {
+            n: {"type": "integer" if "int" in h else "string"} for n, h in hints.items()
+        },
+        "required": [name for name, hint in hints.items() if "None" not in hint],
+    }
+    function = {"name": tool.__name__, "description": tool.__doc__, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def use(name: str, arguments: Any) -> str:
+    try:
+        if name not in TOOLS:
+            raise ValueError(f"there is no tool {name!r}; the tools are {', '.join(TOOLS)}")
+        if isinstance(arguments, str):
+            arguments = json.loads(arguments, strict=False)
+        return str(TOOLS[name](**arguments))
+    except (ValueError, TypeError) as error:
+        return f"Error: {error}"
+
+
+def calls_in(text: str) -> list[tuple[str, Any]]:
+    """Tool calls that a model left in its text, as XML or as JSON."""
+    parameter = re.compile(r"<parameter=(\w+)>\n?(.*?)\n?</parameter>", re.S)
+    functions = re.findall(r"<function=(\w+)>(.*?)</function>", text, re.S)
+    calls = [(name, dict(parameter.findall(body)) or body) for name, body in functions]
+    text = "" if calls else re.sub(r"(?ms)^```python.*?^```", "", text)
+    position = 0
+    while (position := text.find("{", position)) >= 0:
+        try:
+            call, position = json.JSONDecoder(strict=False).raw_decode(text, position)
+        except ValueError:
+            position += 1
+            continue
+        call = call["function"] if isinstance(call.get("function"), dict) else call
+        if isinstance(call.get("name"), str) and call.keys() & {"arguments", "parameters"}:
+            calls.append((call["name"], call.get("arguments", call.get("parameters"))))
+    return calls
+
+
+def code_in(text: str, current: str) -> str | None:
+    """The closed code fence that best stands in for the file `current`."""
+    names = set(re.findall(r"(?m)^(?:def|class) (\w+)", current))
+    fences = re.findall(r"(?ms)^ {0,3}(`{3,})[^`\n]*\n(.*?)^ {0,3}\1`*[ \t]*$", text)
+
+    def kept(code: str) -> int:
+        return len(names & set(re.findall(r"(?m)^(?:def|class) (\w+)", code)))
+
+    codes = [
+        c for _, c in fences if c.strip() not in ("", current.strip()) and (kept(c) or not names)
+    ]
+    return max(reversed(codes), key=kept, default=None)
+
+
+def valid_call(call: dict[str, str]) -> dict[str, Any]:
+    """Some servers fail on every later request once the history holds malformed JSON."""
+    try:
+        arguments = json.dumps(json.loads(call["arguments"], strict=False))
+    except ValueError:
+        arguments = "{}"
+    function = {"name": call["name"], "arguments": arguments}
+    return {"id": call["id"], "type": "function", "function": function}
+
+
+def write_fence(text: str, path: str | None) -> bool:
+    code = code_in(text, ask("read", path=path)["text"]) if path else None
+    return bool(path and code and write_file(path, code))
+
+
+def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> None:
+    path, text = order["only_file"], order["text"]
+    if not history:
+        history.append({"role": "system", "content": SYSTEM})
+        text += f"\n\nFiles: {', '.join(order['files'][:200])}"
+        text += f"\nEditable: {', '.join(order['editable'])}"
+        text += f"\n\n{path}:\n```\n{read_file(path)}```" if path else ""
+    history.append({"role": "user", "content": text})
+    acted, nudges = False, 1
+    while True:
+        reply = ask("model", messages=history, tools=[schema(tool) for tool in TOOLS.values()])
+        history.append({"role": "assistant", "content": reply["text"] or "(no text)"})
+        calls = [(call["name"], call["arguments"]) for call in reply["calls"]]
+        calls = calls or calls_in(reply["text"])
+        results = [use(name, arguments) for name, arguments in calls]
+        acted |= any(name != "read_file" for name, _ in calls)
+        if reply["calls"]:
+            history[-1].update(content=reply["text"], tool_calls=[*map(valid_call, reply["calls"])])
+            for call, result in zip(reply["calls"], results):
+                history.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+        elif calls:
+            history.append({"role": "user", "content": "Results:\n" + "\n\n".join(results)})
+        elif not nudges and reply["cut_off"]:
+            return
+        elif reply["cut_off"]:
+            nudges -= 1
+            history.append({"role": "user", "content": "That was cut off. Make a smaller edit."})
+        elif acted or write_fence(reply["text"], path) or not nudges:
+            return
+        else:
+            nudges -= 1
+            history.append({"role": "user", "content": "Nothing changed. Use write_file now."})
+
+
+def work_with_fence(order: dict[str, Any]) -> None:
+    """For a model that cannot call tools: one question, and one answer that is the new file."""
+    path = order["only_file"]
+    code = ask("read", path=path)["text"].rstrip("\n") + "\n"
+    language = "python" if path.endswith(".py") else ""
+    texts = [*SAMPLE, FENCE.format(text=order["text"], language=language, code=code)]
+    roles = ["user", "assistant", "user"]
+    messages = [{"role": role, "content": texts[index]} for index, role in enumerate(roles)]
+    write_fence(ask("model", messages=messages)["text"], path)
+
+
+def main() -> None:
+    history: list[dict[str, Any]] = []
+    while True:
+        order = ask("message")
+        if order["style"] == "fence":
+            work_with_fence(order)
+        else:
+            work_with_tools(order, history)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""The files that the agent works on. They live in the host's memory, never on its disk."""
+
+from collections.abc import Sequence
+
+from quarantine.paths import clashes, is_private, matches, path_fault, write_fault
+from quarantine.snapshot import File, Snapshot
+from sandbox.process import Job
+from sandbox.sandbox import Sandbox
+
+_MOST_CHANGED_BYTES = 10 * 1024 * 1024
+_MOST_CHANGED_FILES = 500
+_LONGEST_COMMAND = 100_000
+_LONGEST_OUTPUT = 6000
+
+
+class Refused(Exception):
+    """A tool was used wrongly. The agent is told why, and goes on."""
+
+
+class Workspace:
+    def __init__(self, start: Snapshot, editable: Sequence[str], withheld: Sequence[str]) -> None:
+        self.editable = editable
+        self.snapshot = start
+        self._start = start
+        self._withheld = withheld
+
+    @property
+    def only_file(self) -> str | None:
+        """The single editable file, if there is exactly one and it is text."""
+        paths = [path for path in self.snapshot.files if matches(path, self.editable)]
+        try:
+            return paths[0] if len(paths) == 1 and self.read(paths[0]) is not None else None
+        except Refused:
+            return None
+
+    def read(self, path: object) -> str:
+        name = _relative(path)
+        if name not in self.snapshot.files:
+            raise Refused(f"there is no file {name!r}")
+        try:
+            return self.snapshot.files[name].data.decode("utf-8-sig").replace("\r\n", "\n")
+        except UnicodeDecodeError:
+            raise Refused(f"{name!r} is not UTF-8 text; use run_bash") from None
+
+    def write(self, path: object, text: object) -> None:
+        """A file keeps its executable bit and its Windows line endings."""
+        name = _relative(path)
+        if not isinstance(text, str):
+            raise Refused("the content must be a string")
+        old = self.snapshot.files.get(name, File(b""))
+        data = text.encode()
+        if old.data.count(b"\r\n") > old.data.count(b"\n") / 2:
+            data = data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+        self._change(name, File(data, old.executable))
+
+    def run(self, command: object, sandbox: Sandbox, seconds: float) -> str:
+        """Run the command in a container of its own, and keep what it did to editable files."""
+        if not isinstance(command, str) or "\0" in command or len(command) > _LONGEST_COMMAND:
+            raise Refused(f"the command must be a string of at most {_LONGEST_COMMAND} characters")
+        job = Job(["bash", "-c", command], self.snapshot.files, seconds, read_back=True)
+        result = sandbox.run(job)
+        notes = [result.ending]
+        changes = [item for item in result.changes.items() if not is_private(item[0])]
+        for path, file in changes[:_MOST_CHANGED_FILES]:
+            try:
+                self._change(path, File(*file) if file else None)
+            except Refused as why:
+                notes.append(f"change not kept: {why}")
+        if len(changes) > _MOST_CHANGED_FILES:
+            notes.insert(1, f"only the first {_MOST_CHANGED_FILES} changed files were considered")
+        return f"{result.tail(_LONGEST_OUTPUT)}\n[{'; '.join(notes[:6])}]".lstrip()
+
+    def _change(self, path: str, file: File | None) -> None:
+        if fault := write_fault(path, self.editable, self._withheld):
+            raise Refused(f"{path!r} {fault}")
+        if file and path not in self.snapshot.files:
+            for clash in clashes([path], {**self._start.files, **self.snapshot.files}):
+                raise Refused(clash)
+        changed = self.snapshot.changed({path: file})
+        changes = changed.changes_from(self._start)
+        size = sum(len(new.data) for new in changes.values() if new)
+        if size > _MOST_CHANGED_BYTES or len(changes) > _MOST_CHANGED_FILES:
+            raise Refused(f"{path!r} would make the change too large")
+        self.snapshot = changed
+
+
+def _relative(path: object) -> str:
+    if not isinstance(path, str):
+        raise Refused("the path must be a string")
+    path = path.removeprefix("./")
+    if fault := path_fault(path):
+        raise Refused(f"{path!r} {fault}; give a path relative to the project's folder")
+    return path
