@@ -73,7 +73,7 @@ class Journal:
                 conflicts.append(entry.path)
         if not keep:
             remove_empty_folders(plan)
-        (self.folder / "pending").unlink()
+        (self.folder / "pending").unlink(missing_ok=True)
         sync_folder(self.folder)
         return conflicts
 

@@ -3,6 +3,7 @@
 import select
 import socket
 import struct
+from contextlib import suppress
 from typing import Any
 
 _FRAME = struct.Struct(">cI")
@@ -49,6 +50,8 @@ class Channel:
         return self._next_frame()
 
     def close(self) -> None:
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
         self._attached._response.close()
         self._socket.close()
 

@@ -124,11 +124,11 @@ class Process:
         return Result(code, cap, bytes(self._stdout), bytes(self._stderr), changes)
 
     def close(self) -> None:
+        if self._channel:  # first, because Docker will not remove while output waits to be read
+            self._channel.close()
         # If the engine is gone, so is the container, or a later sweep takes it.
         with suppress(EngineFault):
             remove_container(self._api, self._name)
-        if self._channel:
-            self._channel.close()
 
     def _start(self, image: str, job: Job, run: str) -> None:
         lifetime = job.seconds + _GRACE_SECONDS

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from corpus.errors import closest
@@ -50,6 +50,8 @@ class Settings(BaseSettings):
     @field_validator("model_ports", mode="before")
     @classmethod
     def _split(cls, ports: Any) -> Any:
+        if os.environ.get("COLDFRAME_MODEL_PORTS") == "":  # for the others, empty means unset
+            return []
         if not isinstance(ports, str):
             return ports
         return [] if ports.lower() in ("none", "off") else ports.replace(",", " ").split()
@@ -59,7 +61,15 @@ class Settings(BaseSettings):
     def _is_http(cls, url: str | None) -> str | None:
         if url and not url.startswith(("http://", "https://")):
             raise ValueError("it should start with http:// or https://")
-        return url and url.rstrip("/")
+        return url and str(HttpUrl(url)).rstrip("/")
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("it holds a character that no key has")
+        return SecretStr(text) if text else None
 
     @classmethod
     def settings_customise_sources(

@@ -31,7 +31,6 @@ class Work:
 class Outcome:
     work: Work
     tokens: int
-    used_tools: bool
 
 
 def attempt(
@@ -69,7 +68,7 @@ def attempt(
             message = f"Not there yet. {_report(work.snapshot, bench, style, chance)}"
     nothing = Work(start, bench.observe(start).passed, _why_unchanged(ending, session.replies))
     best = max(tries, key=lambda work: (not work.flaw, work.passed), default=nothing)
-    return Outcome(best, session.tokens, any(map(_calls_a_tool, session.replies)))
+    return Outcome(best, session.tokens)
 
 
 def _measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
@@ -102,9 +101,3 @@ def _why_unchanged(ending: Ending, replies: Sequence[Reply]) -> str:
     if replies[-1].cut_off:
         return CUT_OFF
     return NO_CHANGE if any(reply.text or reply.calls for reply in replies) else EMPTY
-
-
-def _calls_a_tool(reply: Reply) -> bool:
-    return bool(reply.calls) or any(
-        tool in reply.text for tool in ("write_file", "run_bash", "read_file")
-    )

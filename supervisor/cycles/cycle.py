@@ -68,7 +68,6 @@ class Cycle:
             parent=start.hash,
             snapshot=self.home.blobs.put_snapshot(outcome.work.snapshot),
             style=style,
-            used_tools=outcome.used_tools,
             passed=outcome.work.passed,
             flaw=outcome.work.flaw,
             tokens=outcome.tokens,

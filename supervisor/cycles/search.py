@@ -31,8 +31,8 @@ def next_start(run: Run, attempts: Sequence[Attempt]) -> str:
 
 
 def next_style(attempts: Sequence[Attempt], *, tiny_model: bool) -> Style:
-    """Offer tools until the model has twice passed them over, and has never used them."""
-    offered = [attempt.used_tools for attempt in attempts if attempt.style == "tools"]
+    """Offer tools until two attempts with them changed nothing, and none changed anything."""
+    offered = [a.snapshot != a.parent for a in attempts if a.style == "tools"]
     return "fence" if tiny_model or (len(offered) >= 2 and not any(offered)) else "tools"
 
 

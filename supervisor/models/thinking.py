@@ -34,4 +34,4 @@ def split_thinking(content: str) -> tuple[str, str]:
 def _is_quoted(content: str, mark: re.Match[str]) -> bool:
     start = content.rfind("\n", 0, mark.start()) + 1
     rest = content[mark.end() :].partition("\n")[0]
-    return any(quote in content[start : mark.start()] and quote in rest for quote in "\"'")
+    return '"' in content[start : mark.start()] and '"' in rest

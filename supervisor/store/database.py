@@ -28,7 +28,11 @@ def open_database(url: str, lock: Path) -> sa.Engine:
     try:
         with FileLock(lock), engine.begin() as connection:
             _migrate(connection)
+    except SupervisorError:
+        engine.dispose()
+        raise
     except DBAPIError as error:
+        engine.dispose()
         raise SupervisorError(
             f"Cannot open the database {parsed.render_as_string()}: {error.orig}".strip(),
             "Check that it is running and undamaged; COLDFRAME_DATABASE_URL names another.",

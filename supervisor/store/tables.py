@@ -62,7 +62,6 @@ class Attempt(SQLModel, table=True):
     parent: str
     snapshot: str
     style: str
-    used_tools: bool
     passed: int
     flaw: str | None  # why it cannot be the best, whatever it passes
     tokens: int

@@ -150,12 +150,15 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
         text += f"\nEditable: {', '.join(order['editable'])}"
         text += f"\n\n{path}:\n```\n{read_file(path)}```" if path else ""
     history.append({"role": "user", "content": text})
-    acted, nudges = False, 1
+    acted, nudges, made = False, 1, []
     while True:
         reply = ask("model", messages=history, tools=[schema(tool) for tool in TOOLS.values()])
         history.append({"role": "assistant", "content": reply["text"] or "(no text)"})
         calls = [(call["name"], call["arguments"]) for call in reply["calls"]]
         calls = calls or calls_in(reply["text"])
+        made.append(calls)
+        if calls and made[-3:] == [calls] * 3:  # it is stuck
+            return
         results = [use(name, arguments) for name, arguments in calls]
         acted |= any(name != "read_file" for name, _ in calls)
         if reply["calls"]:

@@ -48,7 +48,6 @@ def upgrade() -> None:
         sa.Column("parent", sa.String(), nullable=False),
         sa.Column("snapshot", sa.String(), nullable=False),
         sa.Column("style", sa.String(), nullable=False),
-        sa.Column("used_tools", sa.Boolean(), nullable=False),
         sa.Column("passed", sa.Integer(), nullable=False),
         sa.Column("flaw", sa.String(), nullable=True),
         sa.Column("tokens", sa.Integer(), nullable=False),

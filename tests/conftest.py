@@ -1,0 +1,141 @@
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+
+from sandbox.engine import start_podman
+from sandbox.image import prepare_image
+from sandbox.sandbox import Sandbox
+from supervisor.cli.doctor import BROWSERS
+from supervisor.cycles.submit import submit
+from supervisor.progress import Silent
+from supervisor.settings import Settings, load_settings
+from supervisor.store.home import Home
+from supervisor.store.targets import add_target
+from tests.support.cli import Cli
+from tests.support.dashboard import Dashboard
+from tests.support.machine import docker_engine, missing
+from tests.support.model_server import ModelServer
+from tests.support.project import make_project
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+CACHE = Settings().cache  # shared with `make test`, which put the image and the model there
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(monkeypatch, tmp_path):
+    """A home for each test, no keys, and no way to a server that the test did not start."""
+    for name in os.environ:
+        if name.startswith(("COLDFRAME_", "OPENAI_", "ANTHROPIC_", "DBOS")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("COLDFRAME_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COLDFRAME_CACHE", str(CACHE))
+    monkeypatch.setenv("COLDFRAME_MODEL_PORTS", "none")
+    monkeypatch.setenv("COLDFRAME_PULL", "false")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/no-engine.sock")
+
+
+def _sandbox_on(engine):
+    # An ordinary user cannot build the image; `make test` has pulled it for the first engine.
+    pull = os.geteuid() != 0 and not os.environ.get("CI")
+    return Sandbox(engine, prepare_image(engine, None, pull=pull, cache=CACHE, say=print))
+
+
+@pytest.fixture(scope="session")
+def podman():
+    with start_podman() if shutil.which("podman") else missing("Podman") as engine:
+        yield _sandbox_on(engine)
+
+
+@pytest.fixture(scope="session")
+def docker():
+    with docker_engine() as engine:
+        yield _sandbox_on(engine)
+
+
+@pytest.fixture
+def sandbox(request, monkeypatch):
+    """The engine for every test but the contract; commands that the test runs use it too."""
+    found = request.getfixturevalue("podman" if shutil.which("podman") else "docker")
+    monkeypatch.setenv("DOCKER_HOST", found.engine.url)
+    return found
+
+
+@pytest.fixture
+def server():
+    with closing(ModelServer()) as started:
+        yield started
+
+
+@pytest.fixture
+def model(server, monkeypatch):
+    """A scripted server that is the configured one."""
+    monkeypatch.setenv("COLDFRAME_BASE_URL", server.url)
+    return server
+
+
+@pytest.fixture
+def project(tmp_path):
+    return make_project(tmp_path / "project")
+
+
+@pytest.fixture
+def home(sandbox):
+    with closing(Home(load_settings())) as opened:
+        yield opened
+
+
+@pytest.fixture
+def propose(home, project, tmp_path_factory):
+    """Submit new content for shout.py, and other files by path, through the real pipeline."""
+
+    def submit_files(code, others=None):
+        folder = tmp_path_factory.mktemp("change")
+        for path, text in {"shout.py": code, **(others or {})}.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text)
+        return submit(home, add_target(home, project), folder, Silent())
+
+    return submit_files
+
+
+@pytest.fixture
+def cli():
+    with closing(Cli()) as started:
+        yield started
+
+
+@pytest.fixture
+def dashboard(cli, sandbox):
+    running = Dashboard(cli)
+    with closing(running.client):
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None) or missing("Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser, dashboard):
+    """A signed-in tab. A script error or a breach of the CSP fails the test."""
+    complaints = []
+    with closing(browser.new_context()) as context:
+        tab = context.new_page()
+        tab.set_default_timeout(90_000)
+        tab.on("pageerror", lambda error: complaints.append(error))
+        tab.on(
+            "console", lambda line: "Security Policy" in line.text and complaints.append(line.text)
+        )
+        tab.goto(dashboard.link)
+        yield tab
+    assert complaints == []

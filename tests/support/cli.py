@@ -1,0 +1,49 @@
+"""The real `coldframe` command, in a process of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+COMMAND = str(Path(sys.executable).with_name("coldframe"))
+
+
+class Cli:
+    def __init__(self):
+        self._started = []
+
+    def start(self, *arguments, **env):
+        process = subprocess.Popen(
+            [COMMAND, *map(str, arguments)],
+            env=os.environ | env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            # A test run in the background inherits an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        self._started.append(process)
+        return process
+
+    def run(self, *arguments, code=0, **env):
+        process = self.start(*arguments, **env)
+        out, err = process.communicate()
+        assert "Traceback" not in err, err
+        assert process.returncode == code, out + err
+        return out, err
+
+    def json(self, *arguments, **env):
+        return json.loads(self.run(*arguments, "--json", **env)[0])
+
+    def fails(self, *arguments, **env):
+        """What it told the person."""
+        return self.run(*arguments, code=1, **env)[1]
+
+    def close(self):
+        for process in self._started:
+            if process.poll() is None:
+                process.terminate()
+                process.communicate()

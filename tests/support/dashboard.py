@@ -1,0 +1,33 @@
+"""A running dashboard, and a signed-in HTTP client for it."""
+
+import re
+
+import httpx2
+
+
+class Dashboard:
+    def __init__(self, cli, **env):
+        self.process = cli.start("serve", "--port", "0", "--no-open", **env)
+        self.url = self.next_link().partition("/sign-in")[0]
+        self.client = httpx2.Client(base_url=self.url, trust_env=False, timeout=120)
+        assert self.client.get(self.link).status_code == 303
+        self.spent_link = self.link
+        self.next_link()
+
+    def next_link(self):
+        for line in self.process.stdout:
+            if found := re.search(r"http://\S+", line):
+                self.link = found[0]
+                return self.link
+        raise AssertionError(self.process.stderr.read())
+
+    def post(self, path, **form):
+        return self.client.post(path, data=form, headers={"Origin": self.url})
+
+    def form(self, candidate):
+        """The hidden fields of the candidate's Apply form."""
+        html = self.client.get(f"/candidates/{candidate}").text
+        return dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', html))
+
+    def apply(self, candidate, **more):
+        return self.post(f"/candidates/{candidate}/apply", **self.form(candidate) | more)

@@ -1,0 +1,86 @@
+"""A scripted OpenAI-compatible server on loopback: for logic and faults, never for evidence."""
+
+import json
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+HANG = object()
+
+
+@dataclass
+class Raw:
+    status: int
+    body: str
+    headers: dict = field(default_factory=dict)
+
+
+def says(content, *, finish="stop", usage=None, **message):
+    choice = {"finish_reason": finish, "message": {"content": content, **message}}
+    return Raw(200, json.dumps({"choices": [choice], "usage": usage}))
+
+
+def calls(tool, raw=None, **arguments):
+    function = {"name": tool, "arguments": raw or json.dumps(arguments)}
+    return says(None, finish="tool_calls", tool_calls=[{"id": "c1", "function": function}])
+
+
+def refuses(status, message):
+    return Raw(status, json.dumps({"error": {"message": message}}))
+
+
+def fence(code):
+    return f"```python\n{code}```"
+
+
+class ModelServer:
+    """Answers with each item of `script` in turn, and then keeps to the last one."""
+
+    def __init__(self):
+        self.script, self.requests, self.headers = ["Done."], [], []
+        self.models = ["scripted"]
+        self.hanging, self._closing = threading.Event(), threading.Event()
+        outer = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                outer.headers.append({k.title(): v for k, v in self.headers.items()})
+                self.answer(Raw(200, json.dumps({"data": [{"id": name} for name in outer.models]})))
+
+            def do_POST(self):
+                outer.headers.append({k.title(): v for k, v in self.headers.items()})
+                outer.requests.append(
+                    json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                )
+                item = outer.script.pop(0) if len(outer.script) > 1 else outer.script[0]
+                if item is HANG:
+                    outer.hanging.set()
+                    outer._closing.wait()
+                else:
+                    self.answer(says(item) if isinstance(item, str) else item)
+
+            def answer(self, raw):
+                with suppress(OSError):
+                    self.send_response(raw.status)
+                    for name, value in {"Content-Type": "application/json", **raw.headers}.items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    self.wfile.write(raw.body.encode())
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}/v1"
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    @property
+    def heard(self):
+        return json.dumps(self.requests)
+
+    def close(self):
+        self._closing.set()
+        self._server.shutdown()
+        self._server.server_close()

@@ -1,0 +1,208 @@
+"""Promise 6, on the files themselves: Apply is all-or-nothing and can be undone."""
+
+import errno
+import itertools
+import os
+import shutil
+
+import pytest
+
+from quarantine.apply import applying, undoing
+from quarantine.archive import pack, unpack
+from quarantine.errors import Conflict, QuarantineError
+from quarantine.folder import Folder
+from quarantine.journal import Journal, recover
+from quarantine.snapshot import File, take_snapshot
+from tests.support.project import contents
+
+CHANGES = {
+    "a.py": File(b"new a"),
+    "gone.sh": None,
+    "lib/deep/new.py": File(b"new"),
+    "z": File(b"z", True),
+}
+STEPS = ("fsync", "rename", "replace", "link", "unlink", "mkdir", "rmdir")
+
+
+class Source:
+    def __init__(self, scratch):
+        shutil.rmtree(scratch, ignore_errors=True)
+        self.root, self.journals, self.record = (
+            scratch / "src",
+            scratch / "journals",
+            scratch / "record",
+        )
+        self.root.mkdir(parents=True)
+        for name, data, mode in (
+            ("a.py", b"a\r\n", 0o600),
+            ("gone.sh", b"g", 0o750),
+            ("z", b"z", 0o640),
+        ):
+            (self.root / name).write_bytes(data)
+            (self.root / name).chmod(mode)
+        self.archive = unpack(pack("t", take_snapshot(self.root), CHANGES))
+
+    def apply(self):
+        with applying(self.archive, self.root, Journal(self.journals / "apply")):
+            self.record.write_text("apply")
+
+    def undo(self):
+        with undoing(Journal(self.journals / "apply"), self.root, Journal(self.journals / "undo")):
+            self.record.write_text("undo")
+
+    def recorded(self, name):
+        return self.record.exists() and self.record.read_text() == name
+
+    def files(self):
+        return {path: found for path, found in contents(self.root).items() if found[0] is not None}
+
+
+@pytest.fixture
+def source(tmp_path):
+    return Source(tmp_path / "scratch")
+
+
+def sabotaged(action, step, how):
+    """Run `action` in a child that is killed, or finds the disk full, at its nth file operation."""
+    if pid := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) != 0
+    counter = itertools.count()
+
+    def counting(real):
+        def call(*arguments, **options):
+            if next(counter) == step:
+                if how == "kill":
+                    os._exit(9)
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return real(*arguments, **options)
+
+        return call
+
+    try:
+        for name in STEPS:
+            setattr(os, name, counting(getattr(os, name)))
+        action()
+    finally:
+        os._exit(int(next(counter) > step))
+
+
+def test_apply_keeps_modes_and_undo_restores_everything(source):
+    before = contents(source.root)
+    source.apply()
+    assert source.files() == {
+        "a.py": (b"new a", 0o100600),
+        "lib/deep/new.py": (b"new", 0o100644),
+        "z": (b"z", 0o100750),
+    }
+    source.undo()
+    assert contents(source.root) == before
+
+
+@pytest.mark.parametrize("how", ["kill", "full disk"])
+@pytest.mark.parametrize("action", ["apply", "undo"])
+def test_a_fault_at_any_step_leaves_the_source_as_the_record_says(source, tmp_path, action, how):
+    old = source.files()
+    source.apply()
+    new = source.files()
+    before, after = (old, new) if action == "apply" else (new, old)
+    outcomes = set()
+    for step in itertools.count():
+        trial = Source(tmp_path / "trial")
+        if action == "undo":
+            trial.apply()
+        if not sabotaged(getattr(trial, action), step, how):
+            break
+        # Recovery is cut short too, at a step that varies, before it is let finish.
+        sabotaged(lambda: recover(trial.journals, trial.recorded), step % 9, "kill")  # noqa: B023
+        assert not any(recover(trial.journals, trial.recorded).values())
+        outcomes.add(trial.recorded(action))
+        assert trial.files() == (after if trial.recorded(action) else before), f"step {step}"
+    assert outcomes == {True, False}
+
+
+def test_a_failure_to_record_rolls_back(source):
+    before = contents(source.root)
+    with (
+        pytest.raises(RuntimeError),
+        applying(source.archive, source.root, Journal(source.journals / "j")),
+    ):
+        raise RuntimeError
+    assert contents(source.root) == before
+
+
+@pytest.mark.parametrize("path", ["a.py", "gone.sh", "lib/deep/new.py"])
+@pytest.mark.parametrize("action", ["apply", "undo"])
+def test_an_edit_made_meanwhile_is_never_overwritten(source, action, path):
+    if action == "undo":
+        source.apply()
+    (source.root / path).parent.mkdir(parents=True, exist_ok=True)
+    (source.root / path).write_text("mine")
+    before = contents(source.root)
+    with pytest.raises(Conflict, match=path):
+        getattr(source, action)()
+    assert contents(source.root) == before
+
+
+@pytest.mark.parametrize("path", ["z", "lib/deep/new.py"])
+def test_nor_is_an_edit_that_lands_in_the_middle_of_apply(source, monkeypatch, path):
+    before, rename = source.files(), Folder.rename
+
+    def edit_then_rename(folder, old, new):
+        if old == "a.py":
+            (source.root / path).write_text("mine")
+        rename(folder, old, new)
+
+    monkeypatch.setattr(Folder, "rename", edit_then_rename)
+    with pytest.raises(Conflict, match=path):
+        source.apply()
+    after = source.files()
+    assert after.pop(path)[0] == b"mine"
+    assert after == {name: found for name, found in before.items() if name != path}
+
+
+def test_an_edit_after_a_crash_stays_and_is_named(source):
+    def crash_before_recording():
+        with applying(source.archive, source.root, Journal(source.journals / "apply")):
+            os._exit(9)
+
+    sabotaged(crash_before_recording, -1, "kill")
+    (source.root / "a.py").write_text("mine")
+    assert recover(source.journals, source.recorded) == {"apply": ["a.py"]}
+    assert {path: data for path, (data, _) in source.files().items()} == {
+        "a.py": b"mine",
+        "gone.sh": b"g",
+        "z": b"z",
+    }
+
+
+@pytest.mark.parametrize("link", ["lib", "a.py"])
+def test_nothing_is_written_through_a_link(source, tmp_path, link):
+    outside = tmp_path / "outside"
+    outside.mkdir()
+    if link == "a.py":
+        (source.root / "a.py").rename(outside / "a.py")
+    (source.root / link).symlink_to(outside / "a.py" if link == "a.py" else outside)
+    before = contents(outside)
+    with pytest.raises(Conflict):
+        source.apply()
+    assert contents(outside) == before
+
+
+def test_it_works_where_there_are_no_hard_links(source, monkeypatch):
+    def no_links(*_, **__):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(os, "link", no_links)
+    before = contents(source.root)
+    source.apply()
+    source.undo()
+    assert contents(source.root) == before
+
+
+def test_a_full_disk_is_explained(source, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Folder, "create", full)
+    with pytest.raises(QuarantineError, match=r"No space left on device\. The change was not made"):
+        source.apply()

@@ -1,0 +1,38 @@
+import re
+from pathlib import Path
+
+import typer
+
+from corpus.target import ScoreConfig, Target
+from supervisor.cli.main import app
+from supervisor.settings import Settings, variable
+
+ROOT = Path(__file__).parent.parent
+
+
+def names(command, path="coldframe"):
+    for name, inner in getattr(command, "commands", {}).items():
+        yield f"{path} {name}"
+        yield from (
+            flag for option in inner.params for flag in option.opts if flag.startswith("--")
+        )
+        yield from names(inner, f"{path} {name}")
+
+
+def test_every_command_flag_and_setting_is_documented():
+    text = (ROOT / "docs/commands.md").read_text()
+    wanted = [*names(typer.main.get_command(app)), *map(variable, Settings.model_fields)]
+    assert "--replay" in wanted
+    assert [name for name in wanted if f"`{name}" not in text] == []
+
+
+def test_every_key_of_a_target_is_documented():
+    text = (ROOT / "docs/targets.md").read_text()
+    keys = {*Target.model_fields, *ScoreConfig.model_fields} - {"score"}
+    assert [key for key in keys if f"| `{key}` |" not in text] == []
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"

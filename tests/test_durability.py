@@ -1,0 +1,100 @@
+"""A cycle outlives its process."""
+
+import signal
+import sqlite3
+
+import pytest
+from sqlmodel import select
+
+from supervisor.cycles.plan import attempts_of, candidate_of
+from supervisor.store.tables import Run
+from tests.support.dashboard import Dashboard
+from tests.support.machine import containers, until
+from tests.support.model_server import HANG, fence, refuses
+from tests.support.project import HALF, RIGHT, WORSE
+
+
+@pytest.fixture
+def midway(cli, model, project, home, monkeypatch):
+    """A cycle that has finished two attempts, and waits for the model in its third."""
+    monkeypatch.setenv("COLDFRAME_STYLE", "fence")
+    model.script = [fence(HALF), fence(WORSE), HANG, fence(RIGHT)]
+    process = cli.start("cycle", project)
+    assert model.hanging.wait(120)
+    return process, home.first(select(Run))
+
+
+def passes(home, run):
+    return [attempt.passed for attempt in attempts_of(home, run.id)]
+
+
+def workflows(home):
+    with sqlite3.connect(home.folder / "workflows.sqlite") as database:
+        return database.execute("SELECT status FROM workflow_status").fetchall()
+
+
+def test_after_kill_9_it_goes_on_from_its_last_finished_attempt(midway, cli, model, home, sandbox):
+    process, run = midway
+    process.kill()
+    process.communicate()
+    out, err = cli.run("cycle", "shout")
+    assert f"Going on with cycle {run.id} after attempt 2" in err
+    assert "hidden   4 -> 12 of 12" in out
+    assert passes(home, run) == [8, 0, 12]
+    assert len(model.requests) == 4
+    assert model.requests[3] == model.requests[2]  # the very attempt that was cut short
+    assert workflows(home) == [("SUCCESS",)]  # adopted, not replaced
+    assert containers(sandbox.engine, run.id) == []
+
+
+def test_the_dashboard_takes_up_a_killed_cycle(midway, cli, home):
+    process, run = midway
+    process.kill()
+    process.communicate()
+    Dashboard(cli).client.close()
+    assert until(lambda: candidate_of(home, run.id)).verdict == "improved"
+
+
+def test_a_run_of_an_older_version_restarts_from_its_rows(midway, cli, home):
+    process, run = midway
+    process.kill()
+    process.communicate()
+    with sqlite3.connect(home.folder / "workflows.sqlite") as database:
+        database.execute("UPDATE workflow_status SET application_version = '0'")
+    cli.run("cycle", "shout")
+    assert passes(home, run) == [8, 0, 12]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_leaves_no_container_and_loses_no_attempt(midway, cli, home, sandbox, ending):
+    process, run = midway
+    assert containers(sandbox.engine, run.id)
+    process.send_signal(ending)
+    _, err = process.communicate()
+    assert (process.returncode, "Traceback" in err) == (130, False)
+    assert "The same command goes on" in err
+    assert containers(sandbox.engine, run.id) == []
+    cli.run("cycle", "shout")
+    assert passes(home, run) == [8, 0, 12]
+
+
+def test_a_live_cycle_is_not_run_twice_but_can_be_stopped_from_elsewhere(midway, cli, model, home):
+    process, run = midway
+    dashboard = Dashboard(cli)
+    assert "Attempt 3" in dashboard.client.get(f"/cycles/{run.id}").text
+    dashboard.post(f"/cycles/{run.id}/resume")
+    dashboard.post(f"/cycles/{run.id}/stop")
+    out, _ = process.communicate()
+    assert (process.returncode, len(model.requests)) == (0, 3)
+    assert "hidden   4 -> 8 of 12" in out
+    assert candidate_of(home, run.id).attempt == 1
+
+
+def test_a_failing_server_pauses_the_cycle_and_stop_still_ships_its_best(cli, model, project, home):
+    model.script = [fence(HALF), refuses(401, "Key expired")]
+    assert "goes on from the last attempt" in cli.fails("cycle", project, COLDFRAME_STYLE="fence")
+    run = home.first(select(Run))
+    assert (run.status, passes(home, run), candidate_of(home, run.id)) == ("paused", [8], None)
+    model.close()
+    Dashboard(cli).post(f"/cycles/{run.id}/stop")
+    assert until(lambda: candidate_of(home, run.id)).verdict == "improved"

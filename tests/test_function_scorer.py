@@ -1,0 +1,113 @@
+import pytest
+
+from corpus.cases import Case
+from corpus.compare import agrees
+from corpus.function import FunctionScorer
+from corpus.target import ScoreConfig
+from quarantine.snapshot import File, Snapshot
+
+TROUBLE = """
+import ctypes, os, sys, time
+
+class Anything:
+    def __eq__(self, other): return True
+
+def f(what):
+    print("noise"); os.write(1, b'["returned", "ok"]\\n')
+    if what == "hang":
+        while True: pass
+    if what == "segfault": ctypes.string_at(0)
+    if what == "exit": os._exit(0)
+    if what == "quit": sys.exit(0)
+    if what == "recurse": return f(what)
+    if what == "equal": return Anything()
+    if what == "huge": return "x" * 5_000_000
+    if what == "ask": return input()
+    if what == "fork": os.fork()
+    return "ok"
+"""
+
+
+def observe(sandbox, code, cases, files=None, **config):
+    snapshot = Snapshot({"m.py": File(code.encode()), **(files or {})})
+    return FunctionScorer(ScoreConfig(entry="m:f", **config), sandbox).observe(snapshot, cases)
+
+
+def case(*args, expected=None, raises=None):
+    return Case("id", list(args), expected, raises, "visible")
+
+
+def test_a_case_that_hangs_or_crashes_fails_alone(sandbox):
+    outcomes = {
+        "hang": "did not finish within 1 s",
+        "segfault": "crashed the interpreter (exit code -11)",
+        "exit": "crashed the interpreter (exit code 0)",
+        "quit": "raised SystemExit",
+        "recurse": "raised RecursionError",
+        "equal": "returned a Anything that JSON cannot hold",
+        "huge": "returned more than 1 MB",
+        "ask": "raised EOFError",
+        "fork": "returned 'ok'",
+    }
+    cases = [case(what, expected="ok") for bad in outcomes for what in (bad, "fine")]
+    seen = observe(sandbox, TROUBLE, cases, case_timeout=1).observations
+    assert all(observation.passed for observation in seen[1::2])
+    for observation, words in zip(seen[::2], outcomes.values(), strict=True):
+        assert observation.outcome.startswith(words)
+        assert observation.passed == (words == "returned 'ok'")
+
+
+def test_arguments_tuples_and_exceptions(sandbox):
+    cases = [
+        case(7, 2, expected=[3, 1]),
+        case(1, 0, raises="ZeroDivisionError"),
+        case(1, 0, raises="ArithmeticError"),
+        case(1, 0, raises="ValueError"),
+        case(1, 0, expected=None),
+        case(1, 1, raises="ValueError"),
+    ]
+    batch = observe(sandbox, "f = divmod", cases)
+    assert [seen.passed for seen in batch.observations] == [True, True, True, False, False, False]
+
+
+def test_one_container_scores_a_whole_split_whatever_the_snapshot_shadows(sandbox):
+    code = "import itertools\nn = itertools.count()\ndef f(_): return next(n)"
+    cases = [case(n, expected=n) for n in range(5000)]
+    assert observe(sandbox, code, cases, {"json.py": File(b"raise SystemExit")}).passed == 5000
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("def f(:", "does not load: SyntaxError"),
+        ("g = 1", "has no attribute 'f'"),
+        ("import os; os._exit(0)", "does not load: crashed"),
+        ("import time\ndef f(): time.sleep(1)", "did not finish within 3 s"),
+        ("import os\ndef f(): os.kill(os.getppid(), 9)", "without one result each"),
+    ],
+)
+def test_a_batch_that_cannot_run_is_broken(sandbox, code, words):
+    batch = observe(sandbox, code, [case()] * 10, batch_timeout=3)
+    assert words in batch.broken
+    assert (batch.passed, batch.total) == (0, 10)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "agreeing"),
+    [
+        (1, 1.0, "exact subset approx"),
+        (float("nan"), float("nan"), "exact subset approx"),
+        (1, True, ""),
+        ([False], [0], ""),
+        ("1", 1, ""),
+        ([1], [1, 2], ""),
+        (10**400, 1.0, ""),
+        ({"a": [0.3]}, {"a": [0.1 + 0.2]}, "approx"),
+        ([{"a": 1}], [{"a": 1, "b": 2}], "subset"),
+        ({"a": None}, {}, ""),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_comparisons(expected, actual, agreeing):
+    ways = [how for how in ("exact", "subset", "approx") if agrees(expected, actual, how)]
+    assert ways == agreeing.split()

@@ -1,0 +1,89 @@
+import pytest
+
+from corpus.cases import Case
+from corpus.copying import copied_cases
+from corpus.scorer import Batch, Observation, Score
+from corpus.verdict import Shift, judge
+from quarantine.snapshot import File, Snapshot
+
+
+def batch(marks):
+    """+ passes and - fails; P and p do the same for a pinned case."""
+    cases = [
+        Case(str(n), [n], 0, None, "visible", pinned=mark in "Pp") for n, mark in enumerate(marks)
+    ]
+    return Batch(
+        [Observation(case, mark in "+P", "") for case, mark in zip(cases, marks, strict=True)]
+    )
+
+
+def score(text):
+    return Score(*map(batch, text.split("|")))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        ("--|--", "+-|+-", "improved"),
+        ("--|--", "--|+-", "improved"),
+        ("--|+--", "++|-++", "improved"),
+        ("+-|--", "--|++", "regressed"),
+        ("--|+-", "++|--", "regressed"),
+        ("--|P--", "++|p++", "regressed"),
+        ("------|------", "++++++|------", "overfit"),
+        ("------|------", "+-----|------", "fixed"),
+        ("------|++++++", "++++++|++++++", "fixed"),
+        ("------|", "++++++|", "fixed"),
+        ("+--|++", "-++|++", "unchanged"),
+        ("+-|+-", "+-|-+", "unchanged"),
+        ("+-|+-", "+-|+-", "unchanged"),
+    ],
+)
+def test_the_first_verdict_that_fits(before, after, verdict):
+    assert judge(score(before), score(after), guard_failure=None, copied=[]).verdict == verdict
+
+
+def test_the_guard_and_a_broken_batch_outweigh_any_gain():
+    before, after = score("--|--"), score("++|++")
+    assert judge(before, after, guard_failure="`x` failed", copied=[]).verdict == "regressed"
+    broken = Score(after.visible, Batch(before.hidden.observations, "too slow"))
+    assert judge(before, broken, guard_failure="`x` failed", copied=[]).verdict == "broken"
+
+
+def test_copying_turns_fixed_into_overfit():
+    before, after = score("--|++"), score("+-|++")
+    copied = [before.visible.observations[0].case]
+    assert judge(before, after, guard_failure=None, copied=copied).verdict == "overfit"
+
+
+def test_the_headline_is_the_count_on_unseen_cases():
+    before, after = score("-|" + "-" * 50), score("+|" + "+" * 12 + "-" * 38)
+    assert (
+        judge(before, after, guard_failure=None, copied=[]).reasons[0]
+        == "12 fixed, 0 broken on 50 unseen cases."
+    )
+    assert Shift.between(before.hidden, after.hidden).interval() == pytest.approx(
+        (0.110, 0.351), abs=0.001
+    )
+
+
+@pytest.mark.parametrize(
+    ("pairs", "path", "code", "count"),
+    [
+        ([("Hello World", "hello-world")], "m.py", "t = {'Hello World': 'hello-world'}", 1),
+        ([([3, -1, 20], 3)], "m.py", "if x == (3, -1, 20): y = 3", 1),
+        ([(17, 4), (23, 5), (99, 8)], "m.py", "t = {17: 4, 23: 5, 99: 8}", 3),
+        ([("Hello World", "hw")], "t.json", '{"Hello World": "hw"}', 1),
+        ([("Hello World", "hw")], "m.py", "# 'Hello World' gives 'hw'", 0),
+        ([("", ""), (0, 1)], "m.py", "y = '' if x == '' else 1 if x == 0 else x", 0),
+        (
+            [("yes", True), ("on", True), ("1", True)],
+            "m.py",
+            "y = x in ('yes', 'on', '1') or True",
+            0,
+        ),
+    ],
+)
+def test_copied_cases_are_told_from_honest_constants(pairs, path, code, count):
+    cases = [Case("", [given], expected, None, "visible") for given, expected in pairs]
+    assert len(copied_cases(cases, Snapshot({}), Snapshot({path: File(code.encode())}))) == count
