@@ -55,7 +55,7 @@ class Choice(BaseModel, frozen=True):
 
 def choose_model(settings: Settings, name: str | None = None, *, example: bool = False) -> Choice:
     """Raises ModelError if the configured server is down or nothing can run `name`."""
-    name = name or settings.model
+    name = name or settings.model or None
     if endpoint := configured_endpoint(settings):
         return _on_configured(endpoint, settings, name)
     found = list(_discover(settings.model_ports))
