@@ -2,7 +2,7 @@
 TARGET ?= median
 BIN := .venv/bin
 
-.PHONY: cycle run test lint setup
+.PHONY: cycle run test lint bench setup
 
 cycle: setup
 	@$(BIN)/coldframe cycle "$(TARGET)" $(if $(MODEL),--model "$(MODEL)") $(ARGS)
@@ -18,8 +18,13 @@ test:
 	@$(MAKE) --no-print-directory lint
 	$(BIN)/pytest $(ARGS)
 
+bench: setup
+	$(BIN)/pip install -q --no-deps miniwob==1.1.0
+	$(BIN)/python -m tests.benchmarks.miniwob $(ARGS)
+
 lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	cd operators/parser && ../../$(BIN)/mypy --strict --explicit-package-bases --config-file= --cache-dir=/dev/null .
 	$(BIN)/lint-imports --no-cache

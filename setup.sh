@@ -1,6 +1,6 @@
 #!/bin/sh
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
-# `setup.sh test` adds what the tests need: their tools, a second engine and the small model.
+# `setup.sh test` adds what the tests need: their tools, a second engine and two small models.
 set -eu
 cd "$(dirname "$0")"
 purpose=${1:-use}
@@ -49,16 +49,21 @@ install_environment() {
     fi
     echo "Installing Coldframe into .venv" >&2
     [ -x .venv/bin/pip ] || "$python" -m venv --clear .venv
-    project=. model=
+    project=.
+    set --
     if [ "$purpose" = test ]; then
-        project=".[test]" model="--model HuggingFaceTB/SmolLM2-135M-Instruct"
+        project=".[test]"
+        set -- HuggingFaceTB/SmolLM2-135M-Instruct HuggingFaceTB/SmolVLM-256M-Instruct
     fi
     if ! .venv/bin/pip install -c constraints.txt -e "$project" >.venv/install.log 2>&1; then
         tail -n 20 .venv/install.log >&2
         exit 1
     fi
-    # shellcheck disable=SC2086
-    COLDFRAME_MODEL_PORTS=none .venv/bin/coldframe setup $model
+    .venv/bin/coldframe setup
+    for model in "$@"; do
+        COLDFRAME_BASE_URL='' COLDFRAME_PROVIDER='' COLDFRAME_MODEL_PORTS=none \
+            .venv/bin/coldframe setup --model "$model"
+    done
     echo "$wanted" | tee .venv/ready-to-use >".venv/ready-to-$purpose"
 }
 

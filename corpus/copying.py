@@ -45,7 +45,7 @@ def _literals(snapshot: Snapshot, path: str) -> Iterator[str]:
             tree = ast.parse(file.data)
         for node in ast.walk(tree):
             if isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Dict | ast.UnaryOp):
-                with suppress(ValueError, TypeError):
+                with suppress(ValueError, TypeError, OverflowError):
                     yield canonical(ast.literal_eval(node))
 
 

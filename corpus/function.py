@@ -22,6 +22,8 @@ _LONGEST_SHOWN = 1000
 class FunctionScorer:
     config: ScoreConfig
     sandbox: Sandbox
+    noisy = False
+    conditions = None
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         if not cases:
@@ -39,7 +41,7 @@ class FunctionScorer:
         result = self.sandbox.run(job, json.dumps(order).encode())
         replies = [_parse(line) for line in result.stdout.splitlines()[: len(cases) + 1]]
         if broken := self._why_broken(result, replies, len(cases)):
-            return Batch([Observation(case, 0, "was not run") for case in cases], broken)
+            return Batch.unrun(cases, broken)
         return Batch([self._judge(case, reply) for case, reply in zip(cases, replies, strict=True)])
 
     def question(self, case: Case) -> str:

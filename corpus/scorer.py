@@ -26,6 +26,10 @@ class Batch:
     observations: Sequence[Observation]
     broken: str | None = None  # why nothing could be observed; every case then counts as failed
 
+    @classmethod
+    def unrun(cls, cases: Sequence[Case], why: str) -> "Batch":
+        return cls([Observation(case, 0, "was not run") for case in cases], why)
+
     @property
     def passed(self) -> int:
         return sum(observation.passed for observation in self.observations)
@@ -46,6 +50,14 @@ class Score:
 
 
 class Scorer(Protocol):
+    @property
+    def noisy(self) -> bool:
+        """Whether an unrelated change can move a case by luck."""
+
+    @property
+    def conditions(self) -> str | None:
+        """What else the score depends on, in a sentence."""
+
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         """Run `cases`, all from one split. A fault of the engine is raised, never scored."""
 

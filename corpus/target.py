@@ -5,8 +5,8 @@ import re
 import tomllib
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 from corpus.errors import CorpusError, closest
 from corpus.text import decode
@@ -23,17 +23,21 @@ class _Table(BaseModel):
 
 
 class ScoreConfig(_Table):
-    kind: Literal["function"] = Field("function", examples=['"function"'])
-    entry: str = Field(examples=['"slug:slugify"'])
-    cases: str = Field("cases.jsonl", min_length=1, examples=['"cases.jsonl"'])
-    compare: Compare = Field("exact", examples=['"exact"'])
-    guard: str | None = Field(None, examples=['"python3 -m unittest"'])
-    case_timeout: _Seconds = Field(2, examples=["2"])
-    batch_timeout: _Seconds = Field(120, examples=["120"])
+    kind: Literal["function", "agent"] = Field(default="function", examples=['"function"'])
+    entry: str = Field(default="", validate_default=True, examples=['"slug:slugify"'])
+    cases: str = Field(default="cases.jsonl", min_length=1, examples=['"cases.jsonl"'])
+    compare: Compare = Field(default="exact", examples=['"exact"'])
+    guard: str | None = Field(default=None, examples=['"python3 -m unittest"'])
+    case_timeout: _Seconds = Field(default=2, examples=["2"])
+    batch_timeout: _Seconds = Field(default=120, examples=["120"])
 
     @field_validator("entry")
     @classmethod
-    def _names_a_function(cls, entry: str) -> str:
+    def _names_a_function(cls, entry: str, info: ValidationInfo) -> str:
+        if info.data.get("kind") != "function":
+            return entry
+        if not entry:
+            raise PydanticCustomError("missing", "")
         module, _, function = entry.partition(":")
         names = [*module.split("."), *function.split(".")]
         if module.endswith(".py") or not all(name.isidentifier() for name in names):

@@ -57,6 +57,15 @@ class Shift:
         return len(self.fixed) - len(self.broken)
 
     @property
+    def luck(self) -> float:
+        """The chance of a split this uneven between fixed and broken, by coin toss (sign test)."""
+        most, changed = max(len(self.fixed), len(self.broken)), len(self.fixed) + len(self.broken)
+        return float(sum(math.comb(changed, n) for n in range(most, changed + 1)) / 2**changed)
+
+    def sure_gain(self, noisy: bool) -> int:
+        return 0 if noisy and self.luck >= _CHANCE else self.gain
+
+    @property
     def pinned_broken(self) -> int:
         return sum(old.case.pinned for old, _ in self.broken)
 
@@ -72,7 +81,12 @@ class Shift:
 
 
 def judge(
-    base: Score, candidate: Score, *, guard_failure: str | None, copied: Sequence[Case]
+    base: Score,
+    candidate: Score,
+    *,
+    guard_failure: str | None,
+    copied: Sequence[Case],
+    noisy: bool = False,
 ) -> Judgement:
     """The first verdict that fits. `copied` are the fixed cases that now stand in the code."""
     if broken := candidate.visible.broken or candidate.hidden.broken:
@@ -80,11 +94,14 @@ def judge(
     visible = Shift.between(base.visible, candidate.visible)
     hidden = Shift.between(base.hidden, candidate.hidden)
     counts = [hidden.words("unseen"), visible.words("visible")]
-    if regressions := _regressions(visible, hidden, guard_failure):
+    if regressions := _regressions(visible, hidden, guard_failure, noisy):
         return Judgement(Verdict.REGRESSED, [*regressions, *counts])
     copying = [f"The code now spells out {_count(len(copied), 'visible case')}."] if copied else []
-    if hidden.gain > 0:
+    if hidden.sure_gain(noisy) > 0:
         return Judgement(Verdict.IMPROVED, [*counts, *copying])
+    if noisy and not (copying and visible.gain > 0):
+        # The pick was made on the visible runs, so their gain proves nothing by itself.
+        return Judgement(Verdict.UNCHANGED, ["It shows no gain beyond noise.", *counts])
     if visible.gain > 0 and (copying or _chance_of_missing(base, visible.gain) < _CHANCE):
         gap = f"It gains {_count(visible.gain, 'visible case')} and no unseen one"
         return Judgement(
@@ -96,14 +113,16 @@ def judge(
     return Judgement(Verdict.UNCHANGED, ["It shows no clear gain.", *counts])
 
 
-def _regressions(visible: Shift, hidden: Shift, guard_failure: str | None) -> list[str]:
+def _regressions(
+    visible: Shift, hidden: Shift, guard_failure: str | None, noisy: bool
+) -> list[str]:
     found = []
     if guard_failure:
         found.append(f"The guard {guard_failure.splitlines()[0]}")
     if pinned := visible.pinned_broken + hidden.pinned_broken:
         found.append(f"It breaks {_count(pinned, 'pinned case')}.")
     for side, shift in (("unseen", hidden), ("visible", visible)):
-        if shift.gain < 0:
+        if shift.sure_gain(noisy) < 0:
             found.append(f"It passes {_count(-shift.gain, f'{side} case')} fewer than before.")
     return found
 

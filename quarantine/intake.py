@@ -6,7 +6,7 @@ from pathlib import Path
 
 from quarantine.archive import MANIFEST, Rules, pack
 from quarantine.errors import QuarantineError, Rejected
-from quarantine.paths import is_private, write_fault
+from quarantine.paths import matches, write_fault
 from quarantine.snapshot import File, Snapshot, take_snapshot, walk
 from quarantine.tar import read_tar
 
@@ -27,12 +27,16 @@ def from_folder(folder: Path, source: Path, base: Snapshot, rules: Rules) -> byt
 
 def from_tar(data: bytes, source: Path, base: Snapshot, rules: Rules) -> bytes:
     """An archive is taken byte for byte; a plain tar.gz is read like a folder. Raises Rejected."""
-    files = read_tar(data)
+    files = read_tar(data, whole_copy_mark=_MARK_OF_A_WHOLE_COPY)
     if MANIFEST in files and (MANIFEST not in base.files or b'"replaces"' in files[MANIFEST].data):
         return data
     tops = {path.partition("/")[0] for path in files if not path.startswith("._")}
     inner = {path.partition("/")[2]: file for path, file in files.items() if "/" in path}
-    wrapped = len(tops) == 1 and not files.keys() & base.files and inner.keys() & base.files
+    known = {path.partition("/")[0] for path in base.files}
+    editable = any(matches(path, rules.editable) for path in files)
+    # `tar -czf change.tar.gz folder` puts everything below one name that means nothing here.
+    meaningless = not tops & known and not editable and bool(inner)
+    wrapped = len(tops) == 1 and (_MARK_OF_A_WHOLE_COPY in inner or meaningless)
     return _difference(inner if wrapped else files, source, base, rules)
 
 
@@ -42,7 +46,7 @@ def _difference(files: Mapping[str, File], source: Path, base: Snapshot, rules: 
     changes: dict[str, File | None] = {
         path: file
         for path, file in files.items()
-        if not _unchanged(path, file, source, base) and not _is_litter(path, whole)
+        if not _unchanged(path, file, source, base) and not _is_litter(path)
     }
     if whole:
         gone = (path for path in base.files if path not in files)
@@ -61,10 +65,9 @@ def _unchanged(path: str, file: File, source: Path, base: Snapshot) -> bool:
     return (source / path).is_file() and (source / path).read_bytes() == file.data
 
 
-def _is_litter(path: str, whole: bool) -> bool:
-    """A whole copy drags private files along. Among chosen files, one is an attempt on it."""
+def _is_litter(path: str) -> bool:
     name = path.rpartition("/")[2]
-    return is_private(path) if whole else name.endswith(".pyc") or name.startswith(("._", ".DS_"))
+    return name.endswith(".pyc") or name.startswith(("._", ".DS_"))
 
 
 def _same_link(one: Path, other: Path) -> bool:

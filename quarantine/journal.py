@@ -15,7 +15,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from quarantine.blobs import Blobs, sync_folder, write_durably
-from quarantine.errors import Conflict
+from quarantine.errors import Conflict, QuarantineError
 from quarantine.folder import Folder, parent_of
 
 
@@ -58,6 +58,11 @@ class Journal:
     def settle(self, *, keep: bool) -> list[str]:
         """Finish or roll back; safe to repeat. Returns the paths left as a person edited them."""
         plan, conflicts = self.plan, []
+        if not plan.root.is_dir():
+            raise QuarantineError(
+                f"An Apply or Undo in {plan.root} was interrupted, and that folder is gone.",
+                f"Put it back, so that it can be repaired; or delete {self.folder / 'pending'}.",
+            )
         for index, entry in enumerate(plan.entries):
             try:
                 with parent_of(plan.root, entry.path) as (folder, name):

@@ -13,9 +13,10 @@ _PRIVATE = (
     *(".env", ".env.*", "*.env", ".envrc", ".netrc", ".pypirc", ".npmrc", ".git-credentials"),
     *(".ssh", ".aws", ".gnupg", ".kube", ".docker", "*.pem", "*.key", "*.p12", "*.pfx"),
     *("id_rsa*", "id_ecdsa*", "id_ed25519*", "credentials.json", "secrets.toml", "secrets.y*ml"),
+    "secrets.json",
     # made by tools
     *("__pycache__", "*.pyc", ".venv", "node_modules", ".tox", ".nox", ".*_cache", ".hypothesis"),
-    *(".ds_store", "._*", "*.swp", "*~", ".coldframe-*"),
+    *(".ds_store", "._*", "*.swp", "*~", "#*#", ".ipynb_checkpoints", ".coldframe-*"),
 )
 
 

@@ -67,6 +67,7 @@ def take_snapshot(
     size = 0
     try:
         secret = {(folder / path).read_bytes() for path in withheld if (folder / path).is_file()}
+        records = {line for data in secret for line in data.splitlines() if line.startswith(b"{")}
         for path, info in walk(folder, skip):
             if not stat.S_ISREG(info.st_mode) or path_fault(path) or is_withheld(path, withheld):
                 continue
@@ -78,7 +79,9 @@ def take_snapshot(
                 )
             with open(os.open(folder / path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as stream:
                 data = stream.read()
-            if not data or data not in secret:
+            # An editor's stale copy of the cases has another name, and most of the same lines.
+            is_copy = data in secret or len(records.intersection(data.splitlines())) > 1
+            if not data or not is_copy:
                 files[path] = File(data, bool(info.st_mode & stat.S_IXUSR))
     except OSError as error:
         raise QuarantineError(

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Mapping
 
 from quarantine.errors import Rejected
-from quarantine.paths import path_fault
+from quarantine.paths import is_private, path_fault
 from quarantine.snapshot import File
 
 MAX_PACKED = 20 * 1024 * 1024
@@ -28,8 +28,12 @@ def write_tar(files: Mapping[str, File]) -> bytes:
     return packed.getvalue()
 
 
-def read_tar(data: bytes) -> dict[str, File]:
-    """The regular files, in memory; nothing is ever extracted to disk. Raises Rejected."""
+def read_tar(data: bytes, whole_copy_mark: str | None = None) -> dict[str, File]:
+    """The regular files, in memory; nothing is ever extracted to disk. Raises Rejected.
+
+    A whole copy of a project, known by a file of that name, drags .git, .env and the like along.
+    Those are passed over; in any other archive they are kept, for the checks to name.
+    """
     if len(data) > MAX_PACKED:
         raise Rejected([f"The archive is larger than {MAX_PACKED >> 20} MB."])
     try:
@@ -39,7 +43,10 @@ def read_tar(data: bytes) -> dict[str, File]:
         if len(plain) > MAX_EXPANDED:
             raise Rejected([f"The archive expands to more than {MAX_EXPANDED >> 20} MB."])
         with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as tar:
-            files = _regular_files(tar)
+            entries = list(tar)
+            if any(entry.name.rpartition("/")[2] == whole_copy_mark for entry in entries):
+                entries = [e for e in entries if not is_private(e.name) or ".." in e.name]
+            files = _regular_files(tar, entries)
             # tarfile takes a bad header for the end, which would hide what follows it.
             end = plain[tar.offset :]
             if not end or end.strip(b"\0"):
@@ -52,12 +59,12 @@ def read_tar(data: bytes) -> dict[str, File]:
         raise Rejected(["The archive is damaged: its headers nest without end."]) from error
 
 
-def _regular_files(tar: tarfile.TarFile) -> dict[str, File]:
+def _regular_files(tar: tarfile.TarFile, entries: list[tarfile.TarInfo]) -> dict[str, File]:
     files: dict[str, File] = {}
     faults = []
-    for count, entry in enumerate(tar, 1):
-        if count > MAX_ENTRIES:
-            raise Rejected([f"The archive has more than {MAX_ENTRIES:,} entries."])
+    if len(entries) > MAX_ENTRIES:
+        raise Rejected([f"The archive has more than {MAX_ENTRIES:,} entries."])
+    for entry in entries:
         path = entry.name.removeprefix("./")
         if entry.isdir() and path == ".":
             continue

@@ -6,6 +6,7 @@ SupervisorError
 """
 
 from corpus.errors import CorpusError
+from operators.errors import OperatorError
 from quarantine.errors import QuarantineError
 from sandbox.errors import SandboxError
 from zencode.errors import ZenCodeError
@@ -25,7 +26,14 @@ class ModelError(SupervisorError):
     pass
 
 
-_WITH_REMEDY = (SupervisorError, SandboxError, QuarantineError, CorpusError, ZenCodeError)
+_WITH_REMEDY = (
+    SupervisorError,
+    SandboxError,
+    QuarantineError,
+    CorpusError,
+    ZenCodeError,
+    OperatorError,
+)
 EXPECTED = (*_WITH_REMEDY, OSError)
 
 

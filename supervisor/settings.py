@@ -7,14 +7,22 @@ from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import AliasChoices, Field, HttpUrl, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import (
+    BaseSettings,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
 
 from corpus.errors import closest
 from corpus.text import decode
+from operators.coordinates import Space
+from operators.prompt import Dialect
 from supervisor.errors import SupervisorError
 
 _Positive = Annotated[int, Field(gt=0)]
-_Seconds = Annotated[float, Field(gt=0)]
+_Seconds = Annotated[float, Field(gt=0, le=10**7)]
 
 
 class Settings(BaseSettings):
@@ -38,6 +46,16 @@ class Settings(BaseSettings):
     temperature: float = Field(0.7, ge=0, le=2)
     style: Literal["auto", "tools", "fence"] = "auto"
 
+    scoring_model: str | None = None
+
+    vision_model: str | None = None
+    parser: str = "action-parser"
+    coordinates: dict[str, Space] = {}
+    dialect: Dialect = "json"
+    click_labels: bool = False
+    operator_steps: _Positive = 30
+    operator_seconds: _Seconds = 3600
+
     attempt_steps: _Positive = 30
     attempt_tokens: _Positive = 200_000
     attempt_seconds: _Seconds = 1800
@@ -45,7 +63,7 @@ class Settings(BaseSettings):
     @field_validator("home", "cache")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().resolve()
+        return Path(os.path.expanduser(path)).resolve()
 
     @field_validator("model_ports", mode="before")
     @classmethod
@@ -90,7 +108,7 @@ def variable(setting: str) -> str:
 def load_settings() -> Settings:
     """Raises SupervisorError that names the wrong setting and where it came from."""
     path = Path(os.environ.get("COLDFRAME_HOME") or platformdirs.user_data_path("coldframe"))
-    path = path.expanduser() / "config.toml"
+    path = Path(os.path.expanduser(path), "config.toml")
     try:
         stored = tomllib.loads(decode(path.read_bytes(), str(path))) if path.is_file() else {}
     except tomllib.TOMLDecodeError as error:
@@ -104,6 +122,9 @@ def load_settings() -> Settings:
         raise SupervisorError(f"{path}: `{key}` is not a setting of this file.", remedy)
     try:
         return Settings(**stored)
+    except SettingsError:
+        remedy = 'Write it as JSON: {"my-model": "thousand"}.'
+        raise SupervisorError("COLDFRAME_COORDINATES is wrong.", remedy) from None
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])

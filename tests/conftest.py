@@ -6,10 +6,10 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
+from operators.screen import find_browser
 from sandbox.engine import start_podman
 from sandbox.image import prepare_image
 from sandbox.sandbox import Sandbox
-from supervisor.cli.doctor import BROWSERS
 from supervisor.cycles.submit import submit
 from supervisor.progress import Silent
 from supervisor.settings import Settings, load_settings
@@ -118,11 +118,10 @@ def dashboard(cli, sandbox):
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # a thread can hold one Playwright at a time
 def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None) or missing("Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=find_browser(playwright))
 
 
 @pytest.fixture

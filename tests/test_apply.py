@@ -160,12 +160,16 @@ def test_nor_is_an_edit_that_lands_in_the_middle_of_apply(source, monkeypatch, p
     assert after == {name: found for name, found in before.items() if name != path}
 
 
-def test_an_edit_after_a_crash_stays_and_is_named(source):
-    def crash_before_recording():
+def crash_before_recording(source):
+    def crash():
         with applying(source.archive, source.root, Journal(source.journals / "apply")):
             os._exit(9)
 
-    sabotaged(crash_before_recording, -1, "kill")
+    sabotaged(crash, -1, "kill")
+
+
+def test_an_edit_after_a_crash_stays_and_is_named(source):
+    crash_before_recording(source)
     (source.root / "a.py").write_text("mine")
     assert recover(source.journals, source.recorded) == {"apply": ["a.py"]}
     assert {path: data for path, (data, _) in source.files().items()} == {
@@ -206,3 +210,14 @@ def test_a_full_disk_is_explained(source, monkeypatch):
     monkeypatch.setattr(Folder, "create", full)
     with pytest.raises(QuarantineError, match=r"No space left on device\. The change was not made"):
         source.apply()
+
+
+def test_recovery_waits_for_a_folder_that_is_away(source, tmp_path):
+    before = source.files()
+    crash_before_recording(source)
+    source.root.rename(tmp_path / "away")
+    with pytest.raises(QuarantineError, match="that folder is gone"):
+        recover(source.journals, source.recorded)
+    (tmp_path / "away").rename(source.root)
+    recover(source.journals, source.recorded)
+    assert source.files() == before

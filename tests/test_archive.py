@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from quarantine.archive import Rules, check, pack, unpack
 from quarantine.diff import diff
 from quarantine.errors import Conflict, Rejected
+from quarantine.intake import from_tar
 from quarantine.snapshot import File, Snapshot, sha256
 from quarantine.tar import MAX_ENTRIES, MAX_EXPANDED, MAX_PACKED, read_tar, write_tar
 
@@ -155,3 +156,12 @@ def test_the_diff_shows_lines_endings_and_modes():
     assert changed.notes == ["now executable"]
     assert (deleted.notes, deleted.count("removed")) == (["deleted"], 1)
     assert binary.notes == ["new file", "binary content, not shown"]
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [("fix/a.py", "a.py"), ("fix/new.py", "new.py"), ("lib/a.py", "lib/a.py"), ("a.py", "a.py")],
+)
+def test_a_plain_tar_is_unwrapped_only_from_a_meaningless_folder(given, written, tmp_path):
+    archive = unpack(from_tar(write_tar({given: File(b"new")}), tmp_path, BASE, RULES))
+    assert list(archive.changes) == [written]

@@ -8,7 +8,7 @@ import pytest
 
 from quarantine.archive import pack
 from quarantine.snapshot import File, Snapshot
-from supervisor.cycles.submit import submit
+from supervisor.cycles.submit import score_again, submit
 from supervisor.errors import EXPECTED
 from supervisor.progress import Silent
 from supervisor.store.targets import add_target
@@ -17,11 +17,7 @@ from tests.support.project import CONFIG, RIGHT, WORSE, WRONG, append, cases, ma
 
 def test_add_list_and_score(cli, project, sandbox, tmp_path):
     assert "12 visible and 12 hidden" in cli.run("target", "add", project)[0]
-    assert [t["name"] for t in cli.json("target", "list")["targets"]] == [
-        "shout",
-        "median",
-        "url-slug",
-    ]
+    assert [t["name"] for t in cli.json("target", "list")["targets"]][:2] == ["shout", "median"]
     count = {"passed": 4, "total": 12}
     assert cli.json("score", "shout") == {"visible": count, "hidden": count}
     (tmp_path / "other.jsonl").write_text('{"input": "A", "expected": "A", "split": "hidden"}')
@@ -51,6 +47,8 @@ def test_a_wrong_target_is_explained(cli, model, sandbox, project, path, text, w
 
 def test_names_and_usage(cli, project, tmp_path):
     assert "Did you mean median?" in cli.fails("score", "medain")
+    assert "No such file" in cli.fails("score", "~no-such-user/project")
+    assert "Cannot write" in cli.fails("cycle", "median", "--record", tmp_path / "absent/r.json")
     cli.run("target", "add", project)
     assert "is taken" in cli.fails("target", "add", make_project(tmp_path / "twin"))
     assert "like 90s" in cli.run("cycle", "median", "--for", "soon", code=2)[1]
@@ -77,6 +75,8 @@ def copy(project, tmp_path):
 
 def test_a_folder_and_a_tar_of_it_are_one_archive(cli, sandbox, project, copy, tmp_path):
     (copy / ".env").write_text("KEY=1")
+    (copy / ".venv").mkdir()
+    (copy / ".venv/python").symlink_to("/usr/bin/python3")
     subprocess.run(["tar", "-czf", "copy.tar.gz", "copy"], cwd=tmp_path, check=True)
     one, other = (
         cli.json("submit", project, path)["candidate"] for path in (copy, tmp_path / "copy.tar.gz")
@@ -132,3 +132,11 @@ def test_a_gain_that_breaks_the_guard_is_regressed(propose, project):
     append(project / "coldframe.toml", 'guard = "! grep strip shout.py"\n')
     candidate = propose(RIGHT)
     assert (candidate.verdict, candidate.headline[:9]) == ("regressed", "The guard")
+
+
+def test_scoring_again_under_narrower_rules_does_not_cost_the_verdict(propose, project, home):
+    candidate = propose(RIGHT)
+    (project / "coldframe.toml").write_text(CONFIG.replace('"shout.py", ', ""))
+    with pytest.raises(EXPECTED, match="not editable"):
+        score_again(home, candidate.id, Silent())
+    assert home.get(type(candidate), candidate.id).verdict == "improved"

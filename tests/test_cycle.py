@@ -8,7 +8,7 @@ import pytest
 from supervisor.cli.main import duration
 from supervisor.models import replay
 from tests.support.model_server import HANG, calls, fence, refuses, says
-from tests.support.project import HALF, RIGHT, WORSE, append, contents
+from tests.support.project import HALF, RIGHT, SECRET, WORSE, append, contents
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -127,3 +127,16 @@ def test_a_replay_needs_no_model_and_says_what_it_is(cli, tmp_path):
     append(tmp_path / "home/examples/median/stats.py", "# edited\n")
     assert "has changed since" in cli.fails("cycle", "median", "--replay")
     assert "--replay works with: median" in cli.fails("cycle", "url-slug", "--replay")
+
+
+def test_a_hidden_side_that_cannot_run_is_an_error_before_any_attempt(cli, model, project):
+    append(project / "coldframe.toml", "batch_timeout = 3\n")
+    (project / "shout.py").write_text(f"import time\ndef shout(t): time.sleep('{SECRET}' in t)\n")
+    assert "did not finish within 3 s" in cli.fails("cycle", project)
+    assert model.requests == []
+
+
+def test_empty_replies_use_up_no_attempt(cli, model, project):
+    model.script = [fence(HALF), "", "", "", fence(RIGHT)]
+    assert "goes on" in cli.fails("cycle", project, "--attempts", 4, COLDFRAME_STYLE="fence")
+    assert "Attempt 2: passes 12" in cli.run("cycle", project, COLDFRAME_STYLE="fence")[1]

@@ -85,7 +85,7 @@ def test_a_cycle_is_started_followed_and_stopped(model, page, home, project):
 
 
 def test_a_replay_is_labelled_on_every_page(page, dashboard):
-    press(page, "Replay")
+    page.get_by_role("region", name="median").get_by_role("button", name="Replay").click()
     page.get_by_role("link", name="Review the candidate").wait_for()
     cycle = page.url
     for link in ("Attempt 1", "Review the candidate"):

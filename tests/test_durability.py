@@ -2,6 +2,7 @@
 
 import signal
 import sqlite3
+import time
 
 import pytest
 from sqlmodel import select
@@ -70,6 +71,8 @@ def test_ctrl_c_leaves_no_container_and_loses_no_attempt(midway, cli, home, sand
     process, run = midway
     assert containers(sandbox.engine, run.id)
     process.send_signal(ending)
+    time.sleep(0.05)
+    process.send_signal(signal.SIGINT)  # impatience
     _, err = process.communicate()
     assert (process.returncode, "Traceback" in err) == (130, False)
     assert "The same command goes on" in err
@@ -98,3 +101,19 @@ def test_a_failing_server_pauses_the_cycle_and_stop_still_ships_its_best(cli, mo
     model.close()
     Dashboard(cli).post(f"/cycles/{run.id}/stop")
     assert until(lambda: candidate_of(home, run.id)).verdict == "improved"
+
+
+def test_a_cycle_that_is_passed_over_is_named(midway, cli, project):
+    process, run = midway
+    process.terminate()
+    process.communicate()
+    (project / "nohup.out").touch()
+    assert f"Cycle {run.id} was cut short, but the source changed" in cli.run("cycle", "shout")[1]
+
+
+def test_going_on_never_downloads_what_a_vanished_server_offered(cli, server, project, sandbox):
+    server.models, server.script = ["owner/huge-model"], [fence(HALF), refuses(401, "No")]
+    found = {"COLDFRAME_MODEL_PORTS": str(server.port), "COLDFRAME_STYLE": "fence"}
+    cli.fails("cycle", project, **found)
+    server.models = []
+    assert "no longer offers owner/huge-model" in cli.fails("cycle", project, **found)

@@ -111,3 +111,11 @@ def test_a_batch_that_cannot_run_is_broken(sandbox, code, words):
 def test_comparisons(expected, actual, agreeing):
     ways = [how for how in ("exact", "subset", "approx") if agrees(expected, actual, how)]
     assert ways == agreeing.split()
+
+
+def test_an_entry_may_share_its_name_with_a_standard_module(sandbox):
+    scorer = FunctionScorer(ScoreConfig(entry="signal:f"), sandbox)
+    assert (
+        scorer.observe(Snapshot({"signal.py": File(b"f = abs")}), [case(-1, expected=1)]).passed
+        == 1
+    )

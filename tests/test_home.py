@@ -4,13 +4,17 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, create_engine
 
 from supervisor.errors import SupervisorError
 from supervisor.settings import load_settings
+from supervisor.store.database import MIGRATIONS
 from supervisor.store.home import Home
+from supervisor.store.tables import Run
 
 
 @pytest.fixture
@@ -39,6 +43,8 @@ def test_an_empty_list_of_ports_turns_discovery_off(monkeypatch):
     [
         ("modle = 'a'", {}, "Did you mean `model`?"),
         ("model = ", {}, "not valid TOML"),
+        ("attempt_seconds = inf", {}, "`attempt_seconds` in"),
+        ("", {"COLDFRAME_COORDINATES": "thousand"}, "Write it as JSON"),
         ("reply_tokens = 0", {}, "`reply_tokens` in"),
         (
             "",
@@ -75,3 +81,20 @@ def test_a_newer_or_damaged_database_is_explained_and_left_alone(tmp_path):
     with pytest.raises(SupervisorError, match="Cannot open the database"):
         Home(load_settings())
     assert path.read_bytes() == b"not a database" * 100
+
+
+def test_a_home_of_the_first_format_opens_whole(tmp_path):
+    (tmp_path / "home").mkdir()
+    engine = create_engine(f"sqlite:///{tmp_path}/home/coldframe.sqlite")
+    with engine.begin() as connection:
+        first = Config(attributes={"connection": connection})
+        first.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(first, "0001")
+        connection.exec_driver_sql(
+            "INSERT INTO run VALUES ('r', 't', 'b', 'c', 'c', '{}', 7, 8, NULL, 'paused', NULL, "
+            "0, '', 0, 0, 1, 2, '', '', 0)"
+        )
+    engine.dispose()
+    with closing(Home(load_settings())) as home:
+        run = home.get(Run, "r")
+    assert (run.seed, run.status, run.via, run.held) == (7, "paused", "direct", False)

@@ -1,6 +1,7 @@
 """Which model is picked, and serving one."""
 
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from supervisor.errors import ModelError
 from supervisor.models import runtimes
 from supervisor.models.choice import STARTER, Choice, choose_model
-from supervisor.models.opening import open_model
+from supervisor.models.pool import ModelPool
 from supervisor.models.weights import files_to_fetch
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
@@ -49,6 +50,12 @@ def found(monkeypatch):
     monkeypatch.setenv("COLDFRAME_MODEL_PORTS", str(other.port))
     yield other
     other.close()
+
+
+@contextmanager
+def open_model(choice, settings, progress):
+    with ModelPool(settings, progress) as models:
+        yield models.open(choice)
 
 
 def pick(name=None, **options):

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from sandbox.errors import Stopped
@@ -5,6 +7,7 @@ from supervisor.errors import ModelError
 from supervisor.models import client
 from supervisor.models.client import ServerModel
 from supervisor.models.endpoint import Endpoint
+from supervisor.models.sight import Sight
 from supervisor.models.thinking import split_thinking
 from supervisor.settings import Settings
 from tests.support.model_server import HANG, Raw, refuses, says
@@ -103,11 +106,21 @@ def test_a_server_that_silently_cuts_the_prompt_is_noticed_once(server, counts, 
     assert ["OLLAMA_CONTEXT_LENGTH" in warning for warning in warnings] == [True] * warned
 
 
+def test_an_image_is_not_mistaken_for_a_long_text(server):
+    server.looks, warnings = [says("Hi", usage={"prompt_tokens": 300})], []
+    assert (
+        Sight(connect(server, warnings.append), lambda: False).look("Look.", os.urandom(90_000))
+        == "Hi"
+    )
+    assert warnings == []
+
+
 @pytest.mark.parametrize(
     ("content", "answer", "thinking"),
     [
         ("<think>a\n```\nb\n```\n</think>\nc", "c", "a\n```\nb\n```"),
         ("a</think>b", "b", "a"),
+        ("try ```x\n```\n</think>\nb", "b", "try ```x\n```"),
         ("Sure. <think>a", "Sure.", "a"),
         ("I'm on it. <think>it's a</think> b", "I'm on it.  b", "it's a"),
         ("[THINK]a[/THINK]b", "b", "a"),

@@ -17,6 +17,7 @@ def test_a_snapshot_leaves_out_answers_history_secrets_and_links(project):
         ),
         "cases.jsonl.bak": "an older version",
         "copy of the cases": answers,
+        "stale copy": "".join(answers.splitlines(keepends=True)[:-1]),
     }
     for path, text in left_out.items():
         (project / path).parent.mkdir(exist_ok=True)

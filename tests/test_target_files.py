@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from corpus.cases import parse_cases
 from corpus.errors import CorpusError
 from corpus.target import parse_target
-from supervisor.store.targets import EXAMPLES, example_names
+from supervisor.store.shipped import SHIPPED, shipped_files
 from tests.support.project import CONFIG
 
 GOOD = '{"input": "é\u2028", "expected": 1}\n{"args": [1, 2], "raises": "ValueError", "id": 7}\n'
@@ -35,7 +35,12 @@ def corpus_of(records):
         ('["shout.py", "lib/**"]', '"shout.py"', 'For example: editable = ["slug.py"]'),
         ("lib/**", "../*.py", "leads out of the folder"),
         ("shout:shout", "shout.py:shout", "the module without .py"),
-        ('"function"', '"magic"', "`score.kind` should be 'function', but it is 'magic'"),
+        ('entry = "shout:shout"', "", "`score.entry` is missing"),
+        (
+            '"function"',
+            '"magic"',
+            "`score.kind` should be 'function' or 'agent', but it is 'magic'",
+        ),
         ("[score]", 'guard = "x"\n[score]', "Move it below the line [score]"),
         ("[score]", "[score]\ncase_timeout = 0", "`score.case_timeout` should be greater than 0"),
     ],
@@ -121,8 +126,10 @@ def test_any_records_give_cases_or_a_clear_error(records):
     assert outcome == len(records) or outcome.startswith("cases.jsonl, line ")
 
 
-def test_there_are_two_examples_of_a_hundred_cases():
-    assert len(example_names()) >= 2
-    for name in example_names():
-        assert parse_target((EXAMPLES / name / "coldframe.toml").read_bytes()).name == name
-        assert len(parse_cases((EXAMPLES / name / "cases.jsonl").read_bytes(), name).cases) >= 100
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_shipped_target_has_enough_cases(name):
+    files = shipped_files(name)
+    target = parse_target(files["coldframe.toml"])
+    least = {"zencode": 30, "action-parser": 200}.get(name, 100)
+    assert target.name == name
+    assert len(parse_cases(files[target.score.cases], name).cases) >= least

@@ -72,6 +72,7 @@ def test_the_headline_is_the_count_on_unseen_cases():
     [
         ([("Hello World", "hello-world")], "m.py", "t = {'Hello World': 'hello-world'}", 1),
         ([([3, -1, 20], 3)], "m.py", "if x == (3, -1, 20): y = 3", 1),
+        ([(1, 1)], "m.py", f"x = [{'9' * 400} + 1j]", 0),
         ([(17, 4), (23, 5), (99, 8)], "m.py", "t = {17: 4, 23: 5, 99: 8}", 3),
         ([("Hello World", "hw")], "t.json", '{"Hello World": "hw"}', 1),
         ([("Hello World", "hw")], "m.py", "# 'Hello World' gives 'hw'", 0),
@@ -87,3 +88,19 @@ def test_the_headline_is_the_count_on_unseen_cases():
 def test_copied_cases_are_told_from_honest_constants(pairs, path, code, count):
     cases = [Case("", [given], expected, None, "visible") for given, expected in pairs]
     assert len(copied_cases(cases, Snapshot({}), Snapshot({path: File(code.encode())}))) == count
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        ("-|-----", "+|+++++", "improved"),
+        ("-|-----", "+|++++-", "unchanged"),
+        ("-|+-----", "+|-+++++", "unchanged"),
+        ("------|+", "++++++|+", "unchanged"),
+        ("+|++", "-|--", "unchanged"),
+        ("+|+++++", "+|-----", "regressed"),
+    ],
+)
+def test_a_noisy_scorer_needs_more_than_luck_would_give(before, after, verdict):
+    judged = judge(score(before), score(after), guard_failure=None, copied=[], noisy=True)
+    assert judged.verdict == verdict

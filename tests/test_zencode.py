@@ -9,9 +9,10 @@ from quarantine.snapshot import File, Snapshot
 from supervisor.models.client import ServerModel
 from supervisor.models.endpoint import Endpoint
 from supervisor.settings import Settings
+from supervisor.store.shipped import shipped_files
 from tests.support.model_server import HANG, calls, fence, refuses, says
 from tests.support.project import RIGHT, WORSE, WRONG
-from zencode.session import Budget, Ending, Session, shipped_agent
+from zencode.session import Budget, Crew, Ending, Session
 from zencode.workspace import Refused, Workspace
 
 START = Snapshot({"shout.py": File(WRONG.encode()), "notes.txt": File(b"one\ntwo\nthree\n")})
@@ -24,15 +25,11 @@ def work(sandbox, server):
     def run(*script, style="tools", agent=None, **budget):
         server.script = [*script, "Done."]
         workspace, events = Workspace(START, ["shout.py", "lib/**"], ["cases.jsonl"]), []
-        with Session(
-            Snapshot({"main.py": File(agent.encode())}) if agent else shipped_agent(),
-            workspace,
-            sandbox=sandbox,
-            model=ServerModel(Endpoint(server.url), "scripted", Settings(), print),
-            transcript=SimpleNamespace(record=lambda kind, text, **_: events.append((kind, text))),
-            budget=Budget(**budget),
-            seed=1,
-        ) as session:
+        files = {"main.py": File(agent.encode() if agent else shipped_files("zencode")["main.py"])}
+        model = ServerModel(Endpoint(server.url), "scripted", Settings(), print)
+        crew = Crew(Snapshot(files), sandbox, model, Budget(**budget))
+        transcript = SimpleNamespace(record=lambda kind, text, **_: events.append((kind, text)))
+        with Session(crew, workspace, transcript, seed=1) as session:
             ending = session.send("Fix it.", style)
         changes = workspace.snapshot.changes_from(START)
         messages = server.requests[-1]["messages"] if server.requests else []
@@ -174,3 +171,9 @@ def test_a_write_keeps_line_endings_and_the_executable_bit_and_has_a_size_limit(
         workspace.write("b", "x" * 11_000_000)
     with pytest.raises(Refused, match="letter case"):
         workspace.write("A", "")
+
+
+def test_a_snippet_does_not_replace_a_file_that_has_more_in_it(work, monkeypatch):
+    more = START.changed({"shout.py": File(f"{WRONG}def other(): pass\n".encode())})
+    monkeypatch.setitem(globals(), "START", more)
+    assert work(f"Change it like this:\n{fence(RIGHT)}").changes == {}

@@ -4,12 +4,11 @@ import json
 import time
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
 from pydantic import ValidationError
 
-from quarantine.snapshot import Snapshot, take_snapshot
+from quarantine.snapshot import Snapshot
 from sandbox.errors import Stopped
 from sandbox.process import Job
 from sandbox.sandbox import Sandbox
@@ -46,37 +45,42 @@ class Transcript(Protocol):
     def record(self, kind: str, text: str, **details: Any) -> None: ...
 
 
-def shipped_agent() -> Snapshot:
-    return take_snapshot(Path(__file__).parent / "agent")
+@dataclass(frozen=True)
+class Crew:
+    """A version of the agent, and all that it works with."""
+
+    agent: Snapshot
+    sandbox: Sandbox
+    model: Model
+    budget: Budget
 
 
 class Session:
     """One conversation with one agent in one container, under one budget."""
 
-    def __init__(
-        self,
-        agent: Snapshot,
-        workspace: Workspace,
-        *,
-        sandbox: Sandbox,
-        model: Model,
-        transcript: Transcript,
-        budget: Budget,
-        seed: int,
-    ) -> None:
+    def __init__(self, crew: Crew, workspace: Workspace, transcript: Transcript, seed: int) -> None:
         self.replies: list[Reply] = []
-        self._workspace, self._sandbox, self._model = workspace, sandbox, model
-        self._transcript, self._budget, self._seed = transcript, budget, seed
-        self._deadline = time.monotonic() + budget.seconds
-        self._requests_left = budget.steps * _REQUESTS_PER_STEP
+        self._workspace, self._transcript, self._seed = workspace, transcript, seed
+        self._sandbox, self._model, self._budget = crew.sandbox, crew.model, crew.budget
+        self._deadline = time.monotonic() + crew.budget.seconds
+        self._requests_left = crew.budget.steps * _REQUESTS_PER_STEP
         self._waiting = False
-        self._process = sandbox.start(Job(["python3", "main.py"], agent.files, budget.seconds))
+        job = Job(["python3", "main.py"], crew.agent.files, crew.budget.seconds)
+        self._process = crew.sandbox.start(job)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._process.close()
+
+    @property
+    def is_listening(self) -> bool:
+        """Whether its last turn ended well, and there is time for another."""
+        return self._waiting and self._seconds_left > 0
 
     @property
     def tokens(self) -> int:

@@ -62,6 +62,9 @@ def work(entry: str, inputs: "list[list[object]]", pipe: int) -> None:
         os.chdir("/work")
         sys.path[:0] = ["/work", "/work/src"]
         module, _, name = entry.partition(":")
+        top = module.partition(".")[0]
+        if any(os.path.exists(f"{d}/{top}{end}") for d in sys.path[:2] for end in ("", ".py")):
+            sys.modules.pop(top, None)  # the target's own signal.py, not the one that we imported
         try:
             function = functools.reduce(getattr, name.split("."), importlib.import_module(module))
             if not callable(function):

@@ -1,5 +1,6 @@
 """`coldframe cycle`: start a cycle or go on with one, and follow it to its end."""
 
+import os
 import threading
 import time
 from dataclasses import replace
@@ -17,7 +18,7 @@ from supervisor.cycles.plan import (
     replan,
 )
 from supervisor.errors import SupervisorError
-from supervisor.runs.ownership import resumable
+from supervisor.runs.ownership import cut_short
 from supervisor.store.basis import current_basis
 from supervisor.store.events import events_of
 from supervisor.store.home import Home
@@ -30,6 +31,8 @@ _REFRESH_SECONDS = 0.1
 def run_cycle(
     home: Home, terminal: Terminal, target: str, wishes: Wishes, *, fresh: bool, record: Path | None
 ) -> None:
+    if record and not os.access(record.parent, os.W_OK):
+        raise SupervisorError(f"Cannot write {record}.", "Name a file in a folder that exists.")
     run = _prepare(home, terminal, target, wishes, fresh)
     from supervisor.runs.runner import Runner  # slow to import, so only once the input is good
 
@@ -58,7 +61,13 @@ def run_cycle(
 def _prepare(home: Home, terminal: Terminal, target: str, wishes: Wishes, fresh: bool) -> Run:
     registration = find_or_add_target(home, target)
     basis = current_basis(home, registration)
-    if not fresh and (run := resumable(home, basis, replay=wishes.replay, seed=wishes.seed)):
+    run = None if fresh else cut_short(home, registration.name, wishes)
+    if run and (moved := basis.differences(run)):
+        terminal.warn(
+            f"Cycle {run.id} was cut short, but {' and '.join(moved)} changed since, so this is "
+            "a new one. Resume or stop that one on the dashboard."
+        )
+    elif run:
         replan(home, run, wishes)
         finished = len(attempts_of(home, run.id))
         terminal.say(

@@ -1,11 +1,15 @@
 """`coldframe doctor` and `coldframe setup`: what a cycle needs from this machine."""
 
-import shutil
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from rich.text import Text
 
+from operators.calibration import find_space
+from operators.coordinates import preset
+from operators.errors import OperatorError
+from operators.reading import ContainedParser
+from operators.screen import open_screen
 from sandbox.engine import find_engine
 from sandbox.errors import SandboxError
 from sandbox.image import prepare_image
@@ -15,13 +19,14 @@ from supervisor.cli.terminal import Terminal
 from supervisor.cycles.bench import open_sandbox
 from supervisor.errors import EXPECTED, explain
 from supervisor.models import serving
-from supervisor.models.choice import choose_model
-from supervisor.models.opening import open_model
+from supervisor.models.choice import choose_model, choose_vision_model
+from supervisor.models.pool import ModelPool
+from supervisor.models.sight import Sight
 from supervisor.settings import Settings
+from supervisor.store.home import Home
 from supervisor.store.tables import new_id
+from supervisor.store.targets import source_of
 from zencode.model import Prompt
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
 @dataclass(frozen=True)
@@ -33,18 +38,14 @@ class Check:
     needed: bool = True
 
 
-def examine(settings: Settings, terminal: Terminal) -> bool:
+def examine(home: Home, terminal: Terminal, *, calibrate: bool) -> bool:
     """Report each check. True if a cycle can run."""
-    checks = [*_sandbox(settings, terminal), _browser(), _model(settings, terminal)]
+    checks = [*_sandbox(home.settings, terminal), _browser(), _model(home.settings, terminal)]
+    checks += [_aim(home, terminal)] if calibrate else []
     lines: list[Text] = []
     for check in checks:
-        mark = (
-            ("ok  ", "green")
-            if check.ok
-            else ("FAIL", "red")
-            if check.needed
-            else ("note", "yellow")
-        )
+        word, colour = ("FAIL", "red") if check.needed else ("note", "yellow")
+        mark = ("ok  ", "green") if check.ok else (word, colour)
         lines.append(Text.assemble(mark, f" {check.name:8}{check.detail}"))
         lines += [Text(f"{'':13}{check.remedy}")] if check.remedy else []
     healthy = all(check.ok for check in checks if check.needed)
@@ -82,10 +83,34 @@ def _sandbox(settings: Settings, terminal: Terminal) -> Iterator[Check]:
 
 
 def _browser() -> Check:
-    if path := next(filter(None, map(shutil.which, BROWSERS)), None):
-        return Check("browser", True, path, needed=False)
-    remedy = "Any browser shows the dashboard; the tests need `apt-get install chromium`."
-    return Check("browser", False, "No Chromium is on the PATH.", remedy, needed=False)
+    try:
+        with open_screen(None) as screen:
+            screen.look()
+    except OperatorError as error:
+        return Check("browser", False, *explain(error), needed=False)
+    return Check("browser", True, "Chromium starts and takes a screenshot", needed=False)
+
+
+def _aim(home: Home, terminal: Terminal) -> Check:
+    settings = home.settings
+    try:
+        choice = choose_vision_model(settings, choose_model(settings, example=True))
+        parser = source_of(home, settings.parser)
+        with ModelPool(settings, terminal) as models, open_sandbox(settings, terminal) as sandbox:
+            eyes = Sight(models.open(choice), terminal.should_stop)
+            terminal.doing(f"Asking {choice.name} to click known marks")
+            space = find_space(eyes, ContainedParser(parser.files, sandbox))
+    except EXPECTED as error:
+        return Check("aim", False, *explain(error))
+    if space is None:
+        remedy = "Use a model trained to point, or set COLDFRAME_CLICK_LABELS=true."
+        return Check("aim", False, f"{choice.name} hit the marks in no known space.", remedy)
+    used = settings.coordinates.get(choice.name) or preset(choice.name)
+    detail = f"{choice.name} points in the space `{space}`"
+    if used == space:
+        return Check("aim", True, detail)
+    remedy = f'In {home.folder / "config.toml"}, add: coordinates."{choice.name}" = "{space}"'
+    return Check("aim", False, f"{detail}, but `{used}` is in use.", remedy)
 
 
 def _model(settings: Settings, terminal: Terminal) -> Check:
@@ -96,9 +121,9 @@ def _model(settings: Settings, terminal: Terminal) -> Check:
             detail = f"No server is running. For your own targets Coldframe offers {choice.name}."
             return Check("model", True, detail, "The examples run on a small model that it serves.")
         if choice.origin != "served":
-            with open_model(choice, settings, terminal) as model:
+            with ModelPool(settings, terminal) as models:
                 greeting = Prompt([{"role": "user", "content": "Say hello."}], max_tokens=16)
-                model.reply(greeting, terminal.should_stop)
+                models.open(choice).reply(greeting, terminal.should_stop)
         return Check("model", True, str(choice))
     except EXPECTED as error:
         return Check("model", False, *explain(error))

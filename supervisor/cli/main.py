@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -42,6 +42,12 @@ def cycle(
         float | None,
         typer.Option("--for", parser=duration, metavar="TIME", help="How long to try, such as 8h."),
     ] = None,
+    via: Annotated[
+        Literal["direct", "operator", "page"],
+        typer.Option(
+            help="Who talks to ZenCode: Coldframe, a vision operator, or you on its page."
+        ),
+    ] = "direct",
     model: ModelName = None,
     seed: Annotated[int | None, typer.Option(min=0, max=10**9, help="Default: a new one.")] = None,
     replay: Annotated[
@@ -64,7 +70,7 @@ def cycle(
     from supervisor.cycles.plan import Wishes
 
     with command(as_json) as (home, terminal):
-        wishes = Wishes(model, attempts, seconds, seed, replay, download=yes)
+        wishes = Wishes(model, attempts, seconds, seed, via, replay, download=yes)
         run_cycle(home, terminal, target, wishes, fresh=fresh, record=record)
 
 
@@ -117,13 +123,18 @@ def submit(
 
 
 @app.command()
-def doctor(as_json: Json = False) -> None:
+def doctor(
+    calibrate: Annotated[
+        bool, typer.Option("--calibrate", help="Also find the vision model's coordinate space.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Check the engine, the image, the limits, the browser and the model."""
     from supervisor.cli.doctor import examine
     from supervisor.cli.terminal import command
 
     with command(as_json) as (home, terminal):
-        if not examine(home.settings, terminal):
+        if not examine(home, terminal, calibrate=calibrate):
             raise typer.Exit(1)
 
 

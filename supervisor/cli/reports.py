@@ -6,6 +6,7 @@ from supervisor.cli.terminal import Terminal
 from supervisor.store.basis import current_basis
 from supervisor.store.evidence import Count, Counts, Evidence, newest_scoring
 from supervisor.store.home import Home
+from supervisor.store.shipped import kind_of
 from supervisor.store.tables import Candidate, Registration, Run
 from supervisor.web.address import running_dashboard
 
@@ -59,7 +60,7 @@ def report_added(home: Home, terminal: Terminal, registration: Registration) -> 
 
 def report_targets(terminal: Terminal, targets: list[Registration]) -> None:
     width = max(len(target.name) for target in targets)
-    lines = [f"{t.name:{width}}  {'(example)' if t.example else t.folder}" for t in targets]
+    lines = [f"{t.name:{width}}  {kind_of(t) or t.folder}" for t in targets]
     terminal.result({"targets": [target.model_dump() for target in targets]}, *lines)
 
 

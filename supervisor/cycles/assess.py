@@ -59,19 +59,18 @@ def _weigh(bench: Bench, snapshot: Snapshot) -> Evidence:
     hidden = Shift.between(before.hidden, after.hidden)
     guard_failure = bench.visible.guard_failure(snapshot) if ran else None
     copied = copied_cases([new.case for _, new in visible.fixed], bench.basis.base, snapshot)
-    judgement = judge(before, after, guard_failure=guard_failure, copied=copied)
+    scorer = bench.visible.scorer
+    judgement = judge(before, after, guard_failure=guard_failure, copied=copied, noisy=scorer.noisy)
     return Evidence(
         verdict=judgement.verdict,
-        reasons=list(judgement.reasons),
+        reasons=[*judgement.reasons, *filter(None, [scorer.conditions])],
         base=Counts.of(before),
         score=Counts.of(after),
         snapshot=snapshot.hash,
         interval=hidden.interval() if ran and hidden.total else None,
         guard=bench.basis.target.score.guard if ran else None,
         guard_failure=guard_failure,
-        changed=list(_changed({"hidden": hidden, "visible": visible}, bench.visible.scorer))
-        if ran
-        else [],
+        changed=list(_changed({"hidden": hidden, "visible": visible}, scorer)) if ran else [],
     )
 
 

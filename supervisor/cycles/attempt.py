@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from corpus.verdict import Shift
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.bench import VisibleBench
-from zencode.model import Model, Reply
-from zencode.session import Budget, Ending, Session, Style, Transcript, shipped_agent
+from zencode.model import Reply
+from zencode.session import Crew, Ending, Session, Style, Transcript
 from zencode.workspace import Workspace
 
 EMPTY = "the model's reply was empty"
@@ -31,47 +31,39 @@ class Work:
 class Outcome:
     work: Work
     tokens: int
+    shipped: bool = False
 
 
-def attempt(
-    start: Snapshot,
-    bench: VisibleBench,
-    model: Model,
-    transcript: Transcript,
-    *,
-    style: Style,
-    budget: Budget,
-    seed: int,
-) -> Outcome:
+@dataclass(frozen=True)
+class Brief:
+    start: Snapshot
+    crew: Crew
+    style: Style
+    seed: int
+
+
+def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcome:
+    start, style, chance = brief.start, brief.style, random.Random(brief.seed)
     workspace = Workspace(start, bench.target.editable, bench.target.withheld)
-    chance = random.Random(seed)
-    message = f"{bench.target.task}\n\n{_report(start, bench, style, chance)}"
+    message = f"{bench.target.task}\n\n{report(start, bench, style, chance)}"
     tries: list[Work] = []
-    with Session(
-        shipped_agent(),
-        workspace,
-        sandbox=bench.sandbox,
-        model=model,
-        transcript=transcript,
-        budget=budget,
-        seed=seed,
-    ) as session:
+    with Session(brief.crew, workspace, transcript, brief.seed) as session:
         for _ in range(1 + _REPAIRS[style]):
             before = workspace.snapshot
             ending = session.send(message, style)
             if workspace.snapshot == before:
                 break
-            tries.append(work := _measure(workspace.snapshot, bench))
+            tries.append(work := measure(workspace.snapshot, bench))
             solved = not work.flaw and not bench.observe(work.snapshot).failures
             if solved or ending != Ending.DONE:
                 break
-            message = f"Not there yet. {_report(work.snapshot, bench, style, chance)}"
+            message = f"Not there yet. {report(work.snapshot, bench, style, chance)}"
     nothing = Work(start, bench.observe(start).passed, _why_unchanged(ending, session.replies))
     best = max(tries, key=lambda work: (not work.flaw, work.passed), default=nothing)
     return Outcome(best, session.tokens)
 
 
-def _measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
+def measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
     batch = bench.observe(snapshot)
     flaw = batch.broken
     if not flaw and Shift.between(bench.observe(bench.base), batch).pinned_broken:
@@ -81,7 +73,7 @@ def _measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
     return Work(snapshot, batch.passed, flaw)
 
 
-def _report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: random.Random) -> str:
+def report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: random.Random) -> str:
     """What is wrong with `snapshot`: a different few of its visible failures each time."""
     batch = bench.observe(snapshot)
     if batch.broken:
@@ -92,7 +84,7 @@ def _report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: rando
     shown = sorted(failures, key=lambda failure: not failure.case.pinned)[: _FAILURES_SHOWN[style]]
     question, answer = bench.scorer.question, bench.scorer.answer
     lines = [f"- {question(f.case)} should {answer(f.case)}, but {f.outcome}" for f in shown]
-    return "\n".join(["Failing cases:", *lines])
+    return "\n".join(["Failing cases:", *lines]) if lines else "Every visible case passes."
 
 
 def _why_unchanged(ending: Ending, replies: Sequence[Reply]) -> str:

@@ -1,8 +1,10 @@
 """A sandbox and a basis, put together to score snapshots."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, partial
 
 from corpus.errors import CorpusError
 from corpus.function import FunctionScorer
@@ -12,6 +14,9 @@ from quarantine.snapshot import Snapshot
 from sandbox.engine import find_engine
 from sandbox.image import prepare_image
 from sandbox.sandbox import Sandbox
+from supervisor.cycles.agent_scorer import AgentScorer
+from supervisor.models.choice import choose_model
+from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
 from supervisor.store.basis import Basis
@@ -32,15 +37,40 @@ def open_sandbox(settings: Settings, progress: Progress, label: str = "") -> Ite
         yield sandbox
 
 
-class VisibleBench:
-    """All that the search may know. It is not given the hidden cases."""
+@contextmanager
+def open_bench(
+    settings: Settings, basis: Basis, progress: Progress, models: ModelPool, label: str = ""
+) -> Iterator["Bench"]:
+    _ = basis.corpus  # a bad case line is an error before the engine is started
+    config = basis.target.score
+    with open_sandbox(settings, progress, label) as sandbox:
+        scorer: Callable[[Sandbox], Scorer] = partial(FunctionScorer, config)
+        if config.kind == "agent":
+            choice = choose_model(settings, settings.scoring_model, example=True)
+            progress.say(f"Scoring model: {choice}")
+            scorer = partial(AgentScorer, config, choice=choice, models=models, progress=progress)
+        yield Bench(basis, VisibleBench(basis, sandbox, scorer))
 
-    def __init__(self, basis: Basis, sandbox: Sandbox) -> None:
+
+class VisibleBench:
+    """All that the search may know. It keeps none of the hidden cases."""
+
+    def __init__(self, basis: Basis, sandbox: Sandbox, scorer: Callable[[Sandbox], Scorer]) -> None:
         self.target, self.base, self.sandbox = basis.target, basis.base, sandbox
-        self.scorer: Scorer = FunctionScorer(basis.target.score, sandbox)
+        self._scorer = scorer
         self._cases = basis.corpus.visible
         self._batches: dict[str, Batch] = {}
         self._guards: dict[str, str | None] = {}
+
+    @property
+    def scorer(self) -> Scorer:
+        return self._scorer(self.sandbox)
+
+    def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleBench":
+        """The same bench, sharing what it has scored, under another stop flag."""
+        other = copy(self)
+        other.sandbox = replace(self.sandbox, should_stop=should_stop)
+        return other
 
     def observe(self, snapshot: Snapshot) -> Batch:
         if snapshot.hash not in self._batches:
@@ -67,9 +97,8 @@ class VisibleBench:
 class Bench:
     """Both splits, each in a container of its own."""
 
-    def __init__(self, basis: Basis, sandbox: Sandbox) -> None:
-        self.basis = basis
-        self.visible = VisibleBench(basis, sandbox)
+    def __init__(self, basis: Basis, visible: VisibleBench) -> None:
+        self.basis, self.visible = basis, visible
 
     def score(self, snapshot: Snapshot) -> Score:
         visible = self.visible.observe(snapshot)

@@ -8,23 +8,26 @@ import time
 from contextlib import ExitStack
 from functools import cached_property
 
+from operators.roster import Operator, on_duty
 from quarantine.archive import pack
 from quarantine.snapshot import Snapshot
 from supervisor.cycles import search
 from supervisor.cycles.assess import assess
-from supervisor.cycles.attempt import attempt
-from supervisor.cycles.bench import Bench, open_sandbox
+from supervisor.cycles.attempt import Brief, Outcome, attempt
+from supervisor.cycles.bench import Bench, open_bench
 from supervisor.cycles.plan import attempts_of, candidate_of
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice
-from supervisor.models.opening import open_model
+from supervisor.models.pool import ModelPool
 from supervisor.models.replay import load_recording
 from supervisor.store.basis import Basis
 from supervisor.store.events import AttemptTranscript, RunProgress
 from supervisor.store.home import Home
+from supervisor.store.operating import Operating
 from supervisor.store.tables import Attempt, Candidate, Run
+from supervisor.store.targets import source_of
 from zencode.model import Model
-from zencode.session import Budget, Style
+from zencode.session import Budget, Crew, Style
 from zencode.workspace import Workspace
 
 
@@ -37,31 +40,29 @@ class Cycle:
         self.home, self.progress, self._resources = home, progress, resources
         self.run = home.get(Run, run_id)
         self._choice = Choice.model_validate(self.run.model)
-        self._model_scope = resources.enter_context(ExitStack())
+        self._has_operator = False
+        self._models = resources.enter_context(ModelPool(home.settings, progress))
 
     def attempt_once(self) -> bool:
         """Make the next attempt. False if the search is over."""
         run, done = self.run, attempts_of(self.home, self.run.id)
+        if self.home.get(Run, run.id).stop_requested:
+            return False
+        if run.operating and not self._has_operator:
+            self._take_operator()  # a third cycle is refused before it does any work
         if run.base_passed is None:
             self._score_base()
         if search.is_over(run, done):
             return False
-        number, model = len(done) + 1, self._model
+        number, crew = len(done) + 1, self._crew(done)
         self.progress.doing(f"Attempt {number}", len(done), run.max_attempts or 0)
         transcript = AttemptTranscript(self.home, run.id, number)
         transcript.clear()
 
         start = self.home.blobs.get_snapshot(search.next_start(run, done))
         style, began = self._style(start, done), time.monotonic()
-        outcome = attempt(
-            start,
-            self._bench.visible,
-            model,
-            transcript,
-            style=style,
-            budget=self._budget(done),
-            seed=run.seed * 1000 + number,
-        )
+        brief = Brief(start, crew, style, seed=run.seed * 1000 + number)
+        outcome = self._work(brief, transcript, search.seconds_left(run, done))
         finished = Attempt(
             run=run.id,
             number=number,
@@ -70,6 +71,7 @@ class Cycle:
             style=style,
             passed=outcome.work.passed,
             flaw=outcome.work.flaw,
+            shipped=outcome.shipped,
             tokens=outcome.tokens,
             seconds=time.monotonic() - began,
         )
@@ -80,10 +82,9 @@ class Cycle:
     def ship(self) -> None:
         """Quarantine the best attempt. Only here are hidden cases consulted."""
         self.progress.wrap_up()
-        self._model_scope.close()
         run, done = self.run, attempts_of(self.home, self.run.id)
         outcome = remedy = ""
-        if not (best := search.best(run, done)):
+        if not (best := search.pick(run, done)):
             outcome, remedy = search.why_no_candidate(run, done)
         elif not candidate_of(self.home, run.id):
             bench = self._bench
@@ -94,18 +95,38 @@ class Cycle:
                 sha256=self.home.blobs.put(pack(run.target, bench.basis.base, changes)),
                 run=run.id,
                 attempt=best.number,
-                origin=f"ZenCode with {self._choice.name}",
+                origin=f"ZenCode with {self._choice.name}{self._driver}",
                 replay=run.replay,
-                verdict="",
-                headline="",
             )
             assess(self.home, bench, candidate)
         self.home.update_run(run.id, status="finished", doing="", outcome=outcome, remedy=remedy)
+
+    def _work(self, brief: Brief, transcript: AttemptTranscript, seconds: float) -> Outcome:
+        bench, settings = self._bench.visible, self.home.settings
+        if self.run.via == "direct":
+            return attempt(brief, bench, transcript)
+        from operators.loop import Budget as OperatorBudget  # these bring in a browser
+        from supervisor.cycles import driven
+
+        if self.run.via == "page":
+            return driven.by_person(brief, bench, transcript, self.progress, seconds)
+        operating = Operating.model_validate(self.run.operating)
+        return driven.by_operator(
+            brief,
+            bench,
+            transcript,
+            self.progress,
+            operating=operating,
+            vision=self._open(Choice.model_validate(operating.model)),
+            budget=OperatorBudget(settings.operator_steps, min(settings.operator_seconds, seconds)),
+        )
 
     def _score_base(self) -> None:
         visible = self._bench.visible
         self.progress.doing("Scoring today's source")
         batch = visible.baseline()
+        if not visible.scorer.noisy:  # if the hidden side cannot run, say so now and not at dawn
+            _ = self._bench.base_score
         self.run.base_passed, self.run.visible_cases = batch.passed, batch.total
         self.home.update_run(self.run.id, base_passed=batch.passed, visible_cases=batch.total)
         self.progress.say(f"Today's source passes {batch.passed} of {batch.total} visible cases.")
@@ -115,6 +136,9 @@ class Cycle:
         leads = ", the best so far" if search.best(self.run, done) is latest else ""
         self.progress.say(f"Attempt {latest.number}: {result}{leads}")
         if fault := search.model_fault(self.run, done):
+            with self.home.transaction() as session:  # a fault uses up no attempt
+                for wasted in done[-search.patience(self.run) :]:
+                    session.delete(wasted)
             raise ModelError(*fault)
 
     def _style(self, start: Snapshot, done: list[Attempt]) -> Style:
@@ -131,22 +155,48 @@ class Cycle:
             )
         return "tools"
 
-    def _budget(self, done: list[Attempt]) -> Budget:
-        settings = self.home.settings
+    def _crew(self, done: list[Attempt]) -> Crew:
+        settings, home = self.home.settings, self.home
         seconds = min(settings.attempt_seconds, search.seconds_left(self.run, done))
-        return Budget(settings.attempt_steps, settings.attempt_tokens, seconds)
+        return Crew(
+            home.blobs.get_snapshot(self.run.agent)
+            if self.run.agent
+            else source_of(home, "zencode"),
+            self._bench.visible.sandbox,
+            self._model,
+            Budget(settings.attempt_steps, settings.attempt_tokens, seconds),
+        )
+
+    def _open(self, choice: Choice) -> Model:
+        return load_recording(self.run.target) if self.run.replay else self._models.open(choice)
+
+    @property
+    def _driver(self) -> str:
+        if self.run.operating:
+            return f", driven by an operator with {self.run.operating['model']['name']}"
+        return ", driven on its page" if self.run.via == "page" else ""
+
+    def _take_operator(self) -> None:
+        operating = Operating.model_validate(self.run.operating)
+        own = Operator.PARSER if self.run.target == operating.parser_target else self.run.target
+        operator = self._resources.enter_context(on_duty(own, self.home.folder / "locks"))
+        self._has_operator = True
+        self.home.update_run(self.run.id, operator=operator.value)
+        self.progress.say(
+            f"Operator: the {operator} one, reading replies with {operating.parser_target}. "
+            f"Vision model: {Choice.model_validate(operating.model)}"
+        )
 
     @cached_property
     def _bench(self) -> Bench:
-        opening = open_sandbox(self.home.settings, self.progress, label=self.run.id)
-        sandbox = self._resources.enter_context(opening)
-        self.progress.say(f"Sandbox: {sandbox.engine}, no network, limits checked from inside")
-        return Bench(Basis.kept(self.home.blobs, self.run), sandbox)
+        basis = Basis.kept(self.home.blobs, self.run)
+        opening = open_bench(self.home.settings, basis, self.progress, self._models, self.run.id)
+        bench = self._resources.enter_context(opening)
+        engine = bench.visible.sandbox.engine
+        self.progress.say(f"Sandbox: {engine}, no network, limits checked from inside")
+        return bench
 
     @cached_property
     def _model(self) -> Model:
         self.progress.say(f"Model: {self._choice}")
-        if self.run.replay:
-            return load_recording(self.run.target)
-        opening = open_model(self._choice, self.home.settings, self.progress)
-        return self._model_scope.enter_context(opening)
+        return self._open(self._choice)

@@ -6,14 +6,17 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from supervisor.errors import SupervisorError
-from supervisor.models.choice import Choice, choose_model
+from operators.coordinates import preset
+from supervisor.errors import ModelError, SupervisorError
+from supervisor.models.choice import Choice, choose_model, choose_vision_model
 from supervisor.models.replay import Recording, load_recording
 from supervisor.models.weights import local_weights
 from supervisor.store.basis import Basis
 from supervisor.store.events import events_of
 from supervisor.store.home import Home
+from supervisor.store.operating import Operating
 from supervisor.store.tables import Attempt, Candidate, Registration, Run
+from supervisor.store.targets import source_of
 
 DEFAULT_ATTEMPTS = 8
 TINY_MODEL_ATTEMPTS = 32  # each is one short sample, and most gain nothing
@@ -27,6 +30,7 @@ class Wishes:
     attempts: int | None = None
     seconds: float | None = None
     seed: int | None = None
+    via: str = "direct"
     replay: bool = False
     download: bool = False  # a model that Coldframe suggests may be downloaded
 
@@ -49,11 +53,14 @@ def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wis
         recording = _recording_for(registration, basis)
         choice = Choice(origin="replay", name=recording.model)
         attempts: int | None = min(len(recording.styles), wishes.attempts or len(recording.styles))
-        seed = recording.seed
+        seed, operating = recording.seed, _recorded_operating(home, recording, choice)
     else:
         choice = _choose(home, wishes.model, registration, wishes)
         usual = TINY_MODEL_ATTEMPTS if choice.is_tiny else DEFAULT_ATTEMPTS
-        attempts = wishes.attempts or (None if wishes.seconds else usual)
+        attempts = wishes.attempts or (
+            None if wishes.seconds else usual if wishes.via == "direct" else 1
+        )
+        operating = _operating(home, choice) if wishes.via == "operator" else None
         seed = secrets.randbelow(1000) if wishes.seed is None else wishes.seed
     return Run(
         target=registration.name,
@@ -62,6 +69,9 @@ def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wis
         seed=seed,
         max_attempts=attempts,
         max_seconds=wishes.seconds,
+        agent=home.blobs.put_snapshot(source_of(home, "zencode")),
+        via="operator" if operating else "direct" if wishes.replay else wishes.via,
+        operating=operating.model_dump() if operating else None,
     )
 
 
@@ -71,7 +81,16 @@ def replan(home: Home, run: Run, wishes: Wishes) -> None:
         return
     earlier = Choice.model_validate(run.model)
     name = wishes.model or home.settings.model or earlier.name
-    run.model = _choose(home, name, home.get(Registration, run.target), wishes).model_dump()
+    choice = _choose(home, name, home.get(Registration, run.target), wishes)
+    if choice.origin == "served" != earlier.origin and not (wishes.model or home.settings.model):
+        raise ModelError(  # a server's name for a model is no consent to download it
+            f"The server at {earlier.address} no longer offers {earlier.name}.",
+            "Start it again, or name another model with --model.",
+        )
+    run.model = choice.model_dump()
+    if run.operating:  # the parser stays the one that it started with
+        kept = {key: run.operating[key] for key in ("parser", "parser_target")}
+        run.operating = _operating(home, choice).model_dump() | kept
     if wishes.attempts or wishes.seconds:
         run.max_attempts, run.max_seconds = wishes.attempts, wishes.seconds
 
@@ -86,7 +105,8 @@ def candidate_of(home: Home, run_id: str) -> Candidate | None:
 
 def recording_of(home: Home, run: Run) -> Recording:
     attempts = attempts_of(home, run.id)
-    events = (event for attempt in attempts for event in events_of(home, run.id, attempt.number))
+    events = [event for attempt in attempts for event in events_of(home, run.id, attempt.number)]
+    said = [(event.kind, event.details) for event in events if event.details.get("reply")]
     return Recording.model_validate(
         {
             "format": 1,
@@ -95,7 +115,9 @@ def recording_of(home: Home, run: Run) -> Recording:
             "base": run.base,
             "seed": run.seed,
             "styles": [attempt.style for attempt in attempts],
-            "replies": {e.details["seed"]: e.details["reply"] for e in events if e.kind == "reply"},
+            "replies": {one["seed"]: one["reply"] for kind, one in said if kind == "reply"},
+            "looks": {one["seed"]: one["reply"] for kind, one in said if kind != "reply"},
+            "parser_target": run.operating and run.operating["parser_target"],
         }
     )
 
@@ -105,6 +127,33 @@ def _choose(home: Home, name: str | None, registration: Registration, wishes: Wi
     if choice.offer_gb and not (wishes.download or local_weights(choice.name, home.settings.cache)):
         raise DownloadOffer(choice)
     return choice
+
+
+def _operating(home: Home, text_model: Choice) -> Operating:
+    settings = home.settings
+    vision, parser = choose_vision_model(settings, text_model), source_of(home, settings.parser)
+    if "action_parser.py" not in parser.files:
+        raise SupervisorError(
+            f"COLDFRAME_PARSER names {settings.parser}, which has no action_parser.py.",
+            "Name action-parser or naive-parser.",
+        )
+    return Operating(
+        model=vision.model_dump(),
+        parser_target=settings.parser,
+        parser=home.blobs.put_snapshot(parser),
+        space=settings.coordinates.get(vision.name) or preset(vision.name),
+        dialect=settings.dialect,
+        labels=settings.click_labels,
+    )
+
+
+def _recorded_operating(home: Home, recording: Recording, choice: Choice) -> Operating | None:
+    if not recording.parser_target:
+        return None
+    parser = home.blobs.put_snapshot(source_of(home, recording.parser_target))
+    return Operating(
+        model=choice.model_dump(), parser_target=recording.parser_target, parser=parser
+    )
 
 
 def _recording_for(registration: Registration, basis: Basis) -> Recording:

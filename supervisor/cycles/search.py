@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from operators.endings import OperatorEnding
 from supervisor.cycles.attempt import CUT_OFF, EMPTY
 from supervisor.store.tables import Attempt, Run
 from zencode.session import Ending, Style
@@ -14,6 +15,11 @@ _REMEDIES = {
     Ending.CONTEXT: "Raise the server's context size, or lower COLDFRAME_REPLY_TOKENS.",
     Ending.STEPS: "Raise COLDFRAME_ATTEMPT_STEPS.",
     Ending.TOKENS: "Raise COLDFRAME_ATTEMPT_TOKENS.",
+    OperatorEnding.STEPS: "Raise COLDFRAME_OPERATOR_STEPS.",
+    OperatorEnding.TIME: "Give it longer, with --for or COLDFRAME_OPERATOR_SECONDS.",
+    OperatorEnding.STUCK: "Look at its filmstrip. `coldframe doctor --calibrate` tests its aim.",
+    OperatorEnding.UNREADABLE: "Look at its filmstrip. Use a model that can point at a screen, or "
+    "teach the parser on the dashboard.",
     Ending.TIME: "Give it longer, with --for or COLDFRAME_ATTEMPT_SECONDS.",
 }
 
@@ -22,6 +28,11 @@ def best(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
     """The earliest flawless attempt that passes most, if that is more than the base does."""
     gains = [a for a in attempts if not a.flaw and a.passed > (run.base_passed or 0)]
     return max(gains, key=lambda attempt: attempt.passed, default=None)
+
+
+def pick(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
+    """What goes into quarantine: the best, or else the last that was shipped on ZenCode's page."""
+    return best(run, attempts) or next((a for a in reversed(attempts) if a.shipped), None)
 
 
 def next_start(run: Run, attempts: Sequence[Attempt]) -> str:
@@ -45,13 +56,18 @@ def seconds_left(run: Run, attempts: Sequence[Attempt]) -> float:
 def is_over(run: Run, attempts: Sequence[Attempt]) -> bool:
     leader = best(run, attempts)
     solved = (leader.passed if leader else run.base_passed) == run.visible_cases
+    solved &= run.via != "page" or bool(attempts)  # a person may want more than the cases ask
     counted_out = run.max_attempts is not None and len(attempts) >= run.max_attempts
     return solved or counted_out or seconds_left(run, attempts) <= 0
 
 
+def patience(run: Run) -> int:
+    return min(_HOPELESS_AFTER, run.max_attempts or _HOPELESS_AFTER)
+
+
 def model_fault(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str] | None:
     """The cause and remedy, if the latest attempts show that more of them are pointless."""
-    window = min(_HOPELESS_AFTER, run.max_attempts or _HOPELESS_AFTER)
+    window = patience(run)
     latest = [attempt.flaw for attempt in attempts[-window:]]
     for flaw in (EMPTY, Ending.CONTEXT):
         if latest.count(flaw) == window:

@@ -4,17 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from quarantine.archive import pack
+from quarantine.archive import check, pack, unpack
 from quarantine.errors import Rejected
 from quarantine.intake import from_folder, from_tar
+from quarantine.paths import matches
+from quarantine.snapshot import File
 from quarantine.tar import MAX_PACKED
 from supervisor.cycles.assess import assess
-from supervisor.cycles.bench import Bench, open_sandbox
+from supervisor.cycles.bench import Bench, open_bench
 from supervisor.errors import SupervisorError
+from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.store.basis import Basis, current_basis
 from supervisor.store.evidence import Counts
 from supervisor.store.home import Home
+from supervisor.store.shipped import fingerprint, shipped_files
 from supervisor.store.tables import Candidate, Registration
 
 
@@ -28,13 +32,29 @@ def score_source(
 def submit(home: Home, registration: Registration, path: Path, progress: Progress) -> Candidate:
     basis = current_basis(home, registration)
     data, refusal = _as_archive(path, Path(registration.folder), basis)
-    candidate = Candidate(
-        target=registration.name,
-        sha256=home.blobs.put(data),
-        origin=f"Submitted from {path.absolute()}",
-        verdict="",
-        headline="",
-    )
+    return _quarantine(home, basis, data, f"Submitted from {path.absolute()}", progress, refusal)
+
+
+def submit_shipped(home: Home, registration: Registration, progress: Progress) -> Candidate:
+    """This release's version of a shipped target, as a candidate for the edited copy."""
+    basis, shipped = current_basis(home, registration), shipped_files(registration.name)
+    changes = {p: File(data) for p, data in shipped.items() if matches(p, basis.target.editable)}
+    data = pack(registration.name, basis.base, basis.base.changed(changes).changes_from(basis.base))
+    candidate = _quarantine(home, basis, data, "This release of Coldframe", progress)
+    registration.shipped = fingerprint(shipped)
+    home.save(registration)
+    return candidate
+
+
+def _quarantine(
+    home: Home,
+    basis: Basis,
+    data: bytes,
+    origin: str,
+    progress: Progress,
+    refusal: Rejected | None = None,
+) -> Candidate:
+    candidate = Candidate(target=basis.target.name, sha256=home.blobs.put(data), origin=origin)
     with _bench(home, basis, progress) as bench:
         assess(home, bench, candidate, refusal)
     return candidate
@@ -45,16 +65,19 @@ def score_again(home: Home, candidate_id: str, progress: Progress) -> None:
     if candidate.verdict == "rejected" or candidate.state not in ("waiting", "undone"):
         raise SupervisorError("This candidate is not waiting for a score.", "Reload its page.")
     basis = current_basis(home, home.get(Registration, candidate.target))
+    check(unpack(home.blobs.get(candidate.sha256)), basis.rules, basis.base)  # keeps its verdict
     with _bench(home, basis, progress) as bench:
         assess(home, bench, candidate)
 
 
 @contextmanager
 def _bench(home: Home, basis: Basis, progress: Progress) -> Iterator[Bench]:
-    count = len(basis.corpus.cases)  # a bad case line is an error before the engine is started
-    with open_sandbox(home.settings, progress) as sandbox:
-        progress.doing(f"Scoring {count:,} cases")
-        yield Bench(basis, sandbox)
+    with (
+        ModelPool(home.settings, progress) as models,
+        open_bench(home.settings, basis, progress, models) as bench,
+    ):
+        progress.doing(f"Scoring {len(basis.corpus.cases):,} cases")
+        yield bench
 
 
 def _as_archive(path: Path, source: Path, basis: Basis) -> tuple[bytes, Rejected | None]:

@@ -26,6 +26,7 @@ _PROVIDERS = {
     "anthropic": ("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-sonnet-5-6"),
 }
 _HUB_NAME = re.compile(r"[\w.-]+/[\w.-]+(:[\w.-]+)?")
+_SEEING = re.compile(r"vl\b|vlm|vision|tars|fara|holo|molmo", re.IGNORECASE)
 _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])")
 
 
@@ -71,6 +72,21 @@ def choose_model(settings: Settings, name: str | None = None, *, example: bool =
         f"No running server offers the model {name!r}, and it is no folder or hub name.",
         f"Start its server, or name a folder, a .gguf file or a hub's owner/name.{offers}",
     )
+
+
+def choose_vision_model(settings: Settings, text_model: Choice) -> Choice:
+    """The one that is set; else a server's model whose name suggests eyes; else the text model."""
+    if settings.vision_model:
+        return choose_model(settings, settings.vision_model)
+    if text_model.origin == "served":
+        raise ModelError(
+            "An operator needs a model that can see, and none is set.",
+            "Set COLDFRAME_VISION_MODEL to one that can point at a screen, such as Qwen3-VL.",
+        )
+    endpoint = Endpoint(text_model.address)
+    offered = [] if settings.provider or not endpoint.is_local else endpoint.offered() or []
+    name = next(filter(_SEEING.search, offered), text_model.name)
+    return text_model.model_copy(update={"name": name})
 
 
 def configured_endpoint(settings: Settings) -> Endpoint | None:
@@ -120,7 +136,7 @@ def _is_not_for_code(name: str) -> bool:
 
 
 def _servable(name: str) -> Choice | None:
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))
     if path.is_dir() or (path.is_file() and path.suffix == ".gguf"):
         return Choice(origin="served", name=str(path.absolute()))
     if _HUB_NAME.fullmatch(name) and not name.startswith("."):

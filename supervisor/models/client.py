@@ -20,6 +20,7 @@ from zencode.model import Call, Prompt, Reply
 _PAUSES = (0.5, 2.0, 6.0)  # before each retry
 _LONGEST_PAUSE = 60
 _OPTIONAL = ("generation_config", "temperature", "seed", "max_tokens", "tools")
+_IMAGE_DATA = re.compile(r"data:image/\w+;base64,[\w+/=]*")  # not text, so not counted as text
 _TOO_LONG = re.compile(r"context.(length|size|window)|too long|maximum.* length", re.IGNORECASE)
 
 
@@ -81,7 +82,7 @@ class ServerModel:
         )
 
     def _read(self, body: str, request: dict[str, Any]) -> Reply:
-        asked = json.dumps(request["messages"], ensure_ascii=False)
+        asked = _IMAGE_DATA.sub("", json.dumps(request["messages"], ensure_ascii=False))
         try:
             reply = _parse(
                 body, asked, request.get("max_tokens") or request["max_completion_tokens"]

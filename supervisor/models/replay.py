@@ -21,14 +21,17 @@ class Recording(BaseModel, frozen=True):
     seed: int
     styles: list[Style]  # one for each attempt
     replies: dict[int, Reply]  # by the seed of the request, which names its attempt and step
+    looks: dict[int, Reply] = {}  # an operator's replies, likewise
+    parser_target: str | None = None
 
     def reply(self, prompt: Prompt, should_stop: Callable[[], bool]) -> Reply:
-        if prompt.seed not in self.replies:
+        replies = self.replies if isinstance(prompt.messages[0]["content"], str) else self.looks
+        if prompt.seed not in replies:
             raise ModelError(
                 "The cycle asked for a reply that the recording does not have.",
                 "Run it without --replay.",
             )
-        return self.replies[prompt.seed]
+        return replies[prompt.seed]
 
 
 def recorded_examples() -> list[str]:

@@ -13,7 +13,7 @@ from supervisor.models.waiting import pause, wait_for
 from supervisor.progress import Progress
 
 _TORCH = "torch==2.13.0"
-_TRANSFORMERS = ("transformers[serving]==5.27.1", "pillow", "requests")
+_TRANSFORMERS = ("transformers[serving]==5.27.1", "num2words", "pillow", "requests")
 _RATTLER = "py-rattler==0.30.0"
 _UV = "uv==0.13.15"
 _FROM_CONDA_FORGE = """

@@ -17,11 +17,15 @@ def split_thinking(content: str) -> tuple[str, str]:
         elif thinking and closes:
             thoughts.append(before)
             position, thinking = mark.end(), False
-        elif thinking or fenced or _is_quoted(content, mark):
+        elif (
+            thinking
+            or _is_quoted(content, mark)
+            or (fenced and not (closes and not thoughts and _stands_alone(content, mark)))
+        ):
             continue
         elif closes:  # the server's template wrote the opening tag
             thoughts.append(answer + before)
-            answer, position = "", mark.end()
+            answer, position, fenced = "", mark.end(), False
         else:
             answer, position, thinking = answer + before, mark.end(), True
     if thinking:
@@ -29,6 +33,11 @@ def split_thinking(content: str) -> tuple[str, str]:
     else:
         answer += content[position:]
     return answer.strip(), "\n".join(thoughts).strip()
+
+
+def _stands_alone(content: str, mark: re.Match[str]) -> bool:
+    """Thinking may leave a fence open, so such a closing tag counts even inside one."""
+    return f"\n{mark[0]}\n" in content[mark.start() - 1 : mark.end() + 1] + "\n"
 
 
 def _is_quoted(content: str, mark: re.Match[str]) -> bool:

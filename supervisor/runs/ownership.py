@@ -3,7 +3,7 @@
 from filelock import FileLock
 from sqlmodel import col, select
 
-from supervisor.store.basis import Basis
+from supervisor.cycles.plan import Wishes
 from supervisor.store.home import Home
 from supervisor.store.tables import Run
 
@@ -32,10 +32,11 @@ def unfinished(home: Home) -> list[tuple[Run, str]]:
     ]
 
 
-def resumable(home: Home, basis: Basis, *, replay: bool, seed: int | None) -> Run | None:
-    """A cycle that was cut short, and that is the very one being asked for."""
+def cut_short(home: Home, target: str, wishes: Wishes) -> Run | None:
+    """The newest paused or interrupted cycle of the kind that is being asked for."""
     for run, status in unfinished(home):
-        same = run.replay == replay and seed in (None, run.seed) and not basis.differences(run)
+        same = run.replay if wishes.replay else (run.replay, run.via) == (False, wishes.via)
+        same = same and run.target == target and wishes.seed in (None, run.seed)
         if same and status in ("paused", "interrupted"):
             return run
     return None

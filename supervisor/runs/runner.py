@@ -1,7 +1,9 @@
 """Start, adopt and stop cycles, each in a thread of the process that owns it."""
 
+import signal
 import threading
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Self
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
@@ -14,6 +16,19 @@ from supervisor.runs.ownership import claim
 from supervisor.store.events import RunProgress
 from supervisor.store.home import Home
 from supervisor.store.tables import Run, new_id
+
+_CLEAN_UP_SECONDS = 60
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """An impatient second Ctrl-C would leave containers behind."""
+    with ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            restore.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+            )
+        yield
 
 
 class Runner:
@@ -33,8 +48,9 @@ class Runner:
 
     def __exit__(self, *_: object) -> None:
         self._interrupted.set()
-        for thread in self._threads:
-            thread.join()
+        with _undisturbed():
+            for thread in self._threads:
+                thread.join(_CLEAN_UP_SECONDS)
         if self._launched:
             DBOS.delete_queue(self._executor)
             DBOS.destroy()

@@ -38,6 +38,9 @@ class RunProgress:
             self._stop_requested = self._home.get(Run, self._run_id).stop_requested
         return self.interrupted.is_set() or (self._heeding and self._stop_requested)
 
+    def is_held(self) -> bool:
+        return self._home.get(Run, self._run_id).held
+
     def wrap_up(self) -> None:
         """Stop ends the attempts, not the scoring of the best one."""
         self._heeding = False
@@ -67,4 +70,10 @@ def events_of(home: Home, run_id: str, attempt: int | None = None, after: int = 
     query = select(Event).where(
         Event.run == run_id, Event.attempt == attempt, col(Event.id) > after
     )
+    return home.all(query.order_by(col(Event.id)))
+
+
+def frames_of(home: Home, run_id: str) -> list[Event]:
+    """What the run's operator saw and did, step by step."""
+    query = select(Event).where(Event.run == run_id, col(Event.kind).in_(["frame", "unread"]))
     return home.all(query.order_by(col(Event.id)))

@@ -64,7 +64,7 @@ class Home:
                 session.add(row)
                 session.flush()
 
-    def get(self, table: type[Row], key: str) -> Row:
+    def get(self, table: type[Row], key: str | int) -> Row:
         with self.transaction() as session:
             if row := session.get(table, key):
                 return row

@@ -21,7 +21,8 @@ class Registration(SQLModel, table=True):
 
     name: str = Field(primary_key=True)
     folder: str
-    example: bool = False
+    example: bool = False  # a copy of an example or of a built-in target
+    shipped: str | None = None  # the fingerprint of what was copied
 
 
 class Run(SQLModel, table=True):
@@ -36,10 +37,16 @@ class Run(SQLModel, table=True):
     seed: int = Field(sa_type=BigInteger)
     max_attempts: int | None = None
     max_seconds: float | None = None
+    agent: str | None = None  # the snapshot of ZenCode that it works with
+    via: str = "direct"  # direct, operator or page
+    operating: dict[str, Any] | None = Field(default=None, sa_type=JSON)
 
     status: str = Field(default="running", index=True)  # running, paused, failed or finished
     workflow: str | None = None
     stop_requested: bool = False
+    operator: str | None = None  # which of the two it has
+    held: bool = False  # its operator is paused
+    page: str | None = None  # where a person finds ZenCode's page
     doing: str = ""
     done: int = 0
     total: int = 0
@@ -64,6 +71,7 @@ class Attempt(SQLModel, table=True):
     style: str
     passed: int
     flaw: str | None  # why it cannot be the best, whatever it passes
+    shipped: bool = False  # on ZenCode's page
     tokens: int
     seconds: float
 
@@ -76,8 +84,8 @@ class Candidate(SQLModel, table=True):
     attempt: int | None = None
     origin: str
     replay: bool = False
-    verdict: str  # as of the newest scoring, like the headline
-    headline: str
+    verdict: str = ""  # as of the newest scoring, like the headline
+    headline: str = ""
     state: str = Field(default="waiting", index=True)  # waiting, applied, undone or rejected
     created: float = _now()
 

@@ -1,30 +1,24 @@
-"""The targets that a home knows: the person's own, and copies of the examples."""
+"""The targets that a home knows: the person's own, and copies of the shipped ones."""
 
-import shutil
-import tempfile
+import os
 from pathlib import Path
 
 from sqlmodel import select
 
-import corpus
 from corpus.errors import CorpusError, closest
 from corpus.target import CONFIG
 from quarantine.paths import matches
+from quarantine.snapshot import Snapshot
 from supervisor.errors import NotFound, SupervisorError
-from supervisor.store.basis import read_basis
+from supervisor.store.basis import current_basis, read_basis
 from supervisor.store.home import Home
+from supervisor.store.shipped import BUILT_IN, SHIPPED, copy_shipped, needs_copying
 from supervisor.store.tables import Registration
-
-EXAMPLES = Path(corpus.__file__).parent / "examples"
-
-
-def example_names() -> list[str]:
-    return sorted(path.parent.name for path in EXAMPLES.glob(f"*/{CONFIG}"))
 
 
 def add_target(home: Home, folder: Path) -> Registration:
     """Check the folder and register it. Adding it again is harmless."""
-    folder = folder.expanduser().resolve()
+    folder = Path(os.path.expanduser(folder)).resolve()
     basis = read_basis(home, folder)
     name, editable = basis.target.name, basis.target.editable
     _ = basis.corpus  # a bad case line is an error now, not at the first cycle
@@ -36,9 +30,10 @@ def add_target(home: Home, folder: Path) -> Registration:
         )
     with home.lock("targets"):
         known = _registered(home, name)
-        if known and known.folder != str(folder) and Path(known.folder, CONFIG).exists():
+        taken = known and known.folder != str(folder) and Path(known.folder, CONFIG).exists()
+        if taken or (name in BUILT_IN and not known):
             raise SupervisorError(
-                f"The name {name} is taken by the target in {known.folder}.",
+                f"The name {name} is taken by {known.folder if known else 'a built-in target'}.",
                 f"Choose another `name` in {folder / CONFIG}.",
             )
         registration = known or Registration(name=name, folder="")
@@ -49,13 +44,17 @@ def add_target(home: Home, folder: Path) -> Registration:
 
 
 def find_target(home: Home, name: str) -> Registration:
-    """An example is copied into the home on first use, so that Apply never edits the package."""
+    """A shipped target is copied into the home on first use."""
     with home.lock("targets"):
         known = _registered(home, name)
-        if known and (not known.example or Path(known.folder).exists()):
+        if name in SHIPPED and (known is None or known.example):
+            known = known or Registration(name=name, folder="", example=True)
+            known.folder = str(home.folder / "examples" / name)
+            if needs_copying(known):
+                copy_shipped(known)
+            home.save(known)
+        if known:
             return known
-        if name in example_names():
-            return _copy_example(home, known or Registration(name=name, folder="", example=True))
     names = [target.name for target in list_targets(home)]
     meant = closest(name, names)
     raise NotFound(
@@ -67,7 +66,7 @@ def find_target(home: Home, name: str) -> Registration:
 
 
 def find_or_add_target(home: Home, name_or_folder: str) -> Registration:
-    path = Path(name_or_folder).expanduser()
+    path = Path(os.path.expanduser(name_or_folder))
     is_folder = "/" in name_or_folder or name_or_folder in (".", "..") or (path / CONFIG).exists()
     if is_folder and not _registered(home, name_or_folder):
         return add_target(home, path)
@@ -77,28 +76,17 @@ def find_or_add_target(home: Home, name_or_folder: str) -> Registration:
 def list_targets(home: Home) -> list[Registration]:
     """The person's own first. An example that was never used still lies in the package."""
     known = {
-        name: Registration(name=name, folder=str(EXAMPLES / name), example=True)
-        for name in example_names()
+        name: Registration(name=name, folder=str(path), example=True)
+        for name, path in SHIPPED.items()
     }
     known |= {row.name: row for row in home.all(select(Registration))}
-    return sorted(known.values(), key=lambda row: (row.example, row.name))
+    return sorted(known.values(), key=lambda row: (row.example, row.name in BUILT_IN, row.name))
 
 
 def _registered(home: Home, name: str) -> Registration | None:
     return home.first(select(Registration).where(Registration.name == name))
 
 
-def _copy_example(home: Home, registration: Registration) -> Registration:
-    folder = home.folder / "examples" / registration.name
-    if not folder.exists():
-        folder.parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch, "copy")
-            draft.mkdir()
-            for file in (EXAMPLES / registration.name).iterdir():
-                if file.is_file():
-                    shutil.copyfile(file, draft / file.name)
-            draft.rename(folder)
-    registration.folder = str(folder)
-    home.save(registration)
-    return registration
+def source_of(home: Home, name: str) -> Snapshot:
+    """Today's version of a target that Coldframe itself runs, such as ZenCode."""
+    return current_basis(home, find_target(home, name)).base

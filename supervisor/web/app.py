@@ -10,11 +10,11 @@ from starlette.exceptions import HTTPException
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
-from supervisor.web import candidates, cycles, overview
+from supervisor.web import candidates, cycles, operating, overview
 from supervisor.web.gate import Gate
 from supervisor.web.rendering import problem
 
-ROUTERS = (overview.router, cycles.router, candidates.router)
+ROUTERS = (overview.router, cycles.router, candidates.router, operating.router)
 
 
 def create_app(home: Home, runner: Runner, gate: Gate) -> FastAPI:
@@ -30,8 +30,10 @@ def create_app(home: Home, runner: Runner, gate: Gate) -> FastAPI:
 
 
 def _as_page(request: Request, error: Exception) -> Response:
-    on_a_thing = request.method == "POST" and not request.url.path.startswith("/targets/")
-    back = request.url.path.rpartition("/")[0] if on_a_thing and request.path_params else "/"
+    on_a_thing = request.method == "POST" and request.url.path.startswith(
+        ("/cycles/", "/candidates/")
+    )
+    back = request.url.path.rpartition("/")[0] if on_a_thing else "/"
     if isinstance(error, HTTPException):
         return problem(error.status_code, "There is no such page.", "Check the address.", "/")
     if isinstance(error, RequestValidationError):

@@ -1,6 +1,6 @@
 """Start, follow, stop and resume a cycle."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
@@ -18,7 +18,7 @@ from supervisor.models.choice import Choice
 from supervisor.runs.ownership import status_of, unfinished
 from supervisor.runs.runner import Runner
 from supervisor.store.basis import current_basis
-from supervisor.store.events import events_of
+from supervisor.store.events import events_of, frames_of
 from supervisor.store.home import Home
 from supervisor.store.tables import Run
 from supervisor.store.targets import find_target
@@ -36,6 +36,7 @@ def start(
     home: TheHome,
     runner: TheRunner,
     attempts: Annotated[int | None, Form(ge=1, le=10**6)] = None,
+    via: Annotated[Literal["direct", "operator", "page"], Form()] = "direct",
     replay: Annotated[bool, Form()] = False,
     download: Annotated[bool, Form()] = False,
 ) -> Response:
@@ -44,11 +45,11 @@ def start(
         for run, status in unfinished(home):
             if (run.target, status) == (name, "running"):
                 return _to(run.id)
-        wishes = Wishes(attempts=attempts, replay=replay, download=download)
+        wishes = Wishes(attempts=attempts, via=via, replay=replay, download=download)
         try:
             run = plan_cycle(home, registration, current_basis(home, registration), wishes)
         except DownloadOffer as offer:
-            return page("offer.html", offer=str(offer), name=name, attempts=attempts)
+            return page("offer.html", offer=str(offer), name=name, attempts=attempts, via=via)
         runner.start(run)
     return _to(run.id)
 
@@ -65,9 +66,10 @@ def show(run_id: str, home: TheHome) -> Response:
         finished=len(attempts),
         attempts=attempts[::-1][:_ATTEMPTS_SHOWN],
         tokens=sum(attempt.tokens for attempt in attempts),
-        best=search.best(run, attempts),
+        best=search.pick(run, attempts),
         warnings=[event.text for event in events_of(home, run_id) if event.kind == "warning"],
         transcript=events_of(home, run_id, len(attempts) + 1) if status == "running" else [],
+        frames=frames_of(home, run_id),
         candidate=candidate_of(home, run_id),
     )
 

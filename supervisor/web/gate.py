@@ -26,7 +26,7 @@ class Gate:
     """Stands before every route. Its secrets live in memory only, and end with the process."""
 
     def __init__(self, port: int, on_new_link: Callable[[str], None]) -> None:
-        self._hosts = (f"127.0.0.1:{port}", f"localhost:{port}")
+        self._host = f"127.0.0.1:{port}"  # never localhost: that is ZenCode's page
         self._cookie = f"coldframe-{port}"  # cookies ignore ports
         self._session = secrets.token_urlsafe(32)
         self._token = secrets.token_urlsafe(32)
@@ -34,7 +34,7 @@ class Gate:
 
     @property
     def link(self) -> str:
-        return f"http://{self._hosts[0]}{SIGN_IN}?token={self._token}"
+        return f"http://{self._host}{SIGN_IN}?token={self._token}"
 
     async def __call__(
         self, request: Request, call_next: Callable[[Request], Awaitable[Response]]
@@ -45,7 +45,7 @@ class Gate:
 
     def _intercept(self, request: Request) -> Response | None:
         host, reading = request.headers.get("host"), request.method in ("GET", "HEAD")
-        if host not in self._hosts:  # as after DNS rebinding
+        if host != self._host:  # as after DNS rebinding
             return problem(403, "The dashboard does not answer to this host name.", _USE_THE_LINK)
         # Another port of this host is the same site, so SameSite cookies do not stop it.
         origin = request.headers.get("origin")

@@ -4,14 +4,22 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
 from sqlmodel import col, select
 
+from operators.roster import Operator
+from supervisor.cycles.submit import submit_shipped
 from supervisor.errors import EXPECTED
 from supervisor.models.replay import recorded_examples
-from supervisor.runs.ownership import status_of
+from supervisor.progress import Silent
+from supervisor.review.teaching import unread_replies
+from supervisor.runs.ownership import status_of, unfinished
 from supervisor.store.basis import read_config
-from supervisor.store.tables import Candidate, Registration, Run
-from supervisor.store.targets import list_targets
+from supervisor.store.events import frames_of
+from supervisor.store.home import Home
+from supervisor.store.shipped import is_outdated, kind_of
+from supervisor.store.tables import Candidate, Event, Registration, Run
+from supervisor.store.targets import find_target, list_targets
 from supervisor.web.context import TheHome
 from supervisor.web.rendering import page
 
@@ -34,9 +42,31 @@ def overview(home: TheHome, older: Annotated[int, Query(ge=0, le=10**6)] = 0) ->
         older=older,
         has_older=len(candidates) > _PAGE,
         runs=[(run, status_of(home, run)) for run in runs],
-        targets=[(target, _task(target)) for target in list_targets(home)],
+        targets=[
+            (target, _task(target), kind_of(target), is_outdated(target))
+            for target in list_targets(home)
+        ],
+        operators=_operators(home),
+        unread=len(unread_replies(home)),
         recorded=recorded_examples(),
     )
+
+
+@router.post("/targets/{name}/shipped")
+def score_shipped(name: str, home: TheHome) -> Response:
+    registration = find_target(home, name)
+    if not is_outdated(registration):
+        return RedirectResponse("/", 303)
+    return RedirectResponse(f"/candidates/{submit_shipped(home, registration, Silent()).id}", 303)
+
+
+def _operators(home: Home) -> dict[str, tuple[Run, list[Event]] | None]:
+    """For each of the two, its running cycle and that cycle's newest frame."""
+    busy: dict[str, tuple[Run, list[Event]] | None] = dict.fromkeys(Operator)
+    for run, status in unfinished(home):
+        if status == "running" and run.operator:
+            busy[run.operator] = run, frames_of(home, run.id)[-1:]
+    return busy
 
 
 def _task(registration: Registration) -> str:

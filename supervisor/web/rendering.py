@@ -7,6 +7,7 @@ from typing import Any
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from operators.coordinates import SIZE
 from supervisor.web.highlight import visible
 
 _TEMPLATES = Environment(
@@ -16,6 +17,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["screen"] = SIZE
 _TEMPLATES.filters["visible"] = visible
 _TEMPLATES.filters["when"] = lambda at: datetime.fromtimestamp(at).strftime("%-d %b %H:%M")
 

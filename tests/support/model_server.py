@@ -35,11 +35,14 @@ def fence(code):
 
 
 class ModelServer:
-    """Answers with each item of `script` in turn, and then keeps to the last one."""
+    """Answers with each item of `script` in turn, and then keeps to the last one.
+
+    A request with an image is answered from `looks` instead. A function is called for its item.
+    """
 
     def __init__(self):
         self.script, self.requests, self.headers = ["Done."], [], []
-        self.models = ["scripted"]
+        self.models, self.looks = ["scripted"], []
         self.hanging, self._closing = threading.Event(), threading.Event()
         outer = self
 
@@ -53,7 +56,10 @@ class ModelServer:
                 outer.requests.append(
                     json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 )
-                item = outer.script.pop(0) if len(outer.script) > 1 else outer.script[0]
+                sees = not isinstance(outer.requests[-1]["messages"][0]["content"], str)
+                script = outer.looks if sees else outer.script
+                item = script.pop(0) if len(script) > 1 else script[0]
+                item = item(outer.requests[-1]) if callable(item) else item
                 if item is HANG:
                     outer.hanging.set()
                     outer._closing.wait()
@@ -75,6 +81,12 @@ class ModelServer:
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    @property
+    def seen(self):
+        """The text beside each image that was sent."""
+        contents = [request["messages"][0]["content"] for request in self.requests]
+        return [parts[1]["text"] for parts in contents if not isinstance(parts, str)]
 
     @property
     def heard(self):

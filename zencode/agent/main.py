@@ -113,17 +113,16 @@ def calls_in(text: str) -> list[tuple[str, Any]]:
     return calls
 
 
-def code_in(text: str, current: str) -> str | None:
-    """The closed code fence that best stands in for the file `current`."""
-    names = set(re.findall(r"(?m)^(?:def|class) (\w+)", current))
+def code_in(text: str, current: str, whole: bool) -> str | None:
+    """The closed code fence that best stands in for `current`; if `whole`, not a mere snippet."""
+    names = set(re.findall(r"(?m)^(?:def|class) ([^\W_]\w*)", current))
+    least = len(names) if whole else bool(names)
     fences = re.findall(r"(?ms)^ {0,3}(`{3,})[^`\n]*\n(.*?)^ {0,3}\1`*[ \t]*$", text)
 
     def kept(code: str) -> int:
         return len(names & set(re.findall(r"(?m)^(?:def|class) (\w+)", code)))
 
-    codes = [
-        c for _, c in fences if c.strip() not in ("", current.strip()) and (kept(c) or not names)
-    ]
+    codes = [c for _, c in fences if c.strip() not in ("", current.strip()) and kept(c) >= least]
     return max(reversed(codes), key=kept, default=None)
 
 
@@ -137,8 +136,8 @@ def valid_call(call: dict[str, str]) -> dict[str, Any]:
     return {"id": call["id"], "type": "function", "function": function}
 
 
-def write_fence(text: str, path: str | None) -> bool:
-    code = code_in(text, ask("read", path=path)["text"]) if path else None
+def write_fence(text: str, path: str | None, whole: bool) -> bool:
+    code = code_in(text, ask("read", path=path)["text"], whole) if path else None
     return bool(path and code and write_file(path, code))
 
 
@@ -172,7 +171,7 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
         elif reply["cut_off"]:
             nudges -= 1
             history.append({"role": "user", "content": "That was cut off. Make a smaller edit."})
-        elif acted or write_fence(reply["text"], path) or not nudges:
+        elif acted or write_fence(reply["text"], path, True) or not nudges:
             return
         else:
             nudges -= 1
@@ -187,7 +186,7 @@ def work_with_fence(order: dict[str, Any]) -> None:
     texts = [*SAMPLE, FENCE.format(text=order["text"], language=language, code=code)]
     roles = ["user", "assistant", "user"]
     messages = [{"role": role, "content": texts[index]} for index, role in enumerate(roles)]
-    write_fence(ask("model", messages=messages)["text"], path)
+    write_fence(ask("model", messages=messages)["text"], path, False)
 
 
 def main() -> None:

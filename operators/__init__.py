@@ -1,0 +1,1 @@
+"""The two vision operators, which drive a page from screenshots alone."""

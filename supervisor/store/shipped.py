@@ -1,0 +1,70 @@
+"""The targets that come with Coldframe, and their copies in the home.
+
+Apply writes to the copy, never to the package.
+"""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import corpus
+import operators
+import zencode
+from quarantine.snapshot import sha256
+from supervisor.store.tables import Registration
+
+EXAMPLES = Path(corpus.__file__).parent / "examples"
+_PARSER = Path(operators.__file__).parent / "parser"
+
+BUILT_IN = {"action-parser": _PARSER, "zencode": Path(zencode.__file__).parent / "agent"}
+SHIPPED = {
+    path.parent.name: path.parent for path in sorted(EXAMPLES.glob("*/coldframe.toml"))
+} | BUILT_IN
+
+
+def kind_of(registration: Registration) -> str | None:
+    if not registration.example:
+        return None
+    return "built in" if registration.name in BUILT_IN else "example"
+
+
+def shipped_files(name: str) -> dict[str, bytes]:
+    paths = sorted(path for path in SHIPPED[name].iterdir() if path.is_file())
+    if name == "naive-parser":
+        paths.append(_PARSER / "cases.jsonl")
+    return {path.name: path.read_bytes() for path in paths}
+
+
+def fingerprint(files: dict[str, bytes]) -> str:
+    return sha256(repr(sorted((name, sha256(data)) for name, data in files.items())).encode())
+
+
+def is_outdated(registration: Registration) -> bool:
+    """Whether this release ships another version than the one that was copied."""
+    shipped = registration.example and registration.shipped and registration.name in SHIPPED
+    return bool(shipped) and registration.shipped != fingerprint(shipped_files(registration.name))
+
+
+def needs_copying(registration: Registration) -> bool:
+    """A copy that is missing is made, and one that nobody has changed follows the release."""
+    folder = Path(registration.folder)
+    if not folder.exists():
+        return True
+    if not is_outdated(registration):
+        return False
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    copied = {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+    return fingerprint(copied) == registration.shipped
+
+
+def copy_shipped(registration: Registration) -> None:
+    folder, files = Path(registration.folder), shipped_files(registration.name)
+    folder.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        draft = Path(scratch, "copy")
+        draft.mkdir()
+        for name, data in files.items():
+            (draft / name).write_bytes(data)
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
+    registration.shipped = fingerprint(files)

@@ -1,0 +1,1 @@
+"""ZenCode's page, for a person or for an operator."""

@@ -1,0 +1,87 @@
+"""Serve one desk at an address that cannot be guessed."""
+
+import secrets
+import socket
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import uvicorn
+from fastapi import FastAPI, Form, Request, Response
+from fastapi.responses import HTMLResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from zencode.desk import Desk
+
+HOST = "localhost"  # the dashboard is 127.0.0.1, and cookies ignore ports
+_HERE = Path(__file__).parent
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined
+)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "connect-src 'self'; form-action 'none'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+@contextmanager
+def serving_page(desk: Desk, title: str) -> Iterator[str]:
+    """Yields the page's URL."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        host, secret = f"{HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(16)
+        app = _create_app(desk, title, host, secret)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://{host}/{secret}/"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _create_app(desk: Desk, title: str, host: str, secret: str) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.mount(f"/{secret}/static", StaticFiles(directory=_HERE / "static"))
+
+    @app.middleware("http")
+    async def gate(
+        request: Request, call_next: Callable[[Request], Awaitable[Response]]
+    ) -> Response:
+        foreign = request.method != "GET" and request.headers.get("origin") != f"http://{host}"
+        if foreign or request.headers.get("host") != host:
+            return PlainTextResponse("This request did not come from ZenCode's page.", 403)
+        response = await call_next(request)
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.get(f"/{secret}/")
+    def show() -> Response:
+        state = desk.state  # first: a page that says ready shows all that the work did
+        html = _TEMPLATES.get_template("page.html").render(
+            title=title,
+            desk=desk,
+            state=state,
+            standing=desk.standing,
+            first=desk.standings[desk.start.hash],
+            changed=list(desk.workspace.snapshot.changes_from(desk.start)),
+        )
+        return HTMLResponse(html.encode(errors="replace"))
+
+    @app.post(f"/{secret}/")
+    def press(
+        button: Annotated[Literal["send", "stop", "check", "ship"], Form()],
+        message: Annotated[str, Form(max_length=20_000)] = "",
+    ) -> Response:
+        if button == "send":
+            desk.send(message)
+        else:
+            {"stop": desk.stop, "check": desk.check, "ship": desk.ship}[button]()
+        return show()
+
+    return app
