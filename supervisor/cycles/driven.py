@@ -18,6 +18,7 @@ from supervisor.models.sight import Sight
 from supervisor.models.waiting import pause
 from supervisor.store.events import AttemptTranscript, RunProgress
 from supervisor.store.operating import Operating
+from supervisor.store.tables import Run
 from zencode.desk import Desk, Standing
 from zencode.model import Model
 from zencode.web.page import serving_page
@@ -143,7 +144,8 @@ def _page(
         style=brief.style,
         seed=brief.seed,
     )
-    with desk, serving_page(desk, bench.target.name) as url:
+    label = " (a replay)" if transcript.home.get(Run, transcript.run_id).replay else ""
+    with desk, serving_page(desk, bench.target.name + label) as url:
         yield desk, url
 
 
