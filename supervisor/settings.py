@@ -17,7 +17,7 @@ from pydantic_settings import (
 
 from corpus.errors import closest
 from corpus.text import decode
-from operators.coordinates import Space
+from operators.coordinates import Space, preset
 from operators.prompt import Dialect
 from supervisor.errors import SupervisorError
 
@@ -59,6 +59,9 @@ class Settings(BaseSettings):
     attempt_steps: _Positive = 30
     attempt_tokens: _Positive = 200_000
     attempt_seconds: _Seconds = 1800
+
+    def space_of(self, model: str) -> Space:
+        return self.coordinates.get(model) or preset(model)
 
     @field_validator("home", "cache")
     @classmethod

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from rich.text import Text
 
 from operators.calibration import find_space
-from operators.coordinates import preset
 from operators.errors import OperatorError
 from operators.reading import ContainedParser
 from operators.screen import open_screen
@@ -105,7 +104,7 @@ def _aim(home: Home, terminal: Terminal) -> Check:
     if space is None:
         remedy = "Use a model trained to point, or set COLDFRAME_CLICK_LABELS=true."
         return Check("aim", False, f"{choice.name} hit the marks in no known space.", remedy)
-    used = settings.coordinates.get(choice.name) or preset(choice.name)
+    used = settings.space_of(choice.name)
     detail = f"{choice.name} points in the space `{space}`"
     if used == space:
         return Check("aim", True, detail)

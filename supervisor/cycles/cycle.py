@@ -80,7 +80,7 @@ class Cycle:
         return True
 
     def ship(self) -> None:
-        """Quarantine the best attempt. Only here are hidden cases consulted."""
+        """Quarantine the best attempt. Only here does an attempt meet the hidden cases."""
         self.progress.wrap_up()
         run, done = self.run, attempts_of(self.home, self.run.id)
         outcome = remedy = ""

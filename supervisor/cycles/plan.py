@@ -6,7 +6,6 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from operators.coordinates import preset
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice, choose_model, choose_vision_model
 from supervisor.models.replay import Recording, load_recording
@@ -57,9 +56,9 @@ def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wis
     else:
         choice = _choose(home, wishes.model, registration, wishes)
         usual = TINY_MODEL_ATTEMPTS if choice.is_tiny else DEFAULT_ATTEMPTS
-        attempts = wishes.attempts or (
-            None if wishes.seconds else usual if wishes.via == "direct" else 1
-        )
+        if wishes.via != "direct":
+            usual = 1
+        attempts = wishes.attempts or (None if wishes.seconds else usual)
         operating = _operating(home, choice) if wishes.via == "operator" else None
         seed = secrets.randbelow(1000) if wishes.seed is None else wishes.seed
     return Run(
@@ -141,7 +140,7 @@ def _operating(home: Home, text_model: Choice) -> Operating:
         model=vision.model_dump(),
         parser_target=settings.parser,
         parser=home.blobs.put_snapshot(parser),
-        space=settings.coordinates.get(vision.name) or preset(vision.name),
+        space=settings.space_of(vision.name),
         dialect=settings.dialect,
         labels=settings.click_labels,
     )

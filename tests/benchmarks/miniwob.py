@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import distribution
 
-from operators.coordinates import preset
 from operators.loop import Budget, operate
 from operators.prompt import Manner
 from operators.reading import ContainedParser
@@ -91,7 +90,7 @@ def main():
     with command() as (home, terminal), ModelPool(home.settings, terminal) as models:
         settings, solved = home.settings, 0
         choice = choose_vision_model(settings, choose_model(settings, example=True))
-        space = settings.coordinates.get(choice.name) or preset(choice.name)
+        space = settings.space_of(choice.name)
         terminal.say(f"Model: {choice}")
         with open_sandbox(settings, terminal) as sandbox, pages() as site:
             for task in asked.tasks:
