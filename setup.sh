@@ -20,6 +20,7 @@ install_packages() {
     [ -e /etc/ssl/certs/ca-certificates.crt ] || needed="$needed ca-certificates"
     if [ "$purpose" = test ]; then
         has podman || needed="$needed $podman"
+        has git || needed="$needed git"
         has dockerd || needed="$needed docker.io"
     else
         has_engine || needed="$needed $podman"
@@ -58,6 +59,10 @@ install_environment() {
     if ! .venv/bin/pip install -c constraints.txt -e "$project" >.venv/install.log 2>&1; then
         tail -n 20 .venv/install.log >&2
         exit 1
+    fi
+    if [ "$purpose" = test ]; then # the tests fill images from this folder, and from no index
+        .venv/bin/pip download -q --only-binary=:all: -c constraints.txt -d .venv/wheels \
+            pytest coverage >>.venv/install.log 2>&1
     fi
     .venv/bin/coldframe setup
     for model in "$@"; do

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from corpus.cases import Case, canonical
+from corpus.cases import Case
+from corpus.values import canonical
 from quarantine.snapshot import Snapshot
 
 _LARGEST_FILE = 1024 * 1024

@@ -1,6 +1,9 @@
 """Read a text file as editors save it."""
 
 import codecs
+import re
+import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from corpus.errors import CorpusError
@@ -11,6 +14,12 @@ def read_bytes(path: Path, remedy: str) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise CorpusError(f"Cannot read {path}: {error.strerror}.", remedy) from error
+
+
+@lru_cache(maxsize=1024)
+def fold(name: str) -> str:
+    """A column's name without its letter case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_\ufeff\u200b-]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def decode(data: bytes, name: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from corpus.cases import Case
+from corpus.measurement import Measurement
 from corpus.scorer import Batch, Observation, Score
 
 _CHANCE = 0.05
@@ -87,6 +88,7 @@ def judge(
     guard_failure: str | None,
     copied: Sequence[Case],
     noisy: bool = False,
+    measured: Measurement | None = None,
 ) -> Judgement:
     """The first verdict that fits. `copied` are the fixed cases that now stand in the code."""
     if broken := candidate.visible.broken or candidate.hidden.broken:
@@ -94,8 +96,15 @@ def judge(
     visible = Shift.between(base.visible, candidate.visible)
     hidden = Shift.between(base.hidden, candidate.hidden)
     counts = [hidden.words("unseen"), visible.words("visible")]
+    counts = [words for words, shift in zip(counts, (hidden, visible), strict=True) if shift.total]
+    if measured:
+        counts = [measured.words(), measured.method()]
     if regressions := _regressions(visible, hidden, guard_failure, noisy):
         return Judgement(Verdict.REGRESSED, [*regressions, *counts])
+    if measured and measured.direction:
+        return Judgement(Verdict.IMPROVED if measured.direction > 0 else Verdict.REGRESSED, counts)
+    if measured:
+        return Judgement(Verdict.UNCHANGED, ["It shows no gain beyond noise.", *counts])
     copying = [f"The code now spells out {_count(len(copied), 'visible case')}."] if copied else []
     if hidden.sure_gain(noisy) > 0:
         return Judgement(Verdict.IMPROVED, [*counts, *copying])

@@ -42,10 +42,16 @@ class Archive:
 
     def onto(self, base: Snapshot) -> Snapshot:
         """`base` with the change made. Raises Conflict if a file it touches has moved on."""
-        found = {path: sha256(base.files[path].data) for path in self.changes if path in base.files}
-        if moved := [p for p in self.changes if found.get(p) != self.manifest.replaces.get(p)]:
+        if moved := self._moved(base):
             raise Conflict(moved)
         return base.changed(self.changes)
+
+    def fits(self, base: Snapshot) -> bool:
+        return not self._moved(base)
+
+    def _moved(self, base: Snapshot) -> list[str]:
+        found = {path: sha256(base.files[path].data) for path in self.changes if path in base.files}
+        return [p for p in self.changes if found.get(p) != self.manifest.replaces.get(p)]
 
 
 def pack(target: str, base: Snapshot, changes: Changes) -> bytes:
@@ -89,7 +95,9 @@ def check(archive: Archive, rules: Rules, base: Snapshot) -> None:
         for path in archive.changes
         if (fault := write_fault(path, rules.editable, rules.withheld))
     ]
-    faults += clashes((path for path in archive.changes if path not in base.files), base.files)
+    new = [path for path in archive.changes if path not in base.files]
+    faults += clashes(new, base.files)
+    faults += [f"{p!r} is ignored by .gitignore." for p in new if not faults and base.ignores(p)]
     if archive.manifest.target != rules.target:
         faults.append(f"The archive is for the target {archive.manifest.target!r}.")
     if faults:

@@ -1,5 +1,6 @@
 """Turn a change made elsewhere, a folder or a tar.gz, into an archive."""
 
+import glob
 import stat
 from collections.abc import Mapping
 from pathlib import Path
@@ -22,7 +23,9 @@ def from_folder(folder: Path, source: Path, base: Snapshot, rules: Rules) -> byt
     ]
     if special:
         raise Rejected(special)
-    return _difference(take_snapshot(folder).files, source, base, rules)
+    # A file that the source tracks is no deletion merely because the copy's rules ignore it.
+    copy = take_snapshot(folder, include=[glob.escape(path) for path in base.files])
+    return _difference(copy.files, source, base, rules)
 
 
 def from_tar(data: bytes, source: Path, base: Snapshot, rules: Rules) -> bytes:
@@ -46,7 +49,9 @@ def _difference(files: Mapping[str, File], source: Path, base: Snapshot, rules: 
     changes: dict[str, File | None] = {
         path: file
         for path, file in files.items()
-        if not _unchanged(path, file, source, base) and not _is_litter(path)
+        if not _unchanged(path, file, source, base)
+        and not _is_litter(path)
+        and not (whole and path not in base.files and base.ignores(path))
     }
     if whole:
         gone = (path for path in base.files if path not in files)

@@ -16,7 +16,13 @@ _PRIVATE = (
     "secrets.json",
     # made by tools
     *("__pycache__", "*.pyc", ".venv", "node_modules", ".tox", ".nox", ".*_cache", ".hypothesis"),
-    *(".ds_store", "._*", "*.swp", "*~", "#*#", ".ipynb_checkpoints", ".coldframe-*"),
+    *(".ds_store", "._*", "*.swp", "*~", "~$*", "#*#", ".ipynb_checkpoints", ".coldframe-*"),
+)
+# These decide what goes into the image and into the next snapshot.
+_GOVERNING = (
+    *("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "**/*requirements*.txt"),
+    *("*requirements*.in", "requirements/*.txt", "requirements/*.in", "*constraints*.txt"),
+    *("**/.gitignore", "**/.gitattributes"),
 )
 
 
@@ -52,6 +58,8 @@ def write_fault(path: str, editable: Sequence[str], withheld: Sequence[str] = ()
         return fault
     if is_private(path) or is_withheld(path, withheld) or not matches(path, editable):
         return f"is not editable (the target allows: {', '.join(editable)})"
+    if matches(path.lower(), _GOVERNING):
+        return "is not editable: only a person changes dependencies, and what git ignores"
     return None
 
 

@@ -4,18 +4,22 @@ import hashlib
 import json
 import os
 import stat
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
 from quarantine.errors import QuarantineError
+from quarantine.ignore import Ignored, ignored_by, ignored_in
 from quarantine.paths import is_private, is_withheld, path_fault
 
 MAX_BYTES = 100 * 1024 * 1024
 MAX_FILES = 20_000
+_INSTALLED = ("pyvenv.cfg", "conda-meta")  # the marks of an environment
 
 
 def sha256(data: bytes) -> str:
@@ -47,6 +51,11 @@ class Snapshot:
     def hash(self) -> str:
         return sha256(self.index)
 
+    @cached_property
+    def ignores(self) -> Ignored:
+        """Whether its own .gitignore files would keep a new path out of the next snapshot."""
+        return ignored_by(lambda path: self.files.get(path, File(b"")).data)
+
     def changed(self, changes: Changes) -> "Snapshot":
         merged = {**self.files, **changes}
         return Snapshot({path: file for path, file in merged.items() if file is not None})
@@ -57,31 +66,27 @@ class Snapshot:
 
 
 def take_snapshot(
-    folder: Path, withheld: Sequence[str] = (), skip: Sequence[Path] = ()
+    folder: Path,
+    withheld: Sequence[str] = (),
+    skip: Sequence[Path] = (),
+    include: Sequence[str] = (),
 ) -> Snapshot:
-    """The regular files of `folder`, without private and `withheld` ones or copies of those.
+    """The regular files of `folder`, without ignored, private and `withheld` ones.
 
-    Links are not followed. Raises QuarantineError if the folder is too large or unreadable.
+    Copies of withheld files are left out too. `include` brings ignored and private files back.
+    Links are not followed.
+    Raises QuarantineError if the folder is too large or unreadable.
     """
     files: dict[str, File] = {}
-    size = 0
     try:
-        secret = {(folder / path).read_bytes() for path in withheld if (folder / path).is_file()}
-        records = {line for data in secret for line in data.splitlines() if line.startswith(b"{")}
-        for path, info in walk(folder, skip):
-            if not stat.S_ISREG(info.st_mode) or path_fault(path) or is_withheld(path, withheld):
-                continue
-            size += info.st_size
-            if size > MAX_BYTES or len(files) >= MAX_FILES:
-                raise QuarantineError(
-                    f"{folder} holds more than {MAX_BYTES >> 20} MB or {MAX_FILES:,} files.",
-                    "Put coldframe.toml in a smaller folder, or move data and build output away.",
-                )
+        found = _within_limits(folder, _candidates(folder, withheld, skip, include))
+        own = (folder / path for path in withheld if (folder / path).is_file())
+        secrets = [path.read_bytes() for path in own]
+        lines = {line for data in secrets for line in data.splitlines()}
+        for path, info in found.items():
             with open(os.open(folder / path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as stream:
                 data = stream.read()
-            # An editor's stale copy of the cases has another name, and most of the same lines.
-            is_copy = data in secret or len(records.intersection(data.splitlines())) > 1
-            if not data or not is_copy:
+            if not data or not (data in secrets or _repeats(data, lines)):
                 files[path] = File(data, bool(info.st_mode & stat.S_IXUSR))
     except OSError as error:
         raise QuarantineError(
@@ -91,14 +96,56 @@ def take_snapshot(
 
 
 def walk(
-    folder: Path, skip: Sequence[Path] = (), prefix: str = ""
+    folder: Path, skip: Sequence[Path] = (), ignored: Ignored | None = None, prefix: str = ""
 ) -> Iterator[tuple[str, os.stat_result]]:
-    """All that is no folder below `folder`, leaving out private names and Python environments."""
+    """All that is no folder below `folder`, leaving out what is ignored, private or installed."""
+    ignored = ignored or ignored_in(folder)
     for entry in sorted(folder.iterdir()):
         if is_private(entry.name) or entry in skip:
             continue
-        info = entry.lstat()
+        info, path = entry.lstat(), prefix + entry.name
         if not stat.S_ISDIR(info.st_mode):
-            yield prefix + entry.name, info
-        elif not (entry / "pyvenv.cfg").exists():
-            yield from walk(entry, skip, f"{prefix}{entry.name}/")
+            yield from [] if ignored(path) else [(path, info)]
+        elif not ignored(f"{path}/") and not any((entry / mark).exists() for mark in _INSTALLED):
+            yield from walk(entry, skip, ignored, f"{path}/")
+
+
+def _candidates(
+    folder: Path, withheld: Sequence[str], skip: Sequence[Path], include: Sequence[str]
+) -> Iterator[tuple[str, os.stat_result]]:
+    globs = (f"{glob}/*" if glob.endswith("**") else glob for glob in include)
+    extra = (
+        (str(path.relative_to(folder)), path.lstat())
+        for glob in globs
+        for path in folder.glob(glob)
+        if ".git" not in path.parts
+        and path.resolve() == folder.resolve() / path.relative_to(folder)
+    )
+    for path, info in chain(walk(folder, skip), extra):
+        if stat.S_ISREG(info.st_mode) and not path_fault(path) and not is_withheld(path, withheld):
+            yield path, info
+
+
+def _within_limits(
+    folder: Path, entries: Iterator[tuple[str, os.stat_result]]
+) -> dict[str, os.stat_result]:
+    """Judged by sizes alone, so that a large folder is refused before it is read."""
+    found = dict(islice(entries, MAX_FILES + 1))
+    if len(found) <= MAX_FILES and sum(info.st_size for info in found.values()) <= MAX_BYTES:
+        return found
+    weights: Counter[str] = Counter()
+    for path, info in found.items():
+        weights[path.partition("/")[0]] += 1 if len(found) > MAX_FILES else info.st_size
+    raise QuarantineError(
+        f"{folder} holds more than {MAX_BYTES >> 20} MB or {MAX_FILES:,} files; "
+        f"the largest part is {weights.most_common(1)[0][0]}.",
+        "List data and build output in .gitignore, or put coldframe.toml in a smaller folder.",
+    )
+
+
+def _repeats(data: bytes, answers: set[bytes]) -> bool:
+    """An editor's stale copy of the cases has another name, and most of the same lines."""
+    lines = {line for line in data.splitlines() if len(line) > 3} if answers else set()
+    shared = lines & answers
+    records = sum(line.startswith(b"{") for line in shared)
+    return records > 1 or (len(shared) > 2 and len(shared) > len(lines) / 2)

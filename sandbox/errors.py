@@ -2,7 +2,7 @@
 
 SandboxError
 ├── NoEngine        nothing answers
-├── NoImage         the image is missing and cannot be made
+├── NoImage         the image, or a package for it, is missing and cannot be made
 ├── NotContained    the engine does not enforce a limit
 └── EngineFault     the engine failed during the work
 

@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from sandbox.engine import Engine
@@ -46,6 +47,26 @@ class Sandbox:
         with self.start(job) as process:
             process.write(stdin)
             return process.finish()
+
+    def pause(self, seconds: float) -> None:
+        if self.should_stop():
+            raise Stopped
+        time.sleep(seconds)
+
+    @contextmanager
+    def unstarted(self) -> Iterator[str]:
+        """A container to copy files into. It never runs, and is removed afterwards."""
+        # An image that is made from it inherits its labels, and each container sets them anew.
+        labels = {RUN_LABEL: self.label, EXPIRY_LABEL: str(int(time.time()) + 3600)}
+        api = self.engine.api
+        settings = api.create_host_config(network_mode="none")
+        made = api.create_container(
+            self.image, ["true"], labels=labels, host_config=settings, use_config_proxy=False
+        )
+        try:
+            yield made["Id"]
+        finally:
+            remove_container(api, made["Id"])
 
     def verify(self) -> None:
         """Read the limits from inside a container. Raises NotContained if one is missing."""

@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     model_ports: Annotated[tuple[int, ...], NoDecode] = (11434, 1234, 8000, 8080, 9931)
     model_timeout: _Seconds = 600
     reply_tokens: _Positive = 4096
+    context_tokens: int = Field(32_000, ge=1000)
     temperature: float = Field(0.7, ge=0, le=2)
     style: Literal["auto", "tools", "fence"] = "auto"
 

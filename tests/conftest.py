@@ -1,6 +1,8 @@
 import os
 import shutil
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -31,13 +33,17 @@ CACHE = Settings().cache  # shared with `make test`, which put the image and the
 def _own_environment(monkeypatch, tmp_path):
     """A home for each test, no keys, and no way to a server that the test did not start."""
     for name in os.environ:
-        if name.startswith(("COLDFRAME_", "OPENAI_", "ANTHROPIC_", "DBOS")):
+        if name.startswith(("COLDFRAME_", "OPENAI_", "ANTHROPIC_", "DBOS", "PIP_", "GIT_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("COLDFRAME_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COLDFRAME_CACHE", str(CACHE))
     monkeypatch.setenv("COLDFRAME_MODEL_PORTS", "none")
     monkeypatch.setenv("COLDFRAME_PULL", "false")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(Path(sys.prefix, "wheels")))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/no-engine.sock")
 
 

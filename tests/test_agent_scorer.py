@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from corpus.cases import parse_cases
-from corpus.function import FunctionScorer
+from corpus.files.reading import parse_cases
+from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
 from supervisor.cycles.submit import submit, submit_shipped

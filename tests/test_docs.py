@@ -3,7 +3,7 @@ from pathlib import Path
 
 import typer
 
-from corpus.target import ScoreConfig, Target
+from corpus.target import SandboxConfig, ScoreConfig, Target
 from supervisor.cli.main import app
 from supervisor.settings import Settings, variable
 
@@ -27,8 +27,11 @@ def test_every_command_flag_and_setting_is_documented():
 
 
 def test_every_key_of_a_target_is_documented():
-    text = (ROOT / "docs/targets.md").read_text()
-    keys = {*Target.model_fields, *ScoreConfig.model_fields} - {"score"}
+    text = "".join(
+        (ROOT / f"docs/{page}.md").read_text() for page in ("targets", "scorers", "cases")
+    )
+    tables = (Target, ScoreConfig, SandboxConfig)
+    keys = {key for table in tables for key in table.model_fields} - {"score", "sandbox"}
     assert [key for key in keys if f"| `{key}` |" not in text] == []
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from corpus.cases import Case
 from corpus.compare import agrees
-from corpus.function import FunctionScorer
+from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
 

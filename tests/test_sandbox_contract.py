@@ -120,7 +120,14 @@ def test_the_root_is_read_only_and_there_are_no_privileges(box):
 
 def test_the_environment_is_the_allowlist(box):
     names = {line.partition(b"=")[0] for line in box.run(Job(["env"])).stdout.splitlines()}
-    assert names == {b"PATH", b"HOME", b"LANG", b"PYTHONDONTWRITEBYTECODE", b"PYTHONHASHSEED"}
+    assert names == {
+        b"PATH",
+        b"HOME",
+        b"LANG",
+        b"PYTHONDONTWRITEBYTECODE",
+        b"PYTHONHASHSEED",
+        b"PYTHONPATH",
+    }
 
 
 def test_a_command_cannot_reach_the_process_that_reports_on_it(box):

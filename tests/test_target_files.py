@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.cases import parse_cases
 from corpus.errors import CorpusError
+from corpus.files.reading import parse_cases
 from corpus.target import parse_target
 from supervisor.store.shipped import SHIPPED, shipped_files
 from tests.support.project import CONFIG

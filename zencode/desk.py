@@ -17,8 +17,7 @@ State = Literal["ready", "working", "shipped", "failed"]
 class Standing:
     """How a snapshot does on the visible cases."""
 
-    passed: int
-    total: int
+    score: str  # "8 of 12 pass", or a metric's value
     flaw: str | None
     report: str  # what still fails, for the agent
 
@@ -146,5 +145,4 @@ class Desk:
         snapshot = self.workspace.snapshot
         standing = self.standing or self._check(snapshot, self._should_stop)
         self.standings[snapshot.hash] = standing
-        result = standing.flaw or f"{standing.passed} of {standing.total} visible cases pass."
-        self.lines.append(("Checked", result))
+        self.lines.append(("Checked", standing.flaw or f"{standing.score}."))

@@ -21,6 +21,8 @@ Style = Literal["tools", "fence"]
 
 _COMMAND_SECONDS = 60
 _REQUESTS_PER_STEP = 50
+_CHANCES_TO_SHORTEN = 3
+_CHARACTERS_PER_TOKEN = 3
 
 
 class Ending(StrEnum):
@@ -37,6 +39,7 @@ class Budget:
     steps: int = 30  # replies from the model
     tokens: int = 200_000
     seconds: float = 1800
+    context: int = 32_000  # tokens in one prompt; the agent is told, and shortens its history
 
 
 class Transcript(Protocol):
@@ -65,6 +68,7 @@ class Session:
         self._deadline = time.monotonic() + crew.budget.seconds
         self._requests_left = crew.budget.steps * _REQUESTS_PER_STEP
         self._waiting = False
+        self._refusals = 0  # of prompts as too long, since the last reply
         job = Job(["python3", "main.py"], crew.agent.files, crew.budget.seconds)
         self._process = crew.sandbox.start(job)
 
@@ -101,6 +105,7 @@ class Session:
             files=list(self._workspace.snapshot.files),
             editable=list(self._workspace.editable),
             only_file=self._workspace.only_file,
+            room=self._budget.context * _CHARACTERS_PER_TOKEN,
         )
         return self._serve()
 
@@ -126,6 +131,8 @@ class Session:
         result = self._process.finish()
         if result.cap == "time":
             return Ending.TIME
+        if self._refusals:  # a version of the agent that cannot shorten its prompt
+            return Ending.CONTEXT
         return self._crashed(f"{result.ending}\n{result.tail(1000)}")
 
     def _ask_model(self, request: AskModel) -> Ending | None:
@@ -145,11 +152,16 @@ class Session:
             )
         except PromptTooLong as error:
             self._transcript.record("trouble", f"{error} {error.remedy}")
-            return Ending.CONTEXT
+            self._refusals += 1
+            if self._refusals > _CHANCES_TO_SHORTEN:
+                return Ending.CONTEXT
+            self._answer(refused="the prompt is too long")
+            return None
         except Stopped:
             if self._sandbox.should_stop():
                 raise
             return Ending.TIME
+        self._refusals = 0
         self.replies.append(reply)
         self._transcript.record("reply", reply.text, seed=prompt.seed, reply=reply.model_dump())
         # No version of the agent gets to see thinking or a cut-off reply, so neither becomes code.

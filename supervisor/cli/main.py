@@ -12,7 +12,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-target_app = typer.Typer(help="Register and list targets.", no_args_is_help=True)
+target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
 app.add_typer(target_app, name="target")
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
@@ -32,6 +32,35 @@ def duration(text: str) -> float:
     if not seconds or not re.fullmatch(f"({part})+", text):
         raise typer.BadParameter("write it like 90s, 20m, 8h or 1h30m")
     return seconds
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The project.")] = Path(),
+    kind: Annotated[
+        Literal["tests", "function", "program", "coverage", "time", "size"] | None,
+        typer.Option(help="What should get better. Default: guessed from the project."),
+    ] = None,
+    cases: Annotated[str | None, typer.Option(help="The cases file, from the project.")] = None,
+    entry: Annotated[str | None, typer.Option(help="The function, as module:function.")] = None,
+    program: Annotated[
+        str | None, typer.Option("--command", help="The program to run, or to time.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="Default: the folder's name.")] = None,
+    task: Annotated[str | None, typer.Option(help="What the model is asked to do.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace coldframe.toml, keeping a copy.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Look at a project, write its coldframe.toml, and score it as it is today."""
+    from corpus.proposal import Hints
+    from supervisor.cli import targets
+    from supervisor.cli.terminal import command
+
+    with command(as_json) as (home, terminal):
+        hints = Hints(kind, cases, entry, program, name, task)
+        targets.init(home, terminal, folder, hints, force=force)
 
 
 @app.command()
@@ -123,6 +152,23 @@ def submit(
 
 
 @app.command()
+def export(
+    candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="A candidate's id.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .patch, .tar.gz or .xlsx.")],
+) -> None:
+    """Save a candidate as a patch or an archive, or its changed cases as a workbook."""
+    from supervisor.cli.terminal import command
+    from supervisor.review.exports import export as as_bytes
+    from supervisor.store.tables import Candidate
+
+    with command() as (home, terminal):
+        data = as_bytes(home, home.get(Candidate, candidate), file.name)
+        with file.open("xb") as stream:
+            stream.write(data)
+        terminal.say(f"Wrote {file}.")
+
+
+@app.command()
 def doctor(
     calibrate: Annotated[
         bool, typer.Option("--calibrate", help="Also find the vision model's coordinate space.")
@@ -153,21 +199,29 @@ def target_add(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with a coldframe.toml.")],
     as_json: Json = False,
 ) -> None:
-    """Check a folder's coldframe.toml and cases, and register it."""
-    from supervisor.cli.reports import report_added
+    """Check a folder's coldframe.toml and cases, register it, and install its dependencies."""
+    from supervisor.cli import targets
     from supervisor.cli.terminal import command
-    from supervisor.store.targets import add_target
 
     with command(as_json) as (home, terminal):
-        report_added(home, terminal, add_target(home, folder))
+        targets.add(home, terminal, folder)
+
+
+@target_app.command("rebuild")
+def target_rebuild(target: TargetName, as_json: Json = False) -> None:
+    """Make the target's image anew, from the dependencies that the project declares now."""
+    from supervisor.cli import targets
+    from supervisor.cli.terminal import command
+
+    with command(as_json) as (home, terminal):
+        targets.rebuild(home, terminal, target)
 
 
 @target_app.command("list")
 def target_list(as_json: Json = False) -> None:
     """List your targets and the examples."""
-    from supervisor.cli.reports import report_targets
+    from supervisor.cli import targets
     from supervisor.cli.terminal import command
-    from supervisor.store.targets import list_targets
 
     with command(as_json) as (home, terminal):
-        report_targets(terminal, list_targets(home))
+        targets.show_all(home, terminal)

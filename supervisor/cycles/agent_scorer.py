@@ -11,15 +11,15 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from pydantic import BaseModel, ValidationError
 
-from corpus.cases import Case, parse_cases
+from corpus.cases import Case
 from corpus.errors import CorpusError
-from corpus.function import FunctionScorer
-from corpus.scorer import Batch, Observation
+from corpus.files.reading import parse_cases
+from corpus.scorer import Batch, Observation, Scorer
+from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
 from sandbox.errors import Stopped
 from sandbox.process import POLL_SECONDS
-from sandbox.sandbox import Sandbox
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
@@ -52,19 +52,16 @@ class _Taciturn:
 
 
 @dataclass(frozen=True)
-class AgentScorer:
+class AgentScorer(Scorer):
     """Every version gets the same model, the same seed for each task, and the same budget."""
 
-    config: ScoreConfig
-    sandbox: Sandbox
     choice: Choice
     models: ModelPool
     progress: Progress
     noisy = True
 
-    @property
-    def conditions(self) -> str | None:
-        return f"Both versions worked with {self.choice.name}."
+    def remarks(self, snapshot: Snapshot) -> list[str]:
+        return [f"Both versions worked with {self.choice.name}."]
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         tasks = [_read(case) for case in cases]
@@ -114,7 +111,7 @@ class AgentScorer:
             "Say that you are done.",
             Workspace(Snapshot({"a.py": File(b"a = 1\n")}), ["a.py"], []),
             crew,
-            check=lambda snapshot, should_stop: Standing(0, 0, None, "No case fails."),
+            check=lambda snapshot, should_stop: Standing("", None, "No case fails."),
             transcript=_Unrecorded(),
             style="tools",
             seed=0,

@@ -1,10 +1,11 @@
 """Quarantine an archive: check it, score it on both splits, and keep the verdict."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from corpus.cases import Split
 from corpus.copying import copied_cases
-from corpus.scorer import Scorer
+from corpus.scorer import Batch, Scorer
 from corpus.verdict import Shift, Verdict, judge
 from quarantine.archive import check, unpack
 from quarantine.errors import Rejected
@@ -45,32 +46,48 @@ def assess(home: Home, bench: Bench, candidate: Candidate, refusal: Rejected | N
         **basis.keep(home.blobs),
         image=bench.visible.sandbox.image,
         image_setting=home.settings.image,
-        hidden_set=basis.corpus.hidden_hash if evidence.score else None,
+        hidden_set=bench.corpus.hidden_hash if evidence.score and bench.corpus.hidden else None,
         evidence=evidence.model_dump(mode="json"),
     )
-    home.save(candidate, scoring)
+    with home.transaction() as session:  # its state may have changed while it was being scored
+        stored = session.get(Candidate, candidate.id) or candidate
+        stored.verdict, stored.headline = candidate.verdict, candidate.headline
+        session.add(stored)
+        session.flush()
+        session.add(scoring)
 
 
 def _weigh(bench: Bench, snapshot: Snapshot) -> Evidence:
     bench.visible.baseline()
-    before, after = bench.base_score, bench.score(snapshot)
+    scorer, before, after = bench.visible.scorer, bench.base_score, bench.score(snapshot)
+    measured = None if after.visible.broken else scorer.confirm(snapshot)
+    if isinstance(measured, str):
+        after, measured = replace(after, visible=Batch.unrun(bench.corpus.visible, measured)), None
     ran = not (after.visible.broken or after.hidden.broken)
     visible = Shift.between(before.visible, after.visible)
     hidden = Shift.between(before.hidden, after.hidden)
     guard_failure = bench.visible.guard_failure(snapshot) if ran else None
     copied = copied_cases([new.case for _, new in visible.fixed], bench.basis.base, snapshot)
-    scorer = bench.visible.scorer
-    judgement = judge(before, after, guard_failure=guard_failure, copied=copied, noisy=scorer.noisy)
+    judgement = judge(
+        before,
+        after,
+        guard_failure=guard_failure,
+        copied=copied,
+        noisy=scorer.noisy,
+        measured=measured,
+    )
     return Evidence(
         verdict=judgement.verdict,
-        reasons=[*judgement.reasons, *filter(None, [scorer.conditions])],
-        base=Counts.of(before),
-        score=Counts.of(after),
+        reasons=[*judgement.reasons, *scorer.remarks(snapshot)],
+        base=Counts.of(before, measured.base if measured else None),
+        score=Counts.of(after, measured.value if measured else None),
         snapshot=snapshot.hash,
         interval=hidden.interval() if ran and hidden.total else None,
         guard=bench.basis.target.score.guard if ran else None,
         guard_failure=guard_failure,
         changed=list(_changed({"hidden": hidden, "visible": visible}, scorer)) if ran else [],
+        measured=measured,
+        caveat=scorer.caveat,
     )
 
 

@@ -4,12 +4,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from corpus.scorer import Batch
 from corpus.verdict import Shift
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.bench import VisibleBench
 from zencode.model import Reply
 from zencode.session import Crew, Ending, Session, Style, Transcript
-from zencode.workspace import Workspace
 
 EMPTY = "the model's reply was empty"
 CUT_OFF = "the model's reply was cut off"
@@ -23,7 +23,7 @@ _FAILURES_SHOWN = {"tools": 10, "fence": 3}
 @dataclass(frozen=True)
 class Work:
     snapshot: Snapshot
-    passed: int
+    batch: Batch
     flaw: str | None
 
 
@@ -44,7 +44,7 @@ class Brief:
 
 def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcome:
     start, style, chance = brief.start, brief.style, random.Random(brief.seed)
-    workspace = Workspace(start, bench.target.editable, bench.target.withheld)
+    workspace = bench.workspace(start)
     message = f"{bench.target.task}\n\n{report(start, bench, style, chance)}"
     tries: list[Work] = []
     with Session(brief.crew, workspace, transcript, brief.seed) as session:
@@ -54,12 +54,13 @@ def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcom
             if workspace.snapshot == before:
                 break
             tries.append(work := measure(workspace.snapshot, bench))
-            solved = not work.flaw and not bench.observe(work.snapshot).failures
+            gained = work.batch.merit > bench.observe(start).merit
+            solved = not work.flaw and (gained if work.batch.reading else not work.batch.failures)
             if solved or ending != Ending.DONE:
                 break
             message = f"Not there yet. {report(work.snapshot, bench, style, chance)}"
-    nothing = Work(start, bench.observe(start).passed, _why_unchanged(ending, session.replies))
-    best = max(tries, key=lambda work: (not work.flaw, work.passed), default=nothing)
+    nothing = Work(start, bench.observe(start), _why_unchanged(ending, session.replies))
+    best = max(tries, key=lambda work: (not work.flaw, work.batch.merit), default=nothing)
     return Outcome(best, session.tokens)
 
 
@@ -70,7 +71,7 @@ def measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
         flaw = "it breaks a pinned case"
     if not flaw and bench.guard_failure(snapshot):
         flaw = "it fails the guard"
-    return Work(snapshot, batch.passed, flaw)
+    return Work(snapshot, batch, flaw)
 
 
 def report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: random.Random) -> str:
@@ -79,12 +80,11 @@ def report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: random
     if batch.broken:
         return f"The code cannot be scored: {batch.broken}"
     if failure := bench.guard_failure(snapshot):
-        return f"This must keep passing: {failure}"
-    failures = chance.sample(batch.failures, len(batch.failures))
-    shown = sorted(failures, key=lambda failure: not failure.case.pinned)[: _FAILURES_SHOWN[style]]
-    question, answer = bench.scorer.question, bench.scorer.answer
-    lines = [f"- {question(f.case)} should {answer(f.case)}, but {f.outcome}" for f in shown]
-    return "\n".join(["Failing cases:", *lines]) if lines else "Every visible case passes."
+        return f"This must keep passing: the guard {failure}"
+    if failures := chance.sample(batch.failures, len(batch.failures)):
+        failures.sort(key=lambda failure: not failure.case.pinned)
+        return bench.scorer.describe(failures, _FAILURES_SHOWN[style])
+    return batch.reading.advice if batch.reading else "Every visible case passes."
 
 
 def _why_unchanged(ending: Ending, replies: Sequence[Reply]) -> str:

@@ -4,15 +4,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from corpus.errors import CorpusError
-from corpus.function import FunctionScorer
 from corpus.guard import guard_failure
-from corpus.scorer import Batch, Score, Scorer
+from corpus.scorer import Batch, Prepared, Score, Scorer
+from corpus.scorers.coverage import CoverageScorer
+from corpus.scorers.function import FunctionScorer
+from corpus.scorers.metric import MetricScorer
+from corpus.scorers.program import ProgramScorer
+from corpus.scorers.tests import SuiteScorer
 from quarantine.snapshot import Snapshot
 from sandbox.engine import find_engine
 from sandbox.image import prepare_image
+from sandbox.limits import Limits
+from sandbox.packages import add_packages
 from sandbox.sandbox import Sandbox
 from supervisor.cycles.agent_scorer import AgentScorer
 from supervisor.models.choice import choose_model
@@ -20,56 +26,69 @@ from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
 from supervisor.store.basis import Basis
+from supervisor.store.images import Recipe, recipe_of
 from supervisor.store.tables import new_id
+from zencode.workspace import Workspace
+
+_PACKAGES = (
+    "If a package is missing, add it to the project's requirements, or to `packages` under "
+    "[sandbox], and run `coldframe init` again."
+)
 
 
 @contextmanager
-def open_sandbox(settings: Settings, progress: Progress, label: str = "") -> Iterator[Sandbox]:
+def open_sandbox(
+    settings: Settings, progress: Progress, label: str = "", basis: Basis | None = None
+) -> Iterator[Sandbox]:
     """A sandbox whose limits were seen to hold. Raises SandboxError: there is no other way."""
     progress.doing("Preparing the sandbox")
+    recipe = recipe_of(basis, settings) if basis else Recipe(settings.image)
+    limits = basis.target.sandbox.limits if basis else Limits()
     with find_engine(settings.docker_host) as engine:
         image = prepare_image(
-            engine, settings.image, pull=settings.pull, cache=settings.cache, say=progress.say
+            engine, recipe.image, pull=settings.pull, cache=settings.cache, say=progress.say
         )
-        sandbox = Sandbox(engine, image, label=label or new_id(), should_stop=progress.should_stop)
+        sandbox = Sandbox(engine, image, limits, label or new_id(), progress.should_stop)
         sandbox.sweep()
         sandbox.verify()
-        yield sandbox
+        if recipe.adds_anything:
+            progress.doing("Preparing the target's image")
+            image = add_packages(sandbox, recipe.packages, recipe.tools, progress.say)
+        yield replace(sandbox, image=image)
 
 
 @contextmanager
 def open_bench(
     settings: Settings, basis: Basis, progress: Progress, models: ModelPool, label: str = ""
 ) -> Iterator["Bench"]:
-    _ = basis.corpus  # a bad case line is an error before the engine is started
-    config = basis.target.score
-    with open_sandbox(settings, progress, label) as sandbox:
-        scorer: Callable[[Sandbox], Scorer] = partial(FunctionScorer, config)
-        if config.kind == "agent":
-            choice = choose_model(settings, settings.scoring_model, example=True)
-            progress.say(f"Scoring model: {choice}")
-            scorer = partial(AgentScorer, config, choice=choice, models=models, progress=progress)
-        yield Bench(basis, VisibleBench(basis, sandbox, scorer))
+    corpus = basis.corpus  # a bad case line is an error before the engine is started
+    with open_sandbox(settings, progress, label, basis) as sandbox:
+        scorer = _scorer(basis, sandbox, settings, progress, models)
+        progress.doing("Running today's source")
+        yield Bench(basis, scorer.prepare(basis.base, corpus))
 
 
 class VisibleBench:
-    """All that the search may know. It keeps none of the hidden cases."""
+    """All that the search may know. It runs none of the hidden cases."""
 
-    def __init__(self, basis: Basis, sandbox: Sandbox, scorer: Callable[[Sandbox], Scorer]) -> None:
-        self.target, self.base, self.sandbox = basis.target, basis.base, sandbox
-        self._scorer = scorer
-        self._cases = basis.corpus.visible
-        self._batches: dict[str, Batch] = {}
+    def __init__(self, basis: Basis, prepared: Prepared) -> None:
+        self.target, self.base, self.scorer = basis.target, basis.base, prepared.scorer
+        self._rules = basis.rules
+        self._cases = prepared.corpus.visible
+        self._batches = {self.base.hash: prepared.visible} if prepared.visible else {}
         self._guards: dict[str, str | None] = {}
 
     @property
-    def scorer(self) -> Scorer:
-        return self._scorer(self.sandbox)
+    def sandbox(self) -> Sandbox:
+        return self.scorer.sandbox
+
+    def workspace(self, start: Snapshot) -> Workspace:
+        return Workspace(start, self._rules.editable, self._rules.withheld)
 
     def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleBench":
         """The same bench, sharing what it has scored, under another stop flag."""
         other = copy(self)
-        other.sandbox = replace(self.sandbox, should_stop=should_stop)
+        other.scorer = replace(self.scorer, sandbox=replace(self.sandbox, should_stop=should_stop))
         return other
 
     def observe(self, snapshot: Snapshot) -> Batch:
@@ -79,7 +98,9 @@ class VisibleBench:
 
     def guard_failure(self, snapshot: Snapshot) -> str | None:
         if snapshot.hash not in self._guards:
-            self._guards[snapshot.hash] = guard_failure(self.target.score, snapshot, self.sandbox)
+            failure = self.observe(snapshot).objection
+            failure = failure or guard_failure(self.target.score, snapshot, self.sandbox)
+            self._guards[snapshot.hash] = failure
         return self._guards[snapshot.hash]
 
     def baseline(self) -> Batch:
@@ -88,8 +109,7 @@ class VisibleBench:
         if failure := self.guard_failure(self.base):
             raise CorpusError(
                 f"The guard does not pass on today's source: {failure}",
-                "Correct `guard` in coldframe.toml, or set COLDFRAME_IMAGE to an image that has "
-                "what it needs.",
+                f"Correct `guard` in coldframe.toml. {_PACKAGES}",
             )
         return batch
 
@@ -97,12 +117,13 @@ class VisibleBench:
 class Bench:
     """Both splits, each in a container of its own."""
 
-    def __init__(self, basis: Basis, visible: VisibleBench) -> None:
-        self.basis, self.visible = basis, visible
+    def __init__(self, basis: Basis, prepared: Prepared) -> None:
+        self.basis, self.corpus, self.flaky = basis, prepared.corpus, prepared.flaky
+        self.visible = VisibleBench(basis, prepared)
 
     def score(self, snapshot: Snapshot) -> Score:
-        visible = self.visible.observe(snapshot)
-        return Score(visible, self.visible.scorer.observe(snapshot, self.basis.corpus.hidden))
+        visible, cases = self.visible.observe(snapshot), self.corpus.hidden
+        return Score(visible, self.visible.scorer.observe(snapshot, cases) if cases else Batch([]))
 
     @cached_property
     def base_score(self) -> Score:
@@ -110,11 +131,30 @@ class Bench:
         return Score(_must_run(score.visible), _must_run(score.hidden))
 
 
+def _scorer(
+    basis: Basis, sandbox: Sandbox, settings: Settings, progress: Progress, models: ModelPool
+) -> Scorer:
+    config = basis.target.score
+    match config.kind:
+        case "function":
+            return FunctionScorer(config, sandbox)
+        case "program":
+            return ProgramScorer(config, sandbox)
+        case "tests":
+            return SuiteScorer(config, sandbox, basis.hidden_files)
+        case "metric":
+            kind = CoverageScorer if config.metric == "coverage" else MetricScorer
+            return kind(config, sandbox, basis.target.editable)
+        case "agent":
+            choice = choose_model(settings, settings.scoring_model, example=True)
+            progress.say(f"Scoring model: {choice}")
+            return AgentScorer(config, sandbox, choice, models, progress)
+
+
 def _must_run(batch: Batch) -> Batch:
     if batch.broken:
         raise CorpusError(
-            f"Today's source cannot be scored: {batch.broken}.",
-            "Check `entry` and `batch_timeout` in coldframe.toml. If the code imports a package, "
-            "set COLDFRAME_IMAGE to an image that has it.",
+            f"Today's source cannot be scored: {batch.broken.rstrip('.')}.",
+            f"Check [score] in coldframe.toml; `batch_timeout` there allows more time. {_PACKAGES}",
         )
     return batch

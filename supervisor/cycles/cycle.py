@@ -7,7 +7,9 @@ snapshot + visible failures -> attempts -> best attempt        `attempt_once`, u
 import time
 from contextlib import ExitStack
 from functools import cached_property
+from typing import Any
 
+from corpus.scorer import Batch
 from operators.roster import Operator, on_duty
 from quarantine.archive import pack
 from quarantine.snapshot import Snapshot
@@ -25,10 +27,9 @@ from supervisor.store.events import AttemptTranscript, RunProgress
 from supervisor.store.home import Home
 from supervisor.store.operating import Operating
 from supervisor.store.tables import Attempt, Candidate, Run
-from supervisor.store.targets import source_of
+from supervisor.store.targets import packages_warning, source_of
 from zencode.model import Model
 from zencode.session import Budget, Crew, Style
-from zencode.workspace import Workspace
 
 
 class Cycle:
@@ -69,7 +70,8 @@ class Cycle:
             parent=start.hash,
             snapshot=self.home.blobs.put_snapshot(outcome.work.snapshot),
             style=style,
-            passed=outcome.work.passed,
+            passed=outcome.work.batch.passed,
+            value=self._value(outcome.work.batch),
             flaw=outcome.work.flaw,
             shipped=outcome.shipped,
             tokens=outcome.tokens,
@@ -88,7 +90,7 @@ class Cycle:
             outcome, remedy = search.why_no_candidate(run, done)
         elif not candidate_of(self.home, run.id):
             bench = self._bench
-            self.progress.doing(f"Scoring attempt {best.number} on the hidden cases")
+            self.progress.doing(f"Scoring attempt {best.number} for its verdict")
             changes = self.home.blobs.get_snapshot(best.snapshot).changes_from(bench.basis.base)
             candidate = Candidate(
                 target=run.target,
@@ -127,12 +129,28 @@ class Cycle:
         batch = visible.baseline()
         if not visible.scorer.noisy:  # if the hidden side cannot run, say so now and not at dawn
             _ = self._bench.base_score
-        self.run.base_passed, self.run.visible_cases = batch.passed, batch.total
-        self.home.update_run(self.run.id, base_passed=batch.passed, visible_cases=batch.total)
-        self.progress.say(f"Today's source passes {batch.passed} of {batch.total} visible cases.")
+        facts: dict[str, Any] = {"base_passed": batch.passed, "visible_cases": batch.total}
+        words = f"Today's source passes {batch.passed} of {batch.total} visible cases."
+        if reading := batch.reading:
+            facts |= {"gauge": reading.gauge.model_dump(), "base_value": reading.value}
+            words = f"Today's {reading.gauge.name} is {reading.gauge.show(reading.value)}."
+        self.run.sqlmodel_update(facts)
+        self.home.update_run(self.run.id, **facts)
+        self.progress.say(words)
+
+    def _value(self, batch: Batch) -> float | None:
+        """A resumed cycle measures its base anew, and that must not look like a gain."""
+        base, first = (
+            self._bench.visible.observe(self._bench.basis.base).reading,
+            self.run.base_value,
+        )
+        if not batch.reading or not base or first is None:
+            return None
+        value = batch.reading.value
+        return value if base.value == first else first + (value - base.value)
 
     def _announce(self, latest: Attempt, done: list[Attempt]) -> None:
-        result = latest.flaw or f"passes {latest.passed} of {self.run.visible_cases}"
+        result = latest.flaw or f"{'' if self.run.gauge else 'passes '}{self.run.words(latest)}"
         leads = ", the best so far" if search.best(self.run, done) is latest else ""
         self.progress.say(f"Attempt {latest.number}: {result}{leads}")
         if fault := search.model_fault(self.run, done):
@@ -145,7 +163,7 @@ class Cycle:
         target, wanted = self._bench.basis.target, self.home.settings.style
         if self.run.replay:
             return load_recording(self.run.target).styles[len(done)]
-        if Workspace(start, target.editable, target.withheld).only_file:
+        if self._bench.visible.workspace(start).only_file:
             tiny = self._choice.is_tiny
             return search.next_style(done, tiny_model=tiny) if wanted == "auto" else wanted
         if wanted == "fence":
@@ -164,7 +182,9 @@ class Cycle:
             else source_of(home, "zencode"),
             self._bench.visible.sandbox,
             self._model,
-            Budget(settings.attempt_steps, settings.attempt_tokens, seconds),
+            Budget(
+                settings.attempt_steps, settings.attempt_tokens, seconds, settings.context_tokens
+            ),
         )
 
     def _open(self, choice: Choice) -> Model:
@@ -189,7 +209,9 @@ class Cycle:
 
     @cached_property
     def _bench(self) -> Bench:
-        basis = Basis.kept(self.home.blobs, self.run)
+        basis = Basis.kept(self.home, self.run)
+        if warning := packages_warning(basis):
+            self.progress.warn(warning)
         opening = open_bench(self.home.settings, basis, self.progress, self._models, self.run.id)
         bench = self._resources.enter_context(opening)
         engine = bench.visible.sandbox.engine

@@ -22,12 +22,11 @@ from supervisor.store.tables import Run
 from zencode.desk import Desk, Standing
 from zencode.model import Model
 from zencode.web.page import serving_page
-from zencode.workspace import Workspace
 
 GOAL = (
     "Get ZenCode, the coding agent on this page, to carry out the task, and ship its work. "
     "Click the message box, type an instruction and click Send. When it is ready again, click "
-    "Check score. If the score is higher than at the start and no problem is shown, click Ship, "
+    "Check score. If the score is better than at the start and no problem is shown, click Ship, "
     "or first Send more instructions while that still helps. If not, tell ZenCode what to change."
 )
 
@@ -132,9 +131,15 @@ def _page(
     def check(snapshot: Snapshot, should_stop: Callable[[], bool]) -> Standing:
         stoppable = bench.stopping_on(should_stop)
         work, text = measure(snapshot, stoppable), report(snapshot, stoppable, brief.style, chance)
-        return Standing(work.passed, bench.observe(snapshot).total, work.flaw, text)
+        batch, reading = work.batch, work.batch.reading
+        words = (
+            reading.gauge.show(reading.value)
+            if reading
+            else f"{batch.passed} of {batch.total} pass"
+        )
+        return Standing(words, work.flaw, text)
 
-    workspace = Workspace(brief.start, bench.target.editable, bench.target.withheld)
+    workspace = bench.workspace(brief.start)
     desk = Desk(
         bench.target.task,
         workspace,
@@ -169,5 +174,5 @@ def _is_shipped(desk: Desk) -> bool:
 def _outcome(desk: Desk, bench: VisibleBench, tokens: int, ending: str) -> Outcome:
     """Work that was never shipped is still measured, and competes like any attempt."""
     if not desk.has_changes:
-        return Outcome(Work(desk.start, bench.observe(desk.start).passed, str(ending)), tokens)
+        return Outcome(Work(desk.start, bench.observe(desk.start), str(ending)), tokens)
     return Outcome(measure(desk.workspace.snapshot, bench), tokens, shipped=desk.state == "shipped")

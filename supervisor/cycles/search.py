@@ -25,9 +25,9 @@ _REMEDIES = {
 
 
 def best(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
-    """The earliest flawless attempt that passes most, if that is more than the base does."""
-    gains = [a for a in attempts if not a.flaw and a.passed > (run.base_passed or 0)]
-    return max(gains, key=lambda attempt: attempt.passed, default=None)
+    """The earliest flawless attempt that does best, if that is better than the base does."""
+    gains = [a for a in attempts if not a.flaw and run.merit(a) > run.merit(None)]
+    return max(gains, key=run.merit, default=None)
 
 
 def pick(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
@@ -54,8 +54,7 @@ def seconds_left(run: Run, attempts: Sequence[Attempt]) -> float:
 
 
 def is_over(run: Run, attempts: Sequence[Attempt]) -> bool:
-    leader = best(run, attempts)
-    solved = (leader.passed if leader else run.base_passed) == run.visible_cases
+    solved = run.is_solved_by(best(run, attempts))
     solved &= run.via != "page" or bool(attempts)  # a person may want more than the cases ask
     counted_out = run.max_attempts is not None and len(attempts) >= run.max_attempts
     return solved or counted_out or seconds_left(run, attempts) <= 0
@@ -76,13 +75,19 @@ def model_fault(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str] | None
 
 
 def why_no_candidate(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str]:
-    if run.base_passed == run.visible_cases:
-        return "No visible case fails, so there is nothing to work on.", "Add cases that fail."
+    if run.is_solved_by(None) and run.gauge:
+        return f"The {run.gauge['name']} is {run.words(None)} already.", "Choose another aim."
+    if run.is_solved_by(None):
+        return (
+            "No visible case fails, so there is nothing to work on.",
+            "Add cases that fail. If hidden ones do, the target's page can reveal some.",
+        )
     if not attempts:
         return "It was stopped before any attempt had finished.", "Start another cycle."
     flaw, times = Counter(attempt.flaw for attempt in attempts).most_common(1)[0]
+    where = "" if run.gauge else " on the visible cases"
     mostly = f" In {times} of {len(attempts)}: {flaw}." if flaw else ""
     return (
-        f"No attempt did better than today's source on the visible cases.{mostly}",
+        f"No attempt did better than today's source{where}.{mostly}",
         _REMEDIES.get(flaw or "", "Try more attempts (--attempts) or a stronger model (--model)."),
     )

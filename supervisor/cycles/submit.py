@@ -7,6 +7,7 @@ from pathlib import Path
 from quarantine.archive import check, pack, unpack
 from quarantine.errors import Rejected
 from quarantine.intake import from_folder, from_tar
+from quarantine.merge import carry_over
 from quarantine.paths import matches
 from quarantine.snapshot import File
 from quarantine.tar import MAX_PACKED
@@ -15,17 +16,18 @@ from supervisor.cycles.bench import Bench, open_bench
 from supervisor.errors import SupervisorError
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
-from supervisor.store.basis import Basis, current_basis
-from supervisor.store.evidence import Counts
+from supervisor.store.basis import Basis, current_basis, source_lock
+from supervisor.store.evidence import Counts, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.shipped import fingerprint, shipped_files
-from supervisor.store.tables import Candidate, Registration
+from supervisor.store.tables import Candidate, Decision, Registration
+from supervisor.store.targets import packages_warning
 
 
 def score_source(
     home: Home, registration: Registration, cases: Path | None, progress: Progress
 ) -> Counts:
-    with _bench(home, current_basis(home, registration, cases), progress) as bench:
+    with bench_for(home, current_basis(home, registration, cases), progress) as bench:
         return Counts.of(bench.base_score)
 
 
@@ -55,28 +57,55 @@ def _quarantine(
     refusal: Rejected | None = None,
 ) -> Candidate:
     candidate = Candidate(target=basis.target.name, sha256=home.blobs.put(data), origin=origin)
-    with _bench(home, basis, progress) as bench:
+    with bench_for(home, basis, progress) as bench:
         assess(home, bench, candidate, refusal)
     return candidate
 
 
-def score_again(home: Home, candidate_id: str, progress: Progress) -> None:
+def score_again(home: Home, candidate_id: str, progress: Progress) -> Candidate:
+    """Score it on today's target. If files that it changes have moved on, carry it over.
+
+    The merged change has another hash, so it is a new candidate, which is returned.
+    """
     candidate = home.get(Candidate, candidate_id)
     if candidate.verdict == "rejected" or candidate.state not in ("waiting", "undone"):
         raise SupervisorError("This candidate is not waiting for a score.", "Reload its page.")
     basis = current_basis(home, home.get(Registration, candidate.target))
-    check(unpack(home.blobs.get(candidate.sha256)), basis.rules, basis.base)  # keeps its verdict
-    with _bench(home, basis, progress) as bench:
-        assess(home, bench, candidate)
+    archive, scoring = unpack(home.blobs.get(candidate.sha256)), newest_scoring(home, candidate_id)
+    check(archive, basis.rules, basis.base)  # it keeps its verdict
+    if archive.fits(basis.base):
+        with bench_for(home, basis, progress) as bench:
+            assess(home, bench, candidate)
+        return candidate
+    changes = carry_over(archive.changes, home.blobs.get_snapshot(scoring.base), basis.base)
+    carried = Candidate(
+        target=candidate.target,
+        sha256=home.blobs.put(pack(candidate.target, basis.base, changes)),
+        origin=f"{candidate.origin}; carried over from candidate {candidate.id}",
+        replay=candidate.replay,
+    )
+    with bench_for(home, basis, progress) as bench:
+        assess(home, bench, carried)
+    with source_lock(home, candidate.target):
+        if (candidate := home.get(Candidate, candidate_id)).state in ("waiting", "undone"):
+            candidate.state = "carried"
+            step = Decision(
+                candidate=candidate_id, scoring=scoring.id, action="carry over", reason=carried.id
+            )
+            home.save(candidate, step)
+    return carried
 
 
 @contextmanager
-def _bench(home: Home, basis: Basis, progress: Progress) -> Iterator[Bench]:
+def bench_for(home: Home, basis: Basis, progress: Progress) -> Iterator[Bench]:
+    if warning := packages_warning(basis):
+        progress.warn(warning)
     with (
         ModelPool(home.settings, progress) as models,
         open_bench(home.settings, basis, progress, models) as bench,
     ):
-        progress.doing(f"Scoring {len(basis.corpus.cases):,} cases")
+        count = len(bench.corpus.cases)
+        progress.doing(f"Scoring {count:,} cases" if count else "Measuring")
         yield bench
 
 

@@ -7,16 +7,25 @@ from quarantine.apply import applying, undoing
 from quarantine.archive import check, unpack
 from quarantine.journal import Journal
 from supervisor.errors import SupervisorError
-from supervisor.review.standing import moved_since, newest_apply
+from supervisor.review.committing import Committer
+from supervisor.review.standing import decisions_on, moved_since, newest_apply
 from supervisor.store.basis import registered_basis, source_lock
-from supervisor.store.evidence import newest_scoring
+from supervisor.store.evidence import Evidence, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Decision, Registration, new_id
 
 _LOOK_AGAIN = "Reload the candidate's page and look again."
 
 
-def apply(home: Home, candidate_id: str, *, sha256: str, scoring_id: int, reason: str = "") -> None:
+def apply(
+    home: Home,
+    candidate_id: str,
+    *,
+    sha256: str,
+    scoring_id: int,
+    reason: str = "",
+    commit: bool = False,
+) -> None:
     """Write the candidate to its source, if it and its verdict are the ones that were reviewed."""
     registration = home.get(Registration, home.get(Candidate, candidate_id).target)
     with source_lock(home, registration.name):
@@ -41,9 +50,17 @@ def apply(home: Home, candidate_id: str, *, sha256: str, scoring_id: int, reason
             )
         check(archive, basis.rules, basis.base)
 
+        folder = Path(registration.folder)
+        committer = Committer.of(folder, list(archive.changes)) if commit else None
+        if commit and (why := committer.obstacle if committer else "this is no git checkout"):
+            remedy = "Apply it without a commit."
+            raise SupervisorError(f"Nothing was applied. It cannot be committed: {why}.", remedy)
+
         journal = Journal(home.journals(registration.name) / new_id())
-        with applying(archive, Path(registration.folder), journal):
-            _record(home, candidate, "apply", "applied", reason, journal)
+        with applying(archive, folder, journal):
+            applied = _record(home, candidate, "apply", "applied", reason, journal)
+        if committer:
+            committer.commit(home, applied, Evidence.model_validate(scoring.evidence))
 
 
 def undo(home: Home, candidate_id: str) -> None:
@@ -58,9 +75,14 @@ def undo(home: Home, candidate_id: str) -> None:
                 f"The candidate {newest.candidate} was applied after this one.",
                 "Undo that one first.",
             )
+        folder, applied = Path(registration.folder), Journal(journals / str(newest.journal))
+        last, paths = decisions_on(home, candidate_id)[-1], [e.path for e in applied.plan.entries]
+        committer = Committer.of(folder, paths) if last.action == "commit" else None
         journal = Journal(journals / new_id())
-        with undoing(Journal(journals / str(newest.journal)), Path(registration.folder), journal):
-            _record(home, candidate, "undo", "undone", "", journal)
+        with undoing(applied, folder, journal):
+            undone = _record(home, candidate, "undo", "undone", "", journal)
+        if committer:
+            committer.revert(home, undone, last.reason)
 
 
 def reject(home: Home, candidate_id: str, reason: str = "") -> None:
@@ -80,7 +102,7 @@ def _in_state(home: Home, candidate_id: str, *states: str) -> Candidate:
 
 def _record(
     home: Home, candidate: Candidate, action: str, state: str, reason: str, journal: Journal | None
-) -> None:
+) -> Decision:
     candidate.state = state
     decision = Decision(
         candidate=candidate.id,
@@ -90,3 +112,4 @@ def _record(
         journal=journal.folder.name if journal else None,
     )
     home.save(candidate, decision)
+    return decision

@@ -4,17 +4,17 @@ from sqlmodel import col, select
 
 from sandbox.engine import find_engine
 from sandbox.errors import SandboxError
-from sandbox.image import find_image
 from supervisor.settings import Settings
 from supervisor.store.basis import Basis
 from supervisor.store.home import Home
+from supervisor.store.images import recipe_of
 from supervisor.store.tables import Candidate, Decision, Scoring
 
 
 def moved_since(scoring: Scoring, basis: Basis, settings: Settings) -> list[str]:
     """What has changed under the verdict, in words."""
     moved = basis.differences(scoring)
-    if settings.image != scoring.image_setting or _image_now(settings) not in (None, scoring.image):
+    if settings.image != scoring.image_setting or _image_moved(scoring, basis, settings):
         moved.append("the image")
     return moved
 
@@ -31,10 +31,9 @@ def newest_apply(home: Home, target: str) -> Decision | None:
     return home.first(query.order_by(col(Decision.id).desc()))
 
 
-def _image_now(settings: Settings) -> str | None:
-    """None where no engine has one to compare: reviewing does not need an engine."""
+def _image_moved(scoring: Scoring, basis: Basis, settings: Settings) -> bool:
     try:
         with find_engine(settings.docker_host) as engine:
-            return find_image(engine, settings.image)
+            return recipe_of(basis, settings).differs_from(scoring.image, engine)
     except SandboxError:
-        return None
+        return False  # reviewing does not need an engine

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlmodel import col, select
 
-from corpus.cases import parse_cases
+from corpus.files.reading import parse_cases
 from corpus.text import decode
 from operators.actions import validate
 from operators.errors import Unreadable

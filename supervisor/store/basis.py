@@ -1,39 +1,47 @@
 """What a verdict rests on: a target's configuration, its cases and its source."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypedDict
 
-from sqlmodel import select
+from sqlmodel import col, select
 
-from corpus.cases import Corpus, parse_cases
+from corpus.cases import Corpus
 from corpus.errors import CorpusError
+from corpus.files.reading import parse_cases, read_cases_file
+from corpus.signature import signature_of
 from corpus.target import CONFIG, Target, parse_target
 from corpus.text import read_bytes
 from quarantine.archive import Rules
 from quarantine.blobs import Blobs
 from quarantine.journal import recover
-from quarantine.snapshot import Snapshot, sha256, take_snapshot
+from quarantine.paths import is_withheld, matches
+from quarantine.snapshot import File, Snapshot, sha256, take_snapshot
+from sandbox.packages import Packages
 from supervisor.errors import SupervisorError
 from supervisor.store.home import Home
-from supervisor.store.tables import Decision, Registration, Run, Scoring
+from supervisor.store.tables import Decision, Registration, Reveal, Run, Scoring
 
 
 class Columns(TypedDict):
     base: str
     config: str
     cases: str
+    revealed: str | None
 
 
 @dataclass(frozen=True)
 class Basis:
     config: bytes
-    cases: bytes
+    cases: bytes  # the cases file; for a test suite, its hidden files as JSON
     base: Snapshot
-    cases_name: str = "the cases file"
+    cases_name: str = ""
+    revealed: frozenset[str] = frozenset()  # keys of cases, or paths of test files
+    packages: Packages = Packages()
 
     @cached_property
     def target(self) -> Target:
@@ -41,32 +49,62 @@ class Basis:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return parse_cases(self.cases, self.cases_name)
+        """As the cases file has it, if there is one. A scorer's `prepare` completes it."""
+        config = self.target.score
+        if not config.has_cases_file:
+            return Corpus([])
+        signature = signature_of(config.entry, self.base) if config.entry else None
+        corpus = parse_cases(self.cases, self.cases_name or config.cases, config, signature)
+        return corpus.revealing(self.revealed)
+
+    @cached_property
+    def hidden_files(self) -> Snapshot:
+        texts = json.loads(self.cases) if self.target.score.hidden else {}
+        return Snapshot({path: File(text.encode("latin-1")) for path, text in texts.items()})
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.target.name, self.target.editable, self.target.withheld)
+        target = self.target
+        kept = *target.withheld, *self.hidden_files.files, *(target.sandbox.dependencies or ())
+        return Rules(target.name, target.editable, kept)
+
+    @property
+    def columns(self) -> Columns:
+        revealed = sha256(self._revealed) if self.revealed else None
+        config, cases = sha256(self.config), sha256(self.cases)
+        return {"base": self.base.hash, "config": config, "cases": cases, "revealed": revealed}
 
     def differences(self, row: Run | Scoring) -> list[str]:
         """In words, what is no longer as it was when `row` was written."""
+        now = self.columns
         pairs = {
-            "the source": (row.base, self.base.hash),
-            CONFIG: (row.config, sha256(self.config)),
-            "the cases": (row.cases, sha256(self.cases)),
+            "the source": (row.base, now["base"]),
+            CONFIG: (row.config, now["config"]),
+            "the cases": ((row.cases, row.revealed), (now["cases"], now["revealed"])),
         }
-        return [what for what, (then, now) in pairs.items() if then != now]
+        return [what for what, (then, today) in pairs.items() if then != today]
 
     def keep(self, blobs: Blobs) -> Columns:
         """Store it, and return the columns that name it."""
-        return {
-            "base": blobs.put_snapshot(self.base),
-            "config": blobs.put(self.config),
-            "cases": blobs.put(self.cases),
-        }
+        blobs.put_snapshot(self.base)
+        for data in (self.config, self.cases, self._revealed):
+            blobs.put(data)
+        return self.columns
 
     @classmethod
-    def kept(cls, blobs: Blobs, row: Run) -> "Basis":
-        return cls(blobs.get(row.config), blobs.get(row.cases), blobs.get_snapshot(row.base))
+    def kept(cls, home: Home, row: Run) -> "Basis":
+        blobs = home.blobs
+        return cls(
+            blobs.get(row.config),
+            blobs.get(row.cases),
+            blobs.get_snapshot(row.base),
+            revealed=frozenset(json.loads(blobs.get(row.revealed)) if row.revealed else ()),
+            packages=packages_of(home.get(Registration, row.target)),
+        )
+
+    @property
+    def _revealed(self) -> bytes:
+        return json.dumps(sorted(self.revealed)).encode()
 
 
 @contextmanager
@@ -101,21 +139,50 @@ def registered_basis(home: Home, registration: Registration, cases: Path | None 
             f"The target {registration.name} now calls itself {basis.target.name} in its {CONFIG}.",
             f"Change the name back, or run `coldframe target add {registration.folder}`.",
         )
-    return basis
+    return replace(basis, packages=packages_of(registration))
+
+
+def packages_of(registration: Registration) -> Packages:
+    return Packages.model_validate(registration.packages or {})
+
+
+def reveals_of(home: Home, target: str) -> list[Reveal]:
+    return home.all(select(Reveal).where(Reveal.target == target).order_by(col(Reveal.id)))
 
 
 def read_config(folder: Path) -> tuple[bytes, Target]:
-    config = read_bytes(
-        folder / CONFIG, f"A target is a folder with a {CONFIG}; see docs/targets.md."
-    )
+    config = read_bytes(folder / CONFIG, f"Run `coldframe init {folder}` to have one written.")
     return config, parse_target(config, str(folder / CONFIG))
 
 
-def read_basis(home: Home, folder: Path, other_cases: Path | None = None) -> Basis:
-    config, target = read_config(folder)
-    path = other_cases or folder / target.score.cases
-    remedy = "Check the path." if other_cases else f"Create it, or correct `cases` in {CONFIG}."
-    cases = read_bytes(path, remedy)
+def read_basis(
+    home: Home, folder: Path, other_cases: Path | None = None, config: bytes | None = None
+) -> Basis:
+    """With `config`, as if that stood in the folder's coldframe.toml."""
+    config, target = (config, parse_target(config)) if config else read_config(folder)
+    revealed = frozenset(key for row in reveals_of(home, target.name) for key in row.cases)
+    cases, path = b"", other_cases or folder / target.score.cases
+    if target.score.has_cases_file:
+        remedy = "Check the path." if other_cases else f"Create it, or correct `cases` in {CONFIG}."
+        cases = read_cases_file(path, remedy)
+    elif other_cases:
+        problem = f"{target.name} is scored by its {target.score.kind}, not on a file of cases."
+        raise CorpusError(problem, "Leave out --cases.")
     withheld = (*target.withheld, *([str(other_cases.resolve())] if other_cases else []))
-    base = take_snapshot(folder, withheld, skip=[home.folder, home.settings.cache])
-    return Basis(config, cases, base, str(path))
+    base = take_snapshot(folder, withheld, [home.folder, home.settings.cache], target.include)
+    if target.score.hidden:
+        base, cases = _hide(base, target, revealed)
+    return Basis(config, cases, base, str(path), revealed)
+
+
+def _hide(whole: Snapshot, target: Target, revealed: frozenset[str]) -> tuple[Snapshot, bytes]:
+    for glob in target.score.hidden:
+        if not any(matches(path, [glob]) for path in whole.files):
+            raise CorpusError(
+                f"{CONFIG}: `hidden` has {glob!r}, which matches no file.",
+                "Name test files by their path from that folder.",
+            )
+    paths = [p for p in whole.files if matches(p, target.score.hidden) and p not in revealed]
+    texts = {path: whole.files[path].data.decode("latin-1") for path in paths}
+    gone = dict.fromkeys(path for path in whole.files if is_withheld(path, paths))
+    return whole.changed(gone), json.dumps(texts).encode()

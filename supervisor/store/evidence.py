@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlmodel import col, func, select
 
 from corpus.cases import Split
+from corpus.measurement import Gauge, Measurement
 from corpus.scorer import Score
 from corpus.verdict import Verdict
 from supervisor.store.home import Home
@@ -17,16 +18,36 @@ class Count(BaseModel):
     total: int
 
 
+class Metric(BaseModel):
+    gauge: Gauge
+    value: float
+
+    def __str__(self) -> str:
+        return self.gauge.show(self.value)
+
+
 class Counts(BaseModel):
     visible: Count
     hidden: Count
+    metric: Metric | None = Field(default=None, exclude_if=lambda metric: metric is None)
 
     @classmethod
-    def of(cls, score: Score) -> "Counts":
+    def of(cls, score: Score, value: float | None = None) -> "Counts":
+        """`value` replaces the search's reading of a metric."""
+        metric = None
+        if reading := score.visible.reading:
+            metric = Metric(gauge=reading.gauge, value=reading.value if value is None else value)
         return cls(
             visible=Count(passed=score.visible.passed, total=score.visible.total),
             hidden=Count(passed=score.hidden.passed, total=score.hidden.total),
+            metric=metric,
         )
+
+    def words(self) -> dict[str, str]:
+        if self.metric:
+            return {self.metric.gauge.name: str(self.metric)}
+        sides = {"visible": self.visible, "hidden": self.hidden}
+        return {side: f"{c.passed} of {c.total} pass" for side, c in sides.items() if c.total}
 
 
 class ChangedCase(BaseModel):
@@ -55,6 +76,22 @@ class Evidence(BaseModel):
     guard: str | None = None
     guard_failure: str | None = None
     changed: list[ChangedCases] = []
+    measured: Measurement | None = None
+    caveat: str | None = None
+
+    def movements(self) -> dict[str, str]:
+        """Each figure before and after, by its name."""
+        old, new = self.base, self.score
+        if new and old.metric and new.metric:
+            return {old.metric.gauge.name: f"{old.metric} -> {new.metric}"}
+        sides = (
+            {"hidden": (old.hidden, new.hidden), "visible": (old.visible, new.visible)}
+            if new
+            else {}
+        )
+        return {
+            s: f"{a.passed} -> {b.passed} of {b.total}" for s, (a, b) in sides.items() if b.total
+        }
 
 
 def newest_scoring(home: Home, candidate_id: str) -> Scoring:

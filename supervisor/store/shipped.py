@@ -29,10 +29,10 @@ def kind_of(registration: Registration) -> str | None:
 
 
 def shipped_files(name: str) -> dict[str, bytes]:
-    paths = sorted(path for path in SHIPPED[name].iterdir() if path.is_file())
+    files = _files_in(SHIPPED[name])
     if name == "naive-parser":
-        paths.append(_PARSER / "cases.jsonl")
-    return {path.name: path.read_bytes() for path in paths}
+        files["cases.jsonl"] = (_PARSER / "cases.jsonl").read_bytes()
+    return files
 
 
 def fingerprint(files: dict[str, bytes]) -> str:
@@ -52,9 +52,7 @@ def needs_copying(registration: Registration) -> bool:
         return True
     if not is_outdated(registration):
         return False
-    paths = (path for path in folder.rglob("*") if path.is_file())
-    copied = {str(path.relative_to(folder)): path.read_bytes() for path in paths}
-    return fingerprint(copied) == registration.shipped
+    return fingerprint(_files_in(folder)) == registration.shipped
 
 
 def copy_shipped(registration: Registration) -> None:
@@ -64,7 +62,13 @@ def copy_shipped(registration: Registration) -> None:
         draft = Path(scratch, "copy")
         draft.mkdir()
         for name, data in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(data)
         shutil.rmtree(folder, ignore_errors=True)
         draft.rename(folder)
     registration.shipped = fingerprint(files)
+
+
+def _files_in(folder: Path) -> dict[str, bytes]:
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {str(path.relative_to(folder)): path.read_bytes() for path in sorted(paths)}

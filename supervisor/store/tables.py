@@ -7,6 +7,8 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, Double
 from sqlmodel import Field, SQLModel
 
+from corpus.measurement import Gauge
+
 
 def new_id() -> str:
     return secrets.token_hex(5)
@@ -23,16 +25,29 @@ class Registration(SQLModel, table=True):
     folder: str
     example: bool = False  # a copy of an example or of a built-in target
     shipped: str | None = None  # the fingerprint of what was copied
+    # What the project declared when the person last added or rebuilt it.
+    packages: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    survey: str | None = None  # the blob of the newest one
+
+
+class Reveal(SQLModel, table=True):
+    """Hidden cases that a person made visible."""
+
+    id: int = Field(default=None, primary_key=True)
+    target: str = Field(index=True)
+    cases: dict[str, str] = Field(sa_type=JSON)  # each one's id by its key, or test files by path
+    created: float = _now()
 
 
 class Run(SQLModel, table=True):
-    """One cycle. `base`, `config` and `cases` are the blobs that it started with."""
+    """One cycle. `base`, `config`, `cases` and `revealed` are the blobs that it started with."""
 
     id: str = Field(default_factory=new_id, primary_key=True)
     target: str = Field(index=True)
     base: str
     config: str
     cases: str
+    revealed: str | None = None
     model: dict[str, Any] = Field(sa_type=JSON)
     seed: int = Field(sa_type=BigInteger)
     max_attempts: int | None = None
@@ -52,6 +67,8 @@ class Run(SQLModel, table=True):
     total: int = 0
     base_passed: int | None = None  # on the visible side
     visible_cases: int | None = None
+    gauge: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # of a metric
+    base_value: float | None = Field(default=None, sa_type=Double)
     outcome: str = ""  # why it paused, failed or left no candidate
     remedy: str = ""
     created: float = _now()
@@ -59,6 +76,26 @@ class Run(SQLModel, table=True):
     @property
     def replay(self) -> bool:
         return bool(self.model["origin"] == "replay")
+
+    def merit(self, attempt: "Attempt | None") -> float:
+        """What the search raises. None stands for the base."""
+        passed, value = self._result(attempt)
+        return self.gauge["sign"] * value if self.gauge else passed
+
+    def is_solved_by(self, attempt: "Attempt | None") -> bool:
+        passed, value = self._result(attempt)
+        return value == self.gauge["best"] if self.gauge else passed == self.visible_cases
+
+    def words(self, attempt: "Attempt | None") -> str:
+        passed, value = self._result(attempt)
+        return (
+            Gauge(**self.gauge).show(value) if self.gauge else f"{passed} of {self.visible_cases}"
+        )
+
+    def _result(self, attempt: "Attempt | None") -> tuple[int, float]:
+        if attempt:
+            return attempt.passed, attempt.value or 0
+        return self.base_passed or 0, self.base_value or 0
 
 
 class Attempt(SQLModel, table=True):
@@ -70,6 +107,7 @@ class Attempt(SQLModel, table=True):
     snapshot: str
     style: str
     passed: int
+    value: float | None = Field(default=None, sa_type=Double)  # of a metric
     flaw: str | None  # why it cannot be the best, whatever it passes
     shipped: bool = False  # on ZenCode's page
     tokens: int
@@ -86,7 +124,7 @@ class Candidate(SQLModel, table=True):
     replay: bool = False
     verdict: str = ""  # as of the newest scoring, like the headline
     headline: str = ""
-    state: str = Field(default="waiting", index=True)  # waiting, applied, undone or rejected
+    state: str = Field(default="waiting", index=True)  # or applied, undone, rejected, carried
     created: float = _now()
 
 
@@ -98,6 +136,7 @@ class Scoring(SQLModel, table=True):
     base: str
     config: str
     cases: str
+    revealed: str | None = None
     image: str
     image_setting: str | None
     hidden_set: str | None = Field(index=True)  # None if the candidate never ran on it
@@ -111,8 +150,10 @@ class Decision(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     candidate: str = Field(foreign_key="candidate.id", index=True)
     scoring: int = Field(foreign_key="scoring.id")
-    action: str  # apply, undo or reject
-    reason: str = ""
+    action: (
+        str  # apply, undo, reject or carry over; after the first two, perhaps [no] commit or revert
+    )
+    reason: str = ""  # for a commit, its name; for a carry over, the new candidate
     journal: str | None = Field(default=None, unique=True)
     created: float = _now()
 

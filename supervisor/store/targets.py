@@ -1,46 +1,97 @@
 """The targets that a home knows: the person's own, and copies of the shipped ones."""
 
 import os
+from itertools import count
 from pathlib import Path
 
 from sqlmodel import select
 
+from corpus.dependencies import declared_packages
 from corpus.errors import CorpusError, closest
 from corpus.target import CONFIG
-from quarantine.paths import matches
+from quarantine.paths import matches, write_fault
 from quarantine.snapshot import Snapshot
 from supervisor.errors import NotFound, SupervisorError
-from supervisor.store.basis import current_basis, read_basis
+from supervisor.store.basis import Basis, current_basis, packages_of, read_basis
 from supervisor.store.home import Home
 from supervisor.store.shipped import BUILT_IN, SHIPPED, copy_shipped, needs_copying
 from supervisor.store.tables import Registration
 
 
-def add_target(home: Home, folder: Path) -> Registration:
-    """Check the folder and register it. Adding it again is harmless."""
+def add_target(home: Home, folder: Path, *, anew: bool = True) -> Registration:
+    """Check the folder and register it. Unless `anew`, a known target keeps its packages."""
     folder = Path(os.path.expanduser(folder)).resolve()
-    basis = read_basis(home, folder)
-    name, editable = basis.target.name, basis.target.editable
-    _ = basis.corpus  # a bad case line is an error now, not at the first cycle
-    if not any(matches(path, editable) for path in basis.base.files):
-        some = ", ".join(list(basis.base.files)[:10])
-        raise CorpusError(
-            f"{folder / CONFIG}: `editable` ({', '.join(editable)}) matches no file.",
-            f"Name files by their path from that folder. It has: {some}.",
-        )
+    basis = check_target(home, folder)
     with home.lock("targets"):
-        known = _registered(home, name)
-        taken = known and known.folder != str(folder) and Path(known.folder, CONFIG).exists()
-        if taken or (name in BUILT_IN and not known):
-            raise SupervisorError(
-                f"The name {name} is taken by {known.folder if known else 'a built-in target'}.",
-                f"Choose another `name` in {folder / CONFIG}.",
-            )
-        registration = known or Registration(name=name, folder="")
+        _claim_name(home, basis.target.name, folder)
+        registration = _registered(home, basis.target.name)
+        registration = registration or Registration(name=basis.target.name, folder="")
         if registration.folder != str(folder):
-            registration.folder, registration.example = str(folder), False
+            registration.folder, registration.example, anew = str(folder), False, True
+        if anew:
+            _take_packages(registration, basis)
             home.save(registration)
     return registration
+
+
+def check_target(home: Home, folder: Path, config: bytes | None = None) -> Basis:
+    """Raises CorpusError for what would otherwise stop the first cycle."""
+    basis = read_basis(home, folder, config=config)
+    _ = basis.corpus
+    rules, may_be_empty = basis.rules, basis.target.score.metric == "coverage"
+    faults = {p: write_fault(p, rules.editable, rules.withheld) for p in basis.base.files}
+    if all(faults.values()) and not may_be_empty:
+        named = (f"{p} {fault}" for p, fault in faults.items() if matches(p, rules.editable))
+        raise CorpusError(
+            f"{folder / CONFIG}: `editable` ({', '.join(rules.editable)}) matches no file"
+            f"{next((f' that may change: {fault}' for fault in named), '')}.",
+            f"Name files by their path from that folder. It has: {', '.join(list(faults)[:10])}.",
+        )
+    _claim_name(home, rules.target, folder)
+    return basis
+
+
+def renew_packages(home: Home, registration: Registration) -> None:
+    """Read the project's dependencies again, and let the next image take their newest releases."""
+    with home.lock("targets"):
+        _take_packages(registration, current_basis(home, registration), step=1)
+        home.save(registration)
+
+
+def packages_warning(basis: Basis) -> str | None:
+    """Only a person's add or rebuild changes the image, so it can fall behind the project."""
+    declared = declared_packages(basis.target, basis.base).packages
+    if declared.requirements == basis.packages.requirements:
+        return None
+    return (
+        "The project's dependencies have changed since its image was made. "
+        f"Run `coldframe target rebuild {basis.target.name}` to take them in."
+    )
+
+
+def free_name(home: Home, name: str, folder: Path) -> str:
+    """`name`, or a numbered one if a shipped target or another folder has it."""
+    names = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    return next(n for n in names if n not in SHIPPED and not _holder(home, n, folder))
+
+
+def _take_packages(registration: Registration, basis: Basis, step: int = 0) -> None:
+    edition = packages_of(registration).edition + step
+    packages = declared_packages(basis.target, basis.base).packages
+    registration.packages = packages.model_dump() | {"edition": edition}
+
+
+def _claim_name(home: Home, name: str, folder: Path) -> None:
+    if holder := _holder(home, name, folder):
+        remedy = f"Choose another `name` in {folder / CONFIG}."
+        raise SupervisorError(f"The name {name} is taken by {holder}.", remedy)
+
+
+def _holder(home: Home, name: str, folder: Path) -> str | None:
+    if not (known := _registered(home, name)):
+        return "a built-in target" if name in BUILT_IN else None
+    is_other = known.folder != str(folder) and Path(known.folder, CONFIG).exists()
+    return known.folder if is_other else None
 
 
 def find_target(home: Home, name: str) -> Registration:
@@ -69,7 +120,7 @@ def find_or_add_target(home: Home, name_or_folder: str) -> Registration:
     path = Path(os.path.expanduser(name_or_folder))
     is_folder = "/" in name_or_folder or name_or_folder in (".", "..") or (path / CONFIG).exists()
     if is_folder and not _registered(home, name_or_folder):
-        return add_target(home, path)
+        return add_target(home, path, anew=False)
     return find_target(home, name_or_folder)
 
 

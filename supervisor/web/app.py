@@ -10,16 +10,16 @@ from starlette.exceptions import HTTPException
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
-from supervisor.web import candidates, cycles, operating, overview
+from supervisor.web import candidates, chores, cycles, operating, overview, targets
 from supervisor.web.gate import Gate
 from supervisor.web.rendering import problem
 
-ROUTERS = (overview.router, cycles.router, candidates.router, operating.router)
+ROUTERS = tuple(part.router for part in (overview, targets, cycles, candidates, operating, chores))
 
 
-def create_app(home: Home, runner: Runner, gate: Gate) -> FastAPI:
+def create_app(home: Home, runner: Runner, work: chores.Chores, gate: Gate) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.state.home, app.state.runner = home, runner
+    app.state.home, app.state.runner, app.state.chores = home, runner, work
     app.middleware("http")(gate)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for router in ROUTERS:

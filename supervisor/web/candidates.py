@@ -1,24 +1,27 @@
 """A candidate's page, and its buttons."""
 
+from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from quarantine.archive import unpack
 from quarantine.diff import diff
+from quarantine.merge import carry_over
 from supervisor.cycles.submit import score_again
 from supervisor.errors import EXPECTED, explain
-from supervisor.progress import Silent
 from supervisor.review import decide
+from supervisor.review.committing import Committer
+from supervisor.review.exports import export
 from supervisor.review.standing import decisions_on, moved_since, newest_apply
 from supervisor.store.basis import current_basis
 from supervisor.store.events import events_of
 from supervisor.store.evidence import Evidence, newest_scoring, times_consulted
 from supervisor.store.tables import Candidate, Registration
-from supervisor.web.context import TheHome
+from supervisor.web.context import TheChores, TheHome
 from supervisor.web.highlight import highlight
-from supervisor.web.rendering import page
+from supervisor.web.rendering import download, page
 
 router = APIRouter(prefix="/candidates/{candidate_id}")
 
@@ -30,7 +33,7 @@ def show(candidate_id: str, home: TheHome) -> Response:
     candidate, scoring = home.get(Candidate, candidate_id), newest_scoring(home, candidate_id)
     registration = home.get(Registration, candidate.target)
     evidence = Evidence.model_validate(scoring.evidence)
-    files, moved, obstacle = [], [], None
+    files, moved, obstacle, must_merge, committer = [], [], None, False, None
     try:
         if evidence.verdict != "rejected":
             # The diff is made from the archive itself, hashed as it is read.
@@ -39,8 +42,10 @@ def show(candidate_id: str, home: TheHome) -> Response:
             files = diff(base, archive.onto(base))
             if candidate.state in ("waiting", "undone"):
                 basis = current_basis(home, registration)
-                archive.onto(basis.base)
-                moved = moved_since(scoring, basis, home.settings)
+                if must_merge := not archive.fits(basis.base):
+                    carry_over(archive.changes, base, basis.base)  # to name a conflict now
+                elif not (moved := moved_since(scoring, basis, home.settings)):
+                    committer = Committer.of(Path(registration.folder), list(archive.changes))
     except EXPECTED as error:
         obstacle = explain(error)
     newest = newest_apply(home, candidate.target)
@@ -48,7 +53,6 @@ def show(candidate_id: str, home: TheHome) -> Response:
         "candidate.html",
         candidate=candidate,
         folder=registration.folder,
-        archive_path=home.blobs.path(candidate.sha256),
         scoring=scoring,
         evidence=evidence,
         consulted=times_consulted(home, scoring.hidden_set) if scoring.hidden_set else 0,
@@ -57,6 +61,8 @@ def show(candidate_id: str, home: TheHome) -> Response:
             for f in files
         ],
         moved=moved,
+        must_merge=must_merge,
+        committer=committer if evidence.verdict.can_apply else None,
         obstacle=obstacle,
         applied_later=newest.candidate if newest and newest.candidate != candidate_id else None,
         decisions=decisions_on(home, candidate_id),
@@ -71,8 +77,11 @@ def apply(
     sha256: Annotated[str, Form()],
     scoring: Annotated[int, Form()],
     reason: Reason = "",
+    commit: Annotated[bool, Form()] = False,
 ) -> Response:
-    decide.apply(home, candidate_id, sha256=sha256, scoring_id=scoring, reason=reason)
+    decide.apply(
+        home, candidate_id, sha256=sha256, scoring_id=scoring, reason=reason, commit=commit
+    )
     return _to(candidate_id)
 
 
@@ -89,9 +98,21 @@ def undo(candidate_id: str, home: TheHome) -> Response:
 
 
 @router.post("/score")
-def score(candidate_id: str, home: TheHome) -> Response:
-    score_again(home, candidate_id, Silent())
-    return _to(candidate_id)
+def score(candidate_id: str, home: TheHome, chores: TheChores) -> Response:
+    return chores.run(
+        f"Scoring candidate {candidate_id}",
+        f"/candidates/{candidate_id}",
+        lambda progress: _to(score_again(home, candidate_id, progress).id),
+    )
+
+
+@router.get("/change.patch")
+@router.get("/change.tar.gz")
+@router.get("/cases.xlsx")
+def exported(candidate_id: str, home: TheHome, request: Request) -> Response:
+    candidate, ending = home.get(Candidate, candidate_id), request.scope["path"].partition(".")[2]
+    name = f"{candidate.target}-{candidate.id}.{ending}"
+    return download(export(home, candidate, name), name)
 
 
 def _to(candidate_id: str) -> Response:

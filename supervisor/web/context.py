@@ -6,6 +6,7 @@ from fastapi import Depends, Request
 
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
+from supervisor.web.chores import Chores
 
 
 def _home(request: Request) -> Home:
@@ -18,5 +19,11 @@ def _runner(request: Request) -> Runner:
     return runner
 
 
+def _chores(request: Request) -> Chores:
+    chores: Chores = request.app.state.chores
+    return chores
+
+
+TheChores = Annotated[Chores, Depends(_chores)]
 TheHome = Annotated[Home, Depends(_home)]
 TheRunner = Annotated[Runner, Depends(_runner)]

@@ -4,14 +4,11 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import RedirectResponse
 from sqlmodel import col, select
 
 from operators.roster import Operator
-from supervisor.cycles.submit import submit_shipped
 from supervisor.errors import EXPECTED
 from supervisor.models.replay import recorded_examples
-from supervisor.progress import Silent
 from supervisor.review.teaching import unread_replies
 from supervisor.runs.ownership import status_of, unfinished
 from supervisor.store.basis import read_config
@@ -19,7 +16,7 @@ from supervisor.store.events import frames_of
 from supervisor.store.home import Home
 from supervisor.store.shipped import is_outdated, kind_of
 from supervisor.store.tables import Candidate, Event, Registration, Run
-from supervisor.store.targets import find_target, list_targets
+from supervisor.store.targets import list_targets
 from supervisor.web.context import TheHome
 from supervisor.web.rendering import page
 
@@ -50,14 +47,6 @@ def overview(home: TheHome, older: Annotated[int, Query(ge=0, le=10**6)] = 0) ->
         unread=len(unread_replies(home)),
         recorded=recorded_examples(),
     )
-
-
-@router.post("/targets/{name}/shipped")
-def score_shipped(name: str, home: TheHome) -> Response:
-    registration = find_target(home, name)
-    if not is_outdated(registration):
-        return RedirectResponse("/", 303)
-    return RedirectResponse(f"/candidates/{submit_shipped(home, registration, Silent()).id}", 303)
 
 
 def _operators(home: Home) -> dict[str, tuple[Run, list[Event]] | None]:

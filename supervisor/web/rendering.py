@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from operators.coordinates import SIZE
@@ -25,6 +25,11 @@ _TEMPLATES.filters["when"] = lambda at: datetime.fromtimestamp(at).strftime("%-d
 def page(template: str, code: int = 200, **values: Any) -> HTMLResponse:
     html = _TEMPLATES.get_template(template).render(values)
     return HTMLResponse(html.encode(errors="replace"), code)
+
+
+def download(data: bytes, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(data, headers=headers, media_type="application/octet-stream")
 
 
 def problem(code: int, message: str, remedy: str, back: str | None = None) -> HTMLResponse:

@@ -18,6 +18,7 @@ from supervisor.store.home import Home
 from supervisor.store.targets import list_targets
 from supervisor.web.address import announced
 from supervisor.web.app import create_app
+from supervisor.web.chores import Chores
 from supervisor.web.cycles import go_on
 from supervisor.web.gate import Gate
 
@@ -25,12 +26,12 @@ DEFAULT_PORT = 8377
 
 
 def serve_dashboard(home: Home, port: int | None, *, open_browser: bool) -> None:
-    with _listen(port) as listener, Runner(home) as runner:
+    with _listen(port) as listener, Runner(home) as runner, Chores() as chores:
         port = listener.getsockname()[1]
         gate = Gate(port, lambda link: _print(f"Signed in. For another browser: {link}"))
         # No access log: it would hold the sign-in token.
         config = uvicorn.Config(
-            create_app(home, runner, gate),
+            create_app(home, runner, chores, gate),
             log_level="warning",
             access_log=False,
             proxy_headers=False,

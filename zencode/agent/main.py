@@ -28,7 +28,8 @@ SAMPLE = [  # one solved example keeps a small model short and to the point
     ),
     "```python\ndef count_words(text):\n    words = text.split()\n    return len(words)\n```",
 ]
-LONGEST_READ = 12_000
+DROPPED = "[dropped to save room]"
+ROOM = {"prompt": 96_000}  # characters; it shrinks when the model's server refuses a prompt
 
 
 def ask(kind: str, **fields: Any) -> Any:
@@ -45,10 +46,25 @@ def read_file(path: str, start: int | None = None, end: int | None = None) -> st
     lines = ask("read", path=path)["text"].splitlines(keepends=True)
     first = max(int(start or 1), 1)
     text = "".join(lines[first - 1 : int(end or len(lines))])
-    if len(text) <= LONGEST_READ:
+    if len(text) <= (most := longest_read()):
         return text or f"[nothing there; the file has {len(lines)} lines]"
-    last = first + text.count("\n", 0, LONGEST_READ)
-    return f"{text[:LONGEST_READ]}\n[cut in line {last} of {len(lines)}; read on with start={last}]"
+    last = first + text.count("\n", 0, most)
+    return f"{text[:most]}\n[cut in line {last} of {len(lines)}; read on with start={last}]"
+
+
+def longest_read() -> int:
+    return min(12_000, ROOM["prompt"] // 4)
+
+
+def first_look(path: str) -> str:
+    """The file, or if it is too long for that, where its definitions start."""
+    text = ask("read", path=path)["text"]
+    if len(text) <= longest_read():
+        return f"{path}:\n```\n{text}```"
+    starts = re.compile(r"\s*(async )?(def|class|function|fn|func|sub) ").match
+    lines = [f"{n}: {line}" for n, line in enumerate(text.split("\n"), 1) if starts(line)]
+    outline = "\n".join(lines)[: longest_read()]
+    return f"{path} is long. Search it with grep, read ranges, and edit with `old`.\n{outline}"
 
 
 def write_file(path: str, content: str, old: str | None = None) -> str:
@@ -136,22 +152,40 @@ def valid_call(call: dict[str, str]) -> dict[str, Any]:
     return {"id": call["id"], "type": "function", "function": function}
 
 
-def write_fence(text: str, path: str | None, whole: bool) -> bool:
-    code = code_in(text, ask("read", path=path)["text"], whole) if path else None
+def write_fence(text: str, path: str | None) -> bool:
+    code = code_in(text, ask("read", path=path)["text"], True) if path else None
     return bool(path and code and write_file(path, code))
+
+
+def ask_model(history: list[dict[str, Any]]) -> Any:
+    """Shorten the oldest messages until the rest fit, and further if the server refuses."""
+    while True:
+        for message in history[2:-1]:
+            if len(json.dumps(history)) > ROOM["prompt"] and len(json.dumps(message)) > 400:
+                message["content"] = message["content"][:200] + DROPPED
+                for call in message.get("tool_calls", []):
+                    call["function"]["arguments"] = "{}"
+        for message in (history[-1], history[1]):
+            if len(json.dumps(history)) > ROOM["prompt"] < 3 * len(message["content"]):
+                message["content"] = message["content"][: ROOM["prompt"] // 3] + DROPPED
+        try:
+            return ask("model", messages=history, tools=[schema(tool) for tool in TOOLS.values()])
+        except ValueError:
+            ROOM["prompt"] = min(ROOM["prompt"], len(json.dumps(history))) * 3 // 5
 
 
 def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> None:
     path, text = order["only_file"], order["text"]
     if not history:
         history.append({"role": "system", "content": SYSTEM})
-        text += f"\n\nFiles: {', '.join(order['files'][:200])}"
-        text += f"\nEditable: {', '.join(order['editable'])}"
-        text += f"\n\n{path}:\n```\n{read_file(path)}```" if path else ""
+        files = sorted(order["files"], key=lambda name: not name.endswith(".py"))
+        text += f"\n\nEditable: {', '.join(order['editable'])}"
+        text += f"\nFiles: {', '.join(files[:200])[: longest_read() // 2]}"
+        text += f"\n\n{first_look(path)}" if path else ""
     history.append({"role": "user", "content": text})
     acted, nudges, made = False, 1, []
     while True:
-        reply = ask("model", messages=history, tools=[schema(tool) for tool in TOOLS.values()])
+        reply = ask_model(history)
         history.append({"role": "assistant", "content": reply["text"] or "(no text)"})
         calls = [(call["name"], call["arguments"]) for call in reply["calls"]]
         calls = calls or calls_in(reply["text"])
@@ -171,7 +205,7 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
         elif reply["cut_off"]:
             nudges -= 1
             history.append({"role": "user", "content": "That was cut off. Make a smaller edit."})
-        elif acted or write_fence(reply["text"], path, True) or not nudges:
+        elif acted or write_fence(reply["text"], path) or not nudges:
             return
         else:
             nudges -= 1
@@ -179,20 +213,29 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
 
 
 def work_with_fence(order: dict[str, Any]) -> None:
-    """For a model that cannot call tools: one question, and one answer that is the new file."""
+    """For a model that cannot call tools: one question, and one answer that is the new code.
+
+    Of a long file it gets only the definition that the message names most often.
+    """
     path = order["only_file"]
-    code = ask("read", path=path)["text"].rstrip("\n") + "\n"
+    whole = ask("read", path=path)["text"]
+    parts = re.findall(r"(?m)^((?:def|class) (\w+).*\n(?:\n*[ \t)].*\n)*)", whole)
+    named = max(parts, key=lambda p: len(re.findall(rf"\b{p[1]}\b", order["text"])), default=None)
+    part = named[0] if named and len(whole) > longest_read() else None
+    code = (part or whole).rstrip("\n") + "\n"
     language = "python" if path.endswith(".py") else ""
     texts = [*SAMPLE, FENCE.format(text=order["text"], language=language, code=code)]
     roles = ["user", "assistant", "user"]
     messages = [{"role": role, "content": texts[index]} for index, role in enumerate(roles)]
-    write_fence(ask("model", messages=messages)["text"], path, False)
+    if new := code_in(ask("model", messages=messages)["text"], code, False):
+        write_file(path, whole.replace(part, new, 1) if part else new)
 
 
 def main() -> None:
     history: list[dict[str, Any]] = []
     while True:
         order = ask("message")
+        ROOM["prompt"] = min(ROOM["prompt"], order["room"]) if history else order["room"]
         if order["style"] == "fence":
             work_with_fence(order)
         else:

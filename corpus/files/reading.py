@@ -1,0 +1,58 @@
+"""A cases file as a corpus."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from corpus.cases import Case, Corpus, Split
+from corpus.errors import BadLine, CorpusError, naming_lines_of
+from corpus.files.columns import Columns
+from corpus.files.rows import EXAMPLE, MAX_CASE_BYTES, is_table, json_rows, table_rows
+from corpus.signature import Signature
+from corpus.target import ScoreConfig
+from corpus.text import read_bytes
+from corpus.values import canonical
+
+_AS_WRITTEN = ScoreConfig(entry="any:function")
+
+
+def read_cases_file(path: Path, remedy: str) -> bytes:
+    if path.is_file() and path.stat().st_size > MAX_CASE_BYTES:
+        raise CorpusError(f"{path} is larger than {MAX_CASE_BYTES >> 20} MB.", "Keep fewer cases.")
+    return read_bytes(path, remedy)
+
+
+def parse_cases(
+    data: bytes, name: str, config: ScoreConfig = _AS_WRITTEN, signature: Signature | None = None
+) -> Corpus:
+    """Expected cells stay untyped until `settle.result`. Raises CorpusError that names the line."""
+    columns = Columns(config, signature or Signature())
+    with naming_lines_of(name):
+        table = is_table(data, name)
+        rows = table_rows(data, name, config, columns.lacks) if table else json_rows(data, name)
+        cases = _consistent(columns.case(line, row) for line, row in rows)
+    if not cases:
+        raise CorpusError(f"{name} has no cases.", "Add one on each row." if table else EXAMPLE)
+    return Corpus(cases, name)
+
+
+def _consistent(found: Iterable[tuple[Case, bool]]) -> list[Case]:
+    cases: list[Case] = []
+    lines_by_id: dict[str, int] = {}
+    answers: dict[str, tuple[str, int]] = {}
+    sides: dict[str, tuple[Split, int]] = {}
+    for case, has_side in found:
+        line, inputs = case.line, canonical(case.args)
+        answer = canonical([case.expected, case.raises, case.exit_code])
+        if (other := lines_by_id.setdefault(case.id, line)) != line:
+            raise BadLine(line, f"line {other} has the id {case.id!r} too", "Rename one of them.")
+        if (first := answers.setdefault(inputs, (answer, line)))[0] != answer:
+            problem = f"line {first[1]} has the same input and another answer"
+            raise BadLine(line, problem, "Correct or remove one of them.")
+        if has_side and (side := sides.setdefault(inputs, (case.split, line)))[0] != case.split:
+            problem = f"line {side[1]} has the same input on the {side[0]} side"
+            raise BadLine(line, problem, "Put both on one side, or remove one.")
+        cases.append(case)
+    if sides:  # a duplicate follows the twin whose side was chosen
+        cases = [replace(c, split=sides.get(canonical(c.args), (c.split,))[0]) for c in cases]
+    return cases

@@ -1,0 +1,157 @@
+"""Run a pytest suite so that a test that hangs or crashes fails alone.
+
+Reads {"options", "only", "leave_out", "cover", "timeout"} from stdin and prints JSON lines:
+["test", id, outcome, words, details], where the outcome is passed, failed or skipped;
+["uncollected", id, words, details]; ["checks", path] for a file that holds tests;
+["covered", path, statements, missing lines]; and, if pytest cannot run, ["unloadable", words].
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib.util
+import json
+import sys
+import traceback
+from typing import Any
+
+from corpus.inside.worker import Lost, Report, Worker, enter_project, line, tell_host
+
+LOG = "/tmp/pytest.log"
+FOREVER = 10**6  # the host limits the whole run
+OURS = [
+    *("--rootdir=/work", "--continue-on-collection-errors", "--maxfail=0", "--tb=short"),
+    *("--color=no", "-o", "cache_dir=/tmp/pytest-cache", "-p", "no:randomly"),
+]
+FOR_PLUGINS = {"xdist": "-n0", "pytest_cov": "--no-cov"}
+
+
+def is_within(name: str, parts: list[str]) -> bool:
+    return any(
+        name == p or name.startswith((f"{p}::", f"{p}[", f"{p.rstrip('/')}/")) for p in parts
+    )
+
+
+def explain(report: Any) -> tuple[str, str]:
+    details = str(report.longrepr)
+    errors = [text[1:].strip() for text in details.splitlines() if text.startswith("E  ")]
+    crash = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
+    words = crash or (errors or details.splitlines() or [""])[-1]
+    if len(details) > 3000:
+        details = f"{details[:1000]}\n[cut]\n{details[-2000:]}"
+    return words.partition("\n")[0][:300], details
+
+
+class Reporter:
+    def __init__(self, order: dict[str, Any], done: set[str], report: Report) -> None:
+        self.order, self.done, self.report = order, done, report
+        self.reports: list[Any] = []
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed and not is_within(report.nodeid, self.order["leave_out"]):
+            self.report(line("uncollected", report.nodeid, *explain(report)))
+
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        only, leave_out = self.order["only"], self.order["leave_out"]
+        # A module with doctests is source, not a file of checks.
+        kinds = {(item.nodeid.partition("::")[0], type(item).__name__) for item in items}
+        for path, kind in sorted(kinds):
+            if kind != "DoctestItem" or not path.endswith(".py"):
+                self.report(line("checks", path))
+        unique = {item.nodeid: item for item in items if item.nodeid not in self.done}
+        items[:] = [
+            item
+            for name, item in unique.items()
+            if not is_within(name, leave_out) and (not only or is_within(name, only))
+        ]
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self.reports = []
+        self.report(line("start", nodeid))
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        self.reports.append(report)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        failed = [report for report in self.reports if report.failed]
+        if failed:
+            self.report(line("test", nodeid, "failed", *explain(failed[0])))
+        else:
+            calls = [report for report in self.reports if report.when == "call"]
+            outcome = "passed" if calls and calls[-1].passed else "skipped"
+            self.report(line("test", nodeid, outcome, "", ""))
+
+
+def work(order: dict[str, Any], done: set[str], report: Report) -> None:
+    enter_project()
+    try:
+        meter = start_meter(order["cover"])
+        pytest = importlib.import_module("pytest")
+        options = [flag for name, flag in FOR_PLUGINS.items() if importlib.util.find_spec(name)]
+        sys.argv = ["pytest", *order["options"], *order["only"], *OURS, *options]
+        code = int(pytest.main(sys.argv[1:], plugins=[Reporter(order, done, report)]))
+        if meter:
+            report_coverage(meter, order["cover"], report)
+    except BaseException:
+        traceback.print_exc()
+        code = 3
+    sys.stdout.flush()
+    report(line("finished", code))
+
+
+def start_meter(paths: list[str]) -> Any:
+    if not paths:
+        return None
+    coverage = importlib.import_module("coverage")
+    include = [f"/work/{path}" for path in paths]
+    meter = coverage.Coverage(None, branch=False, source=[], omit=[], include=include)
+    meter.set_option("run:parallel", False)
+    meter.start()
+    return meter
+
+
+def report_coverage(meter: Any, paths: list[str], report: Report) -> None:
+    meter.stop()
+    for path in paths:
+        try:
+            _, statements, _, missing, _ = meter.analysis2(f"/work/{path}")
+        except Exception:  # it is not Python that this interpreter can parse
+            continue
+        report(line("covered", path, len(statements), missing))
+
+
+def supervise(order: dict[str, Any], done: set[str]) -> bool:
+    """Run the tests that are not done yet. True if one was lost and the rest must be run anew."""
+    worker, running = Worker(functools.partial(work, order, done), LOG), None
+    try:
+        while True:
+            result = worker.next_line(order["timeout"] if running else FOREVER)
+            kind, subject, *_ = json.loads(result)
+            running = subject if kind == "start" else None
+            if kind == "finished":
+                break
+            if kind == "start":
+                done.add(subject)
+            else:
+                tell_host(result)
+    except Lost as how:
+        if running:
+            tell_host(line("test", running, "failed", str(how), ""))
+        else:
+            tell_host(line("unloadable", f"pytest {how}"))
+        return bool(running)
+    if subject in (3, 4):  # an internal error, or wrong usage such as a conftest that fails
+        with open(LOG, errors="replace") as log:
+            tell_host(line("unloadable", log.read().strip()[-900:]))
+    return False
+
+
+def main() -> None:
+    order: dict[str, Any] = json.load(sys.stdin)
+    done: set[str] = set()
+    while supervise(order, done):
+        pass
+
+
+if __name__ == "__main__":
+    main()

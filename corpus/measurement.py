@@ -1,0 +1,77 @@
+"""A number measured on two versions in turns, and whether they differ by more than noise."""
+
+from functools import cached_property
+from itertools import accumulate, combinations_with_replacement
+from statistics import median
+
+from pydantic import BaseModel
+
+_TAIL = 0.025
+_SMALLEST_GAIN = 0.01  # of a noisy number; two copies of one program can differ by so much
+
+
+class Gauge(BaseModel, frozen=True):
+    name: str
+    unit: str
+    sign: int  # 1 if more is better, -1 if less is
+    best: float | None = None
+
+    def show(self, value: float) -> str:
+        digits = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+        return f"{digits}{'' if self.unit in ('', '%') else ' '}{self.unit}"
+
+
+class Measurement(BaseModel, frozen=True):
+    gauge: Gauge
+    before: list[float]
+    after: list[float]  # each taken beside the one of `before` at the same place
+
+    @property
+    def base(self) -> float:
+        return median(self.before)
+
+    @property
+    def value(self) -> float:
+        return median(self.after)
+
+    @property
+    def is_exact(self) -> bool:
+        return len(set(self.before)) == len(set(self.after)) == 1
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """95% interval for the gain, by Wilcoxon's signed ranks. Under six pairs, their range."""
+        gains = [self.gauge.sign * (b - a) for a, b in zip(self.before, self.after, strict=True)]
+        means = sorted((a + b) / 2 for a, b in combinations_with_replacement(gains, 2))
+        skipped = _critical_rank(len(gains))
+        return means[skipped], means[-1 - skipped]
+
+    @property
+    def direction(self) -> int:
+        """1 for a gain beyond noise, -1 for such a loss, and 0 for neither."""
+        least = 0 if self.is_exact else _SMALLEST_GAIN * abs(self.base)
+        return (self.interval[0] > least) - (self.interval[1] < -least)
+
+    def words(self) -> str:
+        gauge, share = self.gauge, ""
+        if self.base and gauge.unit != "%":
+            share = f" ({(self.value - self.base) / abs(self.base):+.0%})"
+        moved = f"from {gauge.show(self.base)} to {gauge.show(self.value)}{share}"
+        return f"The {gauge.name} went {moved}."
+
+    def method(self) -> str:
+        if self.is_exact:
+            return "Each version gave the same number every time."
+        low, high = sorted(self.gauge.sign * end for end in self.interval)
+        return (
+            f"Medians of {len(self.after)} runs each, taken in turns. The change lies between "
+            f"{self.gauge.show(low)} and {self.gauge.show(high)}, with 95% confidence."
+        )
+
+
+def _critical_rank(pairs: int) -> int:
+    """The largest signed-rank sum that chance alone stays at or below with at most `_TAIL`."""
+    ways = [1]
+    for rank in range(1, pairs + 1):
+        ways = [a + b for a, b in zip([*ways, *[0] * rank], [*[0] * rank, *ways], strict=True)]
+    return max(0, sum(total / 2**pairs <= _TAIL for total in accumulate(ways)) - 1)

@@ -1,0 +1,228 @@
+"""Look at a project, and draft its coldframe.toml."""
+
+import ast
+import json
+import re
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from corpus import layout
+from corpus.errors import CorpusError
+from corpus.files.guessing import ANSWER, Function, Outline, column_keys, functions_for, outline_of
+from corpus.files.reading import read_cases_file
+from corpus.signature import definition_of, signature_of
+from corpus.target import CASE_FORMATS, CONFIG
+from corpus.text import fold
+from quarantine.paths import is_private, matches
+from quarantine.snapshot import Snapshot
+
+Aim = Literal["function", "program", "tests", "coverage", "time", "size"]
+
+_LARGEST_LOOKED_INTO = 5 * 1024 * 1024
+_TASKS = {
+    "program": "Make the program print the expected output for any input like those in the cases.",
+    "tests": "Make the failing tests pass by fixing their causes in the source.",
+    "coverage": "Write tests for the code that no test runs yet.",
+    "time": "Make the code faster without changing what it does.",
+    "size": "Make the code smaller without changing what it does.",
+}
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the person said. None leaves it to the guess."""
+
+    aim: Aim | None = None
+    cases: str | None = None
+    entry: str | None = None
+    command: str | None = None
+    name: str | None = None
+    task: str | None = None
+
+
+@dataclass
+class Proposal:
+    aim: Aim
+    top: dict[str, Any]
+    score: dict[str, Any]
+    notes: list[str] = field(default_factory=list)  # what was seen and guessed, in sentences
+
+    @property
+    def text(self) -> str:
+        top, score = (
+            "".join(f"{key} = {_toml(value)}\n" for key, value in table.items() if value)
+            for table in (self.top, self.score)
+        )
+        return f"{top}\n[score]\n{score}"
+
+
+def propose(folder: Path, base: Snapshot, hints: Hints) -> Proposal:
+    """Without a guard, which takes a run of the tests. Raises CorpusError."""
+    tests, benchmarks = layout.suite_files(base), layout.benchmarks(base)
+    cases = None
+    if hints.aim in (None, "function", "program"):
+        cases = _cases_file(folder, hints, is_sure=not tests or bool(hints.aim or hints.entry))
+    by_cases: Aim = "program" if hints.command else "function"
+    by_code: Aim | None = "time" if hints.command or (benchmarks and not tests) else None
+    aim = hints.aim or (by_cases if cases else by_code or ("tests" if tests else None))
+    if (
+        aim is None
+        or (aim in ("function", "program") and not cases)
+        or (aim == "tests" and not tests)
+    ):
+        lacking = (
+            "pytest tests" if aim == "tests" else "a file of cases" if aim else "tests or cases"
+        )
+        raise CorpusError(
+            f"Coldframe found no {lacking.removeprefix('a ')} in {folder} to score a change by.",
+            "Write a test that fails, or a CSV file with the columns input and expected and name "
+            "it with --cases.",
+        )
+    top = {
+        "name": hints.name or _name(folder),
+        "task": hints.task or _TASKS.get(aim),
+        "editable": layout.source_globs(base),
+        "include": _generated(folder, base),
+    }
+    proposal = Proposal(aim, top, {"kind": aim})
+    if cases and aim == "function":
+        _for_function(proposal, *cases, base, hints)
+    elif cases:
+        _for_program(proposal, *cases, base, hints)
+    elif aim == "tests":
+        proposal.notes.append(f"Found a pytest suite ({len(tests)} file{'s' * (len(tests) > 1)}).")
+    else:
+        _for_metric(proposal, base, hints)
+    if not top["editable"]:
+        remedy = f"Run it in the project's top folder, or write {CONFIG} by hand."
+        raise CorpusError(f"Coldframe found no source to improve in {folder}.", remedy)
+    return proposal
+
+
+def guard_command(failing: Sequence[str]) -> str:
+    """The suite, without the tests that do not pass today."""
+    if len(failing) > 20:
+        failing = [name.partition("[")[0] for name in failing]
+    options = (f"--{'deselect' if '::' in name else 'ignore'}={name}" for name in failing)
+    return shlex.join(["python3", "-m", "pytest", "-q", *dict.fromkeys(options)])
+
+
+def _for_function(
+    proposal: Proposal, name: str, outline: Outline, base: Snapshot, hints: Hints
+) -> None:
+    if hints.entry:
+        found = definition_of(hints.entry, base)
+        fitting = [Function(hints.entry, *found, signature_of(hints.entry, base))] if found else []
+    elif not (fitting := functions_for(outline, name, base)):
+        raise CorpusError(
+            f"No function in the project fits the columns of {name} ({', '.join(outline.header)}).",
+            "Name it with --entry module:function, or name a program with --command.",
+        )
+    function = next(iter(fitting), None)
+    entry = hints.entry or fitting[0].entry
+    said = (function and ast.get_docstring(function.node)) or ""
+    task = f"Make {entry.partition(':')[2]} right for any input like those in the cases. {said}"
+    proposal.top["task"] = hints.task or " ".join(task.split())[:1500]
+    if function:
+        globs = [glob for glob in proposal.top["editable"] if matches(function.path, [glob])]
+        proposal.top["editable"] = globs or [function.path]
+    proposal.score |= {"entry": entry, "cases": name, **column_keys(outline, function)}
+    proposal.notes.append(f"Found cases in {name}, and took them to be for {entry}.")
+    if others := ", ".join(other.entry for other in fitting[1:6]):
+        proposal.notes.append(f"They would also fit {others}; `entry` chooses.")
+
+
+def _for_program(
+    proposal: Proposal, name: str, outline: Outline, base: Snapshot, hints: Hints
+) -> None:
+    if not hints.command:
+        raise CorpusError("A program needs a command.", 'Give it, such as --command "perl wc.pl".')
+    words = [word.removeprefix("./") for word in hints.command.split()]
+    proposal.top["editable"] = (
+        [w for w in words if w in base.files] or proposal.top["editable"] or ["**"]
+    )
+    proposal.score |= {"command": hints.command, "cases": name, **column_keys(outline, None)}
+    proposal.notes.append(f"Found cases in {name}.")
+
+
+def _for_metric(proposal: Proposal, base: Snapshot, hints: Hints) -> None:
+    proposal.score = {"kind": "metric", "metric": proposal.aim}
+    tests = layout.suite_files(base)
+    if proposal.aim == "coverage":
+        found = (re.match(r"(.*/)?tests?/", path) for path in tests)
+        folders = [f"{one[0]}**" for one in found if one] or (["**/test_*.py"] if tests else [])
+        proposal.top["editable"] = list(dict.fromkeys(folders)) or ["tests/**"]
+        return
+    if not tests:
+        raise CorpusError(
+            f"To improve the {proposal.aim}, something must check that the code still works.",
+            f"Write pytest tests, or write {CONFIG} by hand with a `guard`.",
+        )
+    if proposal.aim == "time":
+        if not (
+            command := hints.command
+            or next(map("python3 {}".format, layout.benchmarks(base)), None)
+        ):
+            remedy = 'Name what to time, such as --command "python3 bench.py".'
+            raise CorpusError("Coldframe found no benchmark.", remedy)
+        if not hints.command and b"def test_" in base.files[layout.benchmarks(base)[0]].data:
+            command = command.replace("python3", "python3 -m pytest -q", 1)
+        proposal.score["command"] = command
+        words = command.split()
+        proposal.top["editable"] = [
+            glob for glob in proposal.top["editable"] if glob not in words
+        ] or proposal.top["editable"]
+        proposal.notes.append(f"The time of `{command}` is what counts.")
+
+
+def _cases_file(folder: Path, hints: Hints, *, is_sure: bool) -> tuple[str, Outline] | None:
+    """Beside a test suite, a file must say that it holds cases; data for those tests does not."""
+    if hints.cases:
+        path = folder / hints.cases
+        name = str(path.relative_to(folder)) if path.is_relative_to(folder) else str(path)
+        return name, outline_of(read_cases_file(path, "Give its path from the project."), name)
+    ranked = []
+    for path in sorted([*folder.glob("*.*"), *folder.glob("*/*.*")]):
+        name = str(path.relative_to(folder))
+        is_data = name.startswith((".", "package", "tsconfig")) or (
+            not is_sure and name.startswith("test") and "/" in name
+        )
+        if path.suffix.lower() not in CASE_FORMATS or is_private(name) or is_data:
+            continue
+        with suppress(CorpusError, OSError):
+            if "case" in name.lower() or path.stat().st_size < _LARGEST_LOOKED_INTO:
+                outline = outline_of(read_cases_file(path, ""), name)
+                signs = any(ANSWER.search(fold(c)) for c in outline.header) + (
+                    "case" in name.lower()
+                )
+                if (signs or is_sure) and len(outline.data_columns) > 1 and outline.rows:
+                    ranked.append((-signs, name.count("/"), name, outline))
+    return min(ranked, key=lambda row: row[:3])[2:] if ranked else None
+
+
+def _name(folder: Path) -> str:
+    """The folder's, without the version that an unpacked release has."""
+    name = re.sub(r"[^A-Za-z0-9._-]+", "-", re.sub(r"-\d+\.[\w.]+$", "", folder.name))
+    return name.strip("._-")[:60] or "project"
+
+
+def _generated(folder: Path, base: Snapshot) -> list[str]:
+    """Version files that a build writes and git ignores. The package needs them to load."""
+    packages = (
+        path.removesuffix("__init__.py") for path in base.files if path.endswith("/__init__.py")
+    )
+    paths = (f"{package}{name}" for package in packages for name in ("_version.py", "version.py"))
+    return [path for path in paths if path not in base.files and (folder / path).is_file()]
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{_toml(key)} = {_toml(item)}' for key, item in value.items())} }}"
+    text = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list) and len(text) > 80:
+        return "[\n{}]".format("".join(f"    {_toml(item)},\n" for item in value))
+    return text

@@ -1,0 +1,1 @@
+"""The scorers that need only a sandbox: function, program, tests and metric."""

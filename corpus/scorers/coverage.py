@@ -1,0 +1,95 @@
+"""The metric `coverage`: the tests are editable, and the share of source lines that run counts."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from corpus.cases import Case, Corpus
+from corpus.errors import CorpusError
+from corpus.layout import source_files
+from corpus.measurement import Gauge
+from corpus.scorer import Batch, Observation, Prepared, Reading
+from corpus.scorers.metric import MetricScorer, Unmeasurable
+from corpus.scorers.suite import CAVEAT, SETTINGS, SuiteRun, run_suite, steady_cases, undoing
+from corpus.scorers.tests import describe_tests
+from quarantine.paths import matches
+from quarantine.snapshot import Snapshot
+
+_GAUGE = Gauge(name="coverage", unit="%", sign=1, best=100)
+_FILES_ADVISED = 30
+
+
+@dataclass(frozen=True)
+class CoverageScorer(MetricScorer):
+    """Its cases are the tests that pass today. Those, and every new test, must pass."""
+
+    sources: Sequence[str] = ()
+    excused: Collection[str] = ()  # tests that do not pass steadily on the base
+
+    caveat = f"{CAVEAT} A covered line has run, which does not show that a test checks it."
+
+    @property
+    def gauge(self) -> Gauge:
+        return _GAUGE
+
+    def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
+        wanted = self.config.source
+        paths = [p for p in base.files if matches(p, wanted)] if wanted else source_files(base)
+        sources = [p for p in paths if p.endswith(".py") and not matches(p, self.editable)]
+        if not sources or (wanted and any(matches(path, self.editable) for path in paths)):
+            raise CorpusError(
+                "For coverage, the tests must be editable and the source must not be.",
+                'Write editable = ["tests/**"], and under [score] perhaps source = ["src/**"].',
+            )
+        scorer = replace(self, base=base, sources=sources)
+        runs = [scorer._run(base) for _ in range(2)]
+        if broken := next((run.broken for run in runs if run.broken), None):
+            return Prepared(self, corpus, Batch([], broken))
+        steady, flaky = steady_cases(runs)
+        cases = [case for case in steady if case.pinned]
+        scorer = replace(scorer, excused={c.id for c in (*steady, *flaky) if not c.pinned})
+        return Prepared(scorer, Corpus(cases), scorer._read(runs[0], cases), flaky)
+
+    def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        return self._read(self._run(snapshot), cases)
+
+    def measure(self, snapshot: Snapshot) -> float:
+        if (run := self._run(snapshot)).broken:
+            raise Unmeasurable(run.broken)
+        return _share(run)
+
+    def describe(self, failures: Sequence[Observation], most: int) -> str:
+        return describe_tests(failures, most)
+
+    def _run(self, snapshot: Snapshot) -> SuiteRun:
+        judged = snapshot.changed(undoing(snapshot, self.base, SETTINGS))
+        return run_suite(self.config, judged, self.sandbox, cover=self.sources)
+
+    def _read(self, run: SuiteRun, cases: Sequence[Case]) -> Batch:
+        batch = run.batch(cases)
+        if batch.broken:
+            return batch
+        known = {*self.excused, *(case.id for case in cases)}
+        new = [name for name, one in run.outcomes.items() if one.is_failure and name not in known]
+        failures = run.batch([Case(name, [name], None, None, "visible") for name in new]).failures
+        objection = f"on new tests failed.\n{describe_tests(failures, 10)}" if failures else None
+        gaps = sorted(run.covered.items(), key=lambda item: -len(item[1][1]))[:_FILES_ADVISED]
+        lines = [f"- {path}: {_ranges(missing)}" for path, (_, missing) in gaps if missing]
+        advice = (
+            f"The tests cover {_GAUGE.show(_share(run))} of the source's lines. Add pytest tests "
+            "that run these lines and check their results. Every test must pass.\n"
+        )
+        reading = Reading(_GAUGE, _share(run), advice + "\n".join(lines))
+        return replace(batch, reading=reading, objection=objection)
+
+
+def _share(run: SuiteRun) -> float:
+    statements = sum(count for count, _ in run.covered.values())
+    missing = sum(len(lines) for _, lines in run.covered.values())
+    return 100 * (statements - missing) / statements if statements > 0 else 0
+
+
+def _ranges(lines: Iterable[int]) -> str:
+    groups = groupby(enumerate(lines), lambda pair: pair[1] - pair[0])
+    spans = [[line for _, line in group] for _, group in groups]
+    return ", ".join(f"{s[0]}-{s[-1]}" if s[1:] else str(s[0]) for s in spans)[:600]

@@ -1,0 +1,82 @@
+"""The `function` scorer: inputs go into a container, and outputs are compared out here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from corpus.cases import Case, Corpus
+from corpus.compare import agrees
+from corpus.errors import naming_lines_of
+from corpus.files import settle
+from corpus.files.columns import Columns
+from corpus.scorer import Batch, Observation, Prepared, Scorer
+from corpus.scorers.harness import Replies, cut, run_harness, show
+from corpus.signature import signature_of
+from corpus.values import Kinds, kinds_in, to_wire
+from quarantine.snapshot import Snapshot
+
+_RESULTS_STUDIED = 2000
+
+
+class FunctionScorer(Scorer):
+    def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
+        """Type the expected values after what today's source returns on the visible cases."""
+        replies = self._call(base, corpus.visible)
+        declared = Columns(self.config, signature_of(self.config.entry, base)).declared
+        seen = _kinds(replies.lines)
+        with naming_lines_of(corpus.name):
+            cases = [
+                replace(case, expected=settle.result(case.expected, declared, seen, case.line))
+                for case in corpus.cases
+            ]
+        corpus = replace(corpus, cases=cases)
+        return Prepared(self, corpus, self._batch(corpus.visible, replies))
+
+    def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        return self._batch(cases, self._call(snapshot, cases))
+
+    def question(self, case: Case) -> str:
+        return f"{self.config.entry.partition(':')[2]}({', '.join(map(show, case.args))})"
+
+    def answer(self, case: Case) -> str:
+        return f"raise {case.raises}" if case.raises else f"return {show(case.expected)}"
+
+    def _call(self, snapshot: Snapshot, cases: Sequence[Case]) -> Replies:
+        if not cases:
+            return Replies([], None)
+        config, inputs = self.config, [to_wire(case.args) for case in cases]
+        return run_harness(
+            "function",
+            {"entry": config.entry, "timeout": config.case_timeout, "inputs": inputs},
+            snapshot,
+            self.sandbox,
+            seconds=config.batch_timeout,
+            subject=config.entry,
+            wanted=len(cases),
+        )
+
+    def _batch(self, cases: Sequence[Case], replies: Replies) -> Batch:
+        if replies.broken:
+            return Batch.unrun(cases, replies.broken)
+        return Batch([self._judge(*pair) for pair in zip(cases, replies.lines, strict=True)])
+
+    def _judge(self, case: Case, reply: Any) -> Observation:
+        match reply:
+            case ["returned", value]:
+                passed = not case.raises and agrees(case.expected, value, self.config.compare)
+                return Observation(case, float(passed), f"returned {show(value)}")
+            case ["raised", [str(kind), *ancestors], str(message)]:
+                passed = (case.raises or "").rpartition(".")[2] in filter(None, (kind, *ancestors))
+                return Observation(case, float(passed), cut(f"raised {kind}: {message}"))
+            case ["failed", str(words)]:
+                return Observation(case, 0, cut(words))
+        return Observation(case, 0, "gave a result that cannot be read")
+
+
+def _kinds(replies: Iterable[Any]) -> Kinds:
+    found: dict[str, frozenset[str]] = {}
+    results = (r[1] for r in replies if isinstance(r, list) and r[:1] == ["returned"] and r[1:])
+    for place, kind in {pair for r in islice(results, _RESULTS_STUDIED) for pair in kinds_in(r)}:
+        found[place] = found.get(place, frozenset()) | {kind}
+    return found

@@ -1,0 +1,125 @@
+"""The `metric` scorer: a number to raise or lower, measured on both versions in turns."""
+
+import math
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from corpus.cases import Case, Corpus
+from corpus.measurement import Gauge, Measurement
+from corpus.scorer import Batch, Prepared, Reading, Scorer
+from quarantine.paths import matches
+from quarantine.snapshot import Snapshot
+from sandbox.process import Job
+
+_QUICK_PAIRS = 3
+_NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
+# The host starts its clock when the build is over, and stops it when process 1 reports the end.
+_SCRIPT = 'sh -c "$0" >&2 </dev/null && echo && read -r _ && exec sh -c "$1" </dev/null'
+
+
+class Unmeasurable(Exception):
+    """The version gave no number."""
+
+
+@dataclass(frozen=True)
+class MetricScorer(Scorer):
+    editable: Sequence[str]
+    base: Snapshot = Snapshot({})
+    start: float = 0  # the base's value
+    is_steady: bool = False  # the base gave that value every time
+
+    caveat = (
+        "The candidate runs inside what is measured, so it could cut corners that the guard does "
+        "not check. Read the diff before you trust this verdict."
+    )
+
+    @property
+    def gauge(self) -> Gauge:
+        config, sign = self.config, 1 if self.config.direction == "raise" else -1
+        if config.metric == "output":
+            return Gauge(name="measured value", unit=config.unit, sign=sign)
+        return Gauge(
+            name=str(config.metric), unit="s" if config.metric == "time" else "bytes", sign=sign
+        )
+
+    def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
+        try:
+            values = [self.measure(base) for _ in range(_QUICK_PAIRS)]
+        except Unmeasurable as why:
+            return Prepared(self, corpus, Batch([], str(why)))
+        scorer = replace(self, base=base, start=median(values), is_steady=len(set(values)) == 1)
+        return Prepared(scorer, corpus, scorer._batch(scorer.start))
+
+    def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        try:
+            if self.is_steady:
+                return self._batch(self.measure(snapshot))
+            quick = self._in_turns(snapshot, _QUICK_PAIRS)
+        except Unmeasurable as why:
+            return Batch([], str(why))
+        if not quick.direction:
+            return self._batch(self.start)
+        # The machine's speed drifts, so a time is scaled to what the base took at the start.
+        is_time = self.config.metric == "time"
+        return self._batch(self.start * quick.value / quick.base if is_time else quick.value)
+
+    def confirm(self, snapshot: Snapshot) -> Measurement | str:
+        try:
+            return self._in_turns(snapshot, self.config.repeats)
+        except Unmeasurable as why:
+            return str(why)
+
+    def measure(self, snapshot: Snapshot) -> float:
+        """Once, in a container of its own. Raises Unmeasurable."""
+        config = self.config
+        if config.metric == "size":
+            return sum(len(f.data) for p, f in snapshot.files.items() if matches(p, self.editable))
+        seconds = config.batch_timeout if config.build else config.case_timeout
+        job = Job(["sh", "-c", _SCRIPT, config.build, config.command], snapshot.files, seconds)
+        with self.sandbox.start(job) as process:
+            process.read_line(1)
+            began = time.perf_counter()
+            process.write(b"\n")
+            result = process.finish()
+            taken = time.perf_counter() - began
+        if result.code != 0:
+            raise Unmeasurable(
+                f"`{config.command}` failed ({result.ending}): {result.tail(900)}".strip()
+            )
+        if config.metric == "time":
+            return taken
+        last = result.stdout.decode(errors="replace").strip().rpartition("\n")[2][-1000:]
+        numbers = [float(text.replace(",", "")) for text in _NUMBER.findall(last)]
+        if len(numbers) != 1 or not math.isfinite(numbers[0]):
+            raise Unmeasurable(
+                f"the last line of `{config.command}` should hold one number: {last!r}"
+            )
+        return numbers[0]
+
+    def _in_turns(self, snapshot: Snapshot, pairs: int) -> Measurement:
+        """Which version goes first alternates, so that a drift favours neither."""
+        before: list[float] = []
+        after: list[float] = []
+        turns = [(before, self.base), (after, snapshot)]
+        for done in range(1, pairs + 1):
+            for values, version in turns:
+                values.append(self.measure(version))
+            turns.reverse()
+            if done >= _QUICK_PAIRS and len(set(before)) == len(set(after)) == 1:
+                break
+        return Measurement(gauge=self.gauge, before=before, after=after)
+
+    def _batch(self, value: float) -> Batch:
+        config, gauge = self.config, self.gauge
+        what = {
+            "time": f"the time that `{config.command}` takes",
+            "size": "the size of the editable files",
+        }.get(str(config.metric), f"the number that `{config.command}` prints last")
+        advice = (
+            f"{'Raise' if gauge.sign > 0 else 'Lower'} {what}. It is {gauge.show(value)} now. "
+            f"This must keep passing: `{config.guard}`"
+        )
+        return Batch([], reading=Reading(gauge, value, advice))

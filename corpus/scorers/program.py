@@ -1,0 +1,58 @@
+"""The `program` scorer: arguments and standard input go in; output and exit code are compared."""
+
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+from corpus.cases import Case
+from corpus.compare import same_output
+from corpus.scorer import Batch, Observation, Scorer
+from corpus.scorers.harness import cut, run_harness, show
+from quarantine.snapshot import Snapshot
+
+
+class ProgramScorer(Scorer):
+    def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        if not cases:
+            return Batch([])
+        config = self.config
+        order = {
+            "build": config.build,
+            "command": config.command,
+            "timeout": config.case_timeout,
+            "inputs": [case.args for case in cases],
+        }
+        replies = run_harness(
+            "program",
+            order,
+            snapshot,
+            self.sandbox,
+            seconds=config.batch_timeout,
+            subject="the program",
+            wanted=len(cases),
+        )
+        if replies.broken:
+            return Batch.unrun(cases, replies.broken)
+        return Batch([self._judge(*pair) for pair in zip(cases, replies.lines, strict=True)])
+
+    def question(self, case: Case) -> str:
+        *words, stdin = case.args
+        command = cut(f"{self.config.command} {shlex.join(words)}".strip())
+        return f"`{command}` with the input {show(stdin)}" if stdin else f"`{command}`"
+
+    def answer(self, case: Case) -> str:
+        printing = "" if case.expected is None else f"print {show(case.expected)} and "
+        return f"{printing}exit with {case.exit_code}"
+
+    def _judge(self, case: Case, reply: Any) -> Observation:
+        match reply:
+            case ["exited", int(code), str(out), str(err)]:
+                printed = case.expected is None or same_output(
+                    case.expected, out, self.config.compare
+                )
+                complaint = f", saying {show(err.strip())}" if err.strip() else ""
+                outcome = f"printed {show(out)} and exited with {code}{complaint}"
+                return Observation(case, float(printed and code == case.exit_code), outcome)
+            case ["failed", str(words)]:
+                return Observation(case, 0, cut(words))
+        return Observation(case, 0, "gave a result that cannot be read")

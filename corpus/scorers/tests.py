@@ -1,0 +1,114 @@
+"""The `tests` scorer: a pytest suite, one case a test, as the base has it."""
+
+import glob
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from corpus.cases import Case, Corpus
+from corpus.errors import CorpusError
+from corpus.scorer import Batch, Observation, Prepared, Scorer
+from corpus.scorers.suite import (
+    CAVEAT,
+    SETTINGS,
+    TEST_FILES,
+    SuiteRun,
+    run_suite,
+    steady_cases,
+    suite_folders,
+    undoing,
+)
+from quarantine.snapshot import Snapshot
+
+_BASE_RUNS = 2
+_DETAILS = 12_000  # characters of tracebacks in one message
+_NAMES = 20_000
+
+
+@dataclass(frozen=True)
+class SuiteScorer(Scorer):
+    hidden_files: Snapshot
+    base: Snapshot = Snapshot({})
+    judges: Sequence[str] = ()  # globs of the files that always come from the base
+
+    caveat = CAVEAT
+
+    def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
+        runs = self._runs(base, hidden=False)
+        if runs[0].broken:
+            return Prepared(self, corpus, runs[0].batch([]))
+        cases, flaky = steady_cases(runs)
+        visible = runs[0].batch(cases)
+        if self.hidden_files.files:
+            hidden_runs = self._runs(base, hidden=True)
+            if broken := hidden_runs[0].broken:
+                raise CorpusError(f"With the hidden files, {broken}", "Check `hidden`.")
+            more, unsteady = steady_cases(hidden_runs, list(self.hidden_files.files))
+            cases, flaky = cases + more, flaky + unsteady
+        if not cases:
+            remedy = 'Name their folder under [score], such as options = ["tests"].'
+            raise CorpusError("pytest finds no test that runs in the sandbox.", remedy)
+        files = {*runs[0].check_files, *self.hidden_files.files}
+        folders = suite_folders(str(case.group) for case in cases)
+        judges = [*TEST_FILES, *SETTINGS, *folders, *map(glob.escape, files)]
+        return Prepared(replace(self, base=base, judges=judges), Corpus(cases), visible, flaky)
+
+    def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        if not cases:
+            return Batch([])
+        judged = snapshot.changed(undoing(snapshot, self.base, self.judges))
+        return self._run(judged, hidden=cases[0].split == "hidden").batch(cases)
+
+    def remarks(self, snapshot: Snapshot) -> list[str]:
+        put_back = undoing(snapshot, self.base, self.judges)
+        rewritten = [
+            path
+            for path in self.base.changes_from(snapshot).keys() - put_back
+            if not _doctests(self.base, path) <= _doctests(snapshot, path)
+        ]
+        remarks = {
+            f"It changes {', '.join(put_back)}, but today's tests judged it.": put_back,
+            f"It rewrites doctests in {', '.join(rewritten)}; read those closely.": rewritten,
+        }
+        return [remark for remark, applies in remarks.items() if applies]
+
+    def describe(self, failures: Sequence[Observation], most: int) -> str:
+        return describe_tests(failures, most)
+
+    def _runs(self, base: Snapshot, *, hidden: bool) -> list[SuiteRun]:
+        first = self._run(base, hidden=hidden)
+        more = (
+            [] if first.broken else [self._run(base, hidden=hidden) for _ in range(1, _BASE_RUNS)]
+        )
+        return [run for run in more if run.broken] or [first, *more]
+
+    def _run(self, snapshot: Snapshot, *, hidden: bool) -> SuiteRun:
+        if not hidden:
+            return run_suite(self.config, snapshot, self.sandbox)
+        files = self.hidden_files.files
+        only = [path for path in files if path.endswith(".py")]
+        return run_suite(self.config, snapshot.changed(files), self.sandbox, only=only)
+
+
+def _doctests(snapshot: Snapshot, path: str) -> set[bytes]:
+    """They stand in the source, so they cannot be taken from the base."""
+    data = snapshot.files[path].data if path in snapshot.files else b""
+    return set(re.findall(rb">>> .*(?:\n(?!\s*>>>)[ \t]*\S.*)*", data))
+
+
+def describe_tests(failures: Sequence[Observation], most: int) -> str:
+    """Every failing test by name, and tracebacks from as many different files as there is room."""
+    lines, room = [f"Failing tests ({len(failures)}):"], _NAMES
+    for number, failure in enumerate(failures):
+        if room < 0:
+            lines.append(f"- and {len(failures) - number} more; run pytest to see them")
+            break
+        outcome = f" {failure.outcome[:200]}" if room > _NAMES / 2 else ""
+        lines.append(f"- {failure.case.id}{' (passed before)' * failure.case.pinned}{outcome}")
+        room -= len(lines[-1])
+    one_a_function = {f.case.id.partition("[")[0]: f for f in reversed(failures) if f.details}
+    room = _DETAILS * most // 10
+    for failure in list(one_a_function.values())[::-1][:most]:
+        if (room := room - len(failure.details)) > -len(failure.details):
+            lines.append(f"\n{failure.case.id}:\n{failure.details}")
+    return "\n".join(lines)

@@ -1,0 +1,100 @@
+"""Arguments and results that JSON has no type for, and how they cross into a container and back.
+
+On the wire such a value is {"$": kind, "value": ...}; `inside/function.py` has the other end.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any, Literal
+
+Kind = Literal["text", "number", "float", "boolean", "decimal", "date", "datetime", "time", "json"]
+
+Kinds = Mapping[str, frozenset[str]]
+"""What a result is made of, by place in it: "" is the whole, ".year" a field, "[]" an item."""
+
+_TYPES: dict[str, Any] = {"datetime": datetime, "date": date, "time": time, "decimal": Decimal}
+
+
+@dataclass(frozen=True)
+class Record:
+    """A dataclass or named tuple. As an expected value it binds only the fields that it has."""
+
+    name: str  # "" stands for any record or dict
+    fields: Mapping[str, Any]
+    is_tuple: bool = False
+
+    def __repr__(self) -> str:
+        if self.name in ("", "dict"):
+            return repr(dict(self.fields))
+        return f"{self.name}({', '.join(f'{k}={v!r}' for k, v in self.fields.items())})"
+
+
+@dataclass(frozen=True)
+class Printed:
+    """An enum member, set, UUID, path, fraction or duration: its type and how it prints."""
+
+    name: str
+    text: str
+
+    def __repr__(self) -> str:
+        return f"<{self.name} {self.text}>"
+
+
+def canonical(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=_plain)
+
+
+def to_wire(value: Any) -> Any:
+    if isinstance(value, list):
+        return [to_wire(item) for item in value]
+    if isinstance(value, dict):
+        fields = {key: to_wire(item) for key, item in value.items()}
+        return {"$": "dict", "value": list(fields.items())} if "$" in fields else fields
+    kind = kind_of(value)
+    return {"$": kind, "value": str(value)} if kind in _TYPES else value
+
+
+def from_wire(fields: dict[str, Any]) -> Any:
+    """An `object_hook`. The input is untrusted: raises ValueError, TypeError or ArithmeticError."""
+    match fields:
+        case {"$": "dict", "value": list(pairs)}:
+            return {str(key): item for key, item in pairs}
+        case {"$": "record", "value": [str(name), list(pairs), bool(is_tuple)]}:
+            return Record(name, {str(key): item for key, item in pairs}, is_tuple)
+        case {"$": "printed", "value": [str(name), str(text)]}:
+            return Printed(name, text)
+        case {"$": "decimal", "value": str(text)}:
+            return Decimal(text)
+        case {"$": "date" | "datetime" | "time" as kind, "value": str(text)}:
+            return _TYPES[kind].fromisoformat(text)
+    return fields
+
+
+def kind_of(value: Any) -> str:
+    if isinstance(value, Record | Printed):
+        return f"{type(value).__name__.lower()} {value.name}"
+    plain = {str: "text", bool: "boolean", int: "number", float: "number"}
+    rich = {kind: name for name, kind in _TYPES.items()}
+    return (plain | rich).get(type(value), type(value).__name__)
+
+
+def kinds_in(value: Any, place: str = "") -> Iterator[tuple[str, str]]:
+    """The kind of each part of `value`, with its place. None tells nothing."""
+    if value is not None:
+        yield place, kind_of(value)
+    if isinstance(value, list):
+        for index, item in enumerate(value[:20]):
+            yield from kinds_in(item, f"{place}[]")
+            yield from kinds_in(item, f"{place}[{index}]")
+    elif isinstance(value, dict | Record):
+        for key, item in (value.fields if isinstance(value, Record) else value).items():
+            yield from kinds_in(item, f"{place}.{key}")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return int(value) if value.is_finite() and value == int(value) else float(value)
+    return value.fields if isinstance(value, Record) else str(value)

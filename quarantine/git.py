@@ -1,0 +1,71 @@
+"""A source folder's git checkout, reached in a way that runs none of the project's programs."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from quarantine.errors import QuarantineError
+
+# A hook may call code that an agent wrote. Newer versions of git also take hooks from their
+# configuration; these two are the events that the commands used here can fire.
+_NO_HOOKS = (
+    *("core.hooksPath=/dev/null", "core.fsmonitor=false"),
+    *("hook.reference-transaction.enabled=false", "hook.post-index-change.enabled=false"),
+)
+_ELSEWHERE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+class GitError(QuarantineError):
+    pass
+
+
+@dataclass(frozen=True)
+class Checkout:
+    root: Path
+    prefix: str  # from the root to the source folder: "" or "tools/parser/"
+
+    def run(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] = {}) -> str:
+        """What git printed. Raises GitError."""
+        options = [word for setting in _NO_HOOKS for word in ("-c", setting)]
+        inherited = {name: value for name, value in os.environ.items() if name not in _ELSEWHERE}
+        done = subprocess.run(
+            ["git", *options, "--literal-pathspecs", *arguments],
+            cwd=self.root,
+            env={**inherited, "GIT_OPTIONAL_LOCKS": "0", **env},
+            input=stdin,
+            capture_output=True,
+        )
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip()[-300:]
+            raise GitError(f"git {arguments[0]} failed: {said}", f"Look at {self.root} with git.")
+        return os.fsdecode(done.stdout)
+
+    def succeeds(self, *arguments: str) -> bool:
+        try:
+            self.run(*arguments)
+        except GitError:
+            return False
+        return True
+
+    def listed(self, *arguments: str) -> list[str]:
+        """The entries of a command that was given -z."""
+        return self.run(*arguments).split("\0")[:-1]
+
+    def ignored(self) -> set[str]:
+        """Untracked paths that git ignores, from the source folder; "" if it ignores all."""
+        options = "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+        found = self.listed("ls-files", *options, "--", self.prefix or ".")
+        inside = (path if path.startswith(self.prefix) else "" for path in found)
+        return {path.removeprefix(self.prefix).rstrip("/") for path in inside}
+
+
+def find_checkout(folder: Path) -> Checkout | None:
+    folder = folder.resolve()
+    root = next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
+    if root is None or not shutil.which("git"):
+        return None
+    checkout = Checkout(root, "" if root == folder else f"{folder.relative_to(root)}/")
+    return checkout if checkout.succeeds("rev-parse", "--show-toplevel") else None

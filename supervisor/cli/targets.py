@@ -1,0 +1,112 @@
+"""`coldframe init`, and the commands that add, rebuild and list targets."""
+
+from pathlib import Path
+
+from rich.text import Text
+
+from corpus.dependencies import declared_packages
+from corpus.proposal import Hints
+from corpus.target import CONFIG
+from supervisor.cli.terminal import Terminal
+from supervisor.cycles.bench import open_sandbox
+from supervisor.cycles.onboarding import adopt, draft, project_folder
+from supervisor.cycles.survey import FEW_HIDDEN, survey_target, too_few_hidden
+from supervisor.errors import SupervisorError
+from supervisor.store.basis import Basis, current_basis
+from supervisor.store.home import Home
+from supervisor.store.shipped import kind_of
+from supervisor.store.surveys import Result
+from supervisor.store.tables import Registration
+from supervisor.store.targets import add_target, find_or_add_target, list_targets, renew_packages
+
+_PREVIEWED = 8
+_LISTED = 10
+_WIDEST = 160
+_FIELDS = {"name", "folder", "example", "shipped"}
+
+
+def init(home: Home, terminal: Terminal, path: Path, hints: Hints, *, force: bool) -> None:
+    folder = project_folder(path)
+    if force or not (folder / CONFIG).exists():
+        proposal = draft(home, folder, hints, terminal)
+        for note in proposal.notes:
+            terminal.say(note)
+        registration = adopt(home, folder, proposal.text)
+        terminal.say(f"\nWrote {folder / CONFIG}:\n", "bold")
+        terminal.say(proposal.text, "cyan")
+    elif hints != Hints():
+        raise SupervisorError(
+            f"{folder} has a {CONFIG} already.",
+            f"Edit it, or pass --force for a new one; the old one is then kept as {CONFIG}.bak.",
+        )
+    else:
+        terminal.say(f"Using {folder / CONFIG} as it is (--force drafts a new one).")
+        registration = add_target(home, folder)
+    survey = survey_target(home, registration, terminal)
+    lines: list[str | Text] = [Text("Today's source:", "bold")]
+    lines += [f"  {what:8} {words}" for what, words in survey.counts.words().items()]
+    preview = [] if survey.counts.metric else survey.preview(_PREVIEWED)
+    lines += ["", *(line for result in preview for line in _compared(result))] if preview else []
+    for finding in survey.findings:
+        more = [f"and {len(finding.cases) - _LISTED} more"] if finding.cases[_LISTED:] else []
+        text = "\n  ".join([f"\nWarning: {finding.text}", *finding.cases[:_LISTED], *more])
+        lines.append(Text(text, "yellow"))
+    lines.append(f"\nIf that looks wrong, edit {CONFIG} and run `coldframe init` again.")
+    when = "Next" if survey.has_work else "Once there is work for it"
+    lines.append(Text(f"{when}: coldframe cycle {registration.name}", "bold"))
+    value = {
+        "target": registration.model_dump(include=_FIELDS),
+        "score": survey.counts.model_dump(),
+        "preview": [result.model_dump() for result in preview],
+        "warnings": [finding.model_dump() for finding in survey.findings],
+    }
+    terminal.result(value, *lines)
+
+
+def add(home: Home, terminal: Terminal, folder: Path) -> None:
+    registration = add_target(home, folder)
+    basis = current_basis(home, registration)
+    if basis.packages.requirements:
+        _build_image(home, terminal, basis)
+    corpus, summary = basis.corpus, ""
+    if basis.target.score.has_cases_file:
+        summary = f": {len(corpus.visible)} visible and {len(corpus.hidden)} hidden cases"
+        if len(corpus.hidden) < FEW_HIDDEN:
+            terminal.warn(too_few_hidden(len(corpus.hidden)))
+    name = registration.name
+    _report(terminal, registration, f"Added {name}{summary}.", f"Next: coldframe cycle {name}")
+
+
+def rebuild(home: Home, terminal: Terminal, target: str) -> None:
+    registration = find_or_add_target(home, target)
+    renew_packages(home, registration)
+    _build_image(home, terminal, current_basis(home, registration))
+    _report(terminal, registration, f"The image of {registration.name} is up to date.")
+
+
+def show_all(home: Home, terminal: Terminal) -> None:
+    targets = list_targets(home)
+    width = max(len(target.name) for target in targets)
+    lines = [f"{t.name:{width}}  {kind_of(t) or t.folder}" for t in targets]
+    terminal.result({"targets": [t.model_dump(include=_FIELDS) for t in targets]}, *lines)
+
+
+def _build_image(home: Home, terminal: Terminal, basis: Basis) -> None:
+    for note in declared_packages(basis.target, basis.base).left_out:
+        terminal.warn(note)
+    with open_sandbox(home.settings, terminal, basis=basis):
+        pass
+
+
+def _report(terminal: Terminal, registration: Registration, *lines: str) -> None:
+    terminal.result({"target": registration.model_dump(include=_FIELDS)}, *lines)
+
+
+def _compared(result: Result) -> list[Text]:
+    mark = ("  pass ", "green") if result.passed else ("  FAIL ", "red")
+    should = "" if result.answer == "pass" else f" should {result.answer}"
+    lines = [Text.assemble(mark, result.question, (should, "dim"))]
+    lines += [] if result.passed else [Text(f"       but {result.outcome}", "dim")]
+    for line in lines:
+        line.truncate(_WIDEST, overflow="ellipsis")
+    return lines

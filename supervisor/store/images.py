@@ -1,0 +1,36 @@
+"""Which image a target runs on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sandbox.engine import Engine
+from sandbox.image import find_image
+from sandbox.packages import Packages, image_with
+from supervisor.settings import Settings
+from supervisor.store.basis import Basis
+
+
+@dataclass(frozen=True)
+class Recipe:
+    image: str | None  # None is the default one
+    packages: Packages = Packages()
+    tools: Sequence[str] = ()
+
+    @property
+    def adds_anything(self) -> bool:
+        return bool(self.tools or self.packages.requirements or self.packages.project)
+
+    def differs_from(self, image: str, engine: Engine) -> bool:
+        """Whether it would now give another image. False if the engine has none to compare."""
+        base = find_image(engine, self.image)
+        if base and self.adds_anything:
+            return find_image(engine, image_with(base, self.packages, self.tools)) != image
+        return base not in (None, image)
+
+
+def recipe_of(basis: Basis, settings: Settings) -> Recipe:
+    """An image that the person names is taken to have the packages, unless they list some."""
+    config = basis.target.sandbox
+    image = config.image or settings.image
+    is_complete = image and not config.dependencies and not config.packages
+    return Recipe(image, Packages() if is_complete else basis.packages, basis.target.score.tools)

@@ -1,0 +1,97 @@
+"""Work that a button starts and that may take minutes, such as scoring or building an image.
+
+A chore lives in this process only. Unlike a cycle it holds nothing that a second press would not
+make again.
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Self
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from sandbox.errors import Stopped
+from supervisor.errors import EXPECTED, NotFound, explain
+from supervisor.progress import Progress
+from supervisor.store.tables import new_id
+from supervisor.web.rendering import page, problem
+
+router = APIRouter()
+
+_PATIENCE = 2  # seconds before the press is answered with a page of progress
+_KEPT = 100
+_CLEAN_UP_SECONDS = 30
+
+Work = Callable[[Progress], Response]
+
+
+@dataclass
+class Chore:
+    title: str
+    back: str
+    should_stop: Callable[[], bool]
+    id: str = field(default_factory=new_id)
+    lines: list[str] = field(default_factory=list)
+    now: str = "Starting"
+    answer: Response | None = None
+    done: threading.Event = field(default_factory=threading.Event)
+
+    def say(self, text: str) -> None:
+        self.lines.append(text)
+
+    warn = say
+
+    def doing(self, text: str, done: int = 0, total: int = 0) -> None:
+        self.now = f"{text} ({done} of {total} done)" if total else text
+
+    def do(self, work: Work) -> None:
+        try:
+            self.answer = work(self)
+        except Exception as error:
+            if not isinstance(error, (*EXPECTED, Stopped)):
+                logging.getLogger("coldframe").error("%s failed", self.title, exc_info=error)
+            self.answer = problem(409, *explain(error), self.back)
+        finally:
+            self.done.set()
+
+
+class Chores:
+    """Leaving the `with` block stops them, so that their containers are removed."""
+
+    def __init__(self) -> None:
+        self._all: dict[str, Chore] = {}
+        self._lock, self._ending = threading.Lock(), threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ending.set()
+        for chore in list(self._all.values()):
+            chore.done.wait(_CLEAN_UP_SECONDS)
+
+    def run(self, title: str, back: str, work: Work) -> Response:
+        """Its answer, or the way to its progress. A second press joins the first."""
+        with self._lock:
+            busy = (one for one in self._all.values() if not one.done.is_set())
+            if not (chore := next((one for one in busy if one.title == title), None)):
+                chore = Chore(title, back, self._ending.is_set)
+                self._all = {one.id: one for one in [*self._all.values(), chore][-_KEPT:]}
+                threading.Thread(target=chore.do, args=(work,), daemon=True).start()
+        chore.done.wait(_PATIENCE)
+        return chore.answer or RedirectResponse(f"/chores/{chore.id}", 303)
+
+    def show(self, chore_id: str) -> Response:
+        if not (chore := self._all.get(chore_id)):
+            raise NotFound("That work ended with the dashboard.", "Press its button again.")
+        chore.done.wait(0.5)
+        return chore.answer or page("chore.html", chore=chore)
+
+
+@router.get("/chores/{chore_id}")
+def show(chore_id: str, request: Request) -> Response:
+    chores: Chores = request.app.state.chores
+    return chores.show(chore_id)
