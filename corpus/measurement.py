@@ -17,7 +17,7 @@ class Gauge(BaseModel, frozen=True):
     best: float | None = None
 
     def show(self, value: float) -> str:
-        digits = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+        digits = f"{value:,.1f}".removesuffix(".0") if abs(value) >= 1000 else f"{value:.4g}"
         return f"{digits}{'' if self.unit in ('', '%') else ' '}{self.unit}"
 
 
@@ -55,7 +55,8 @@ class Measurement(BaseModel, frozen=True):
     def words(self) -> str:
         gauge, share = self.gauge, ""
         if self.base and gauge.unit != "%":
-            share = f" ({(self.value - self.base) / abs(self.base):+.0%})"
+            change = 100 * (self.value - self.base) / abs(self.base)
+            share = f" ({change:+.0f}%)" if abs(change) >= 10 else f" ({change:+.2g}%)"
         moved = f"from {gauge.show(self.base)} to {gauge.show(self.value)}{share}"
         return f"The {gauge.name} went {moved}."
 

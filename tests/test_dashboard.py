@@ -1,12 +1,25 @@
 """The dashboard in a real browser."""
 
+import io
 import socket
 
+import openpyxl
 from playwright.sync_api import expect
 
+from quarantine.snapshot import sha256
 from supervisor.store.targets import add_target
 from tests.support.model_server import HANG, fence
-from tests.support.project import HALF, RIGHT, WORSE, WRONG, append, contents
+from tests.support.project import (
+    HALF,
+    RIGHT,
+    WORSE,
+    WRONG,
+    append,
+    contents,
+    git,
+    make_checkout,
+    write_files,
+)
 
 expect.set_options(timeout=90_000)
 
@@ -123,3 +136,44 @@ def test_wrong_addresses_and_a_taken_port_are_explained(dashboard, cli):
     assert dashboard.post("/targets/median/cycles", attempts="0").status_code == 422
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in cli.fails("serve", "--no-open", "--port", taken.getsockname()[1])
+
+
+def test_one_button_carries_a_candidate_over_and_a_conflict_is_named(
+    page, dashboard, propose, project
+):
+    make_checkout(write_files(project, {"shout.py": f"A = 1\n\n{WRONG}"}))
+    candidate, other = (propose(f"A = {n}\n\n{RIGHT}") for n in (1, 3))
+    write_files(project, {"shout.py": f"A = 2\n\n{WRONG}"})
+    git(project, "commit", "-am", "Mine")
+    visit(page, dashboard, other)
+    expect(page.get_by_text("changed since in shout.py (near line 1)")).to_be_visible()
+    expect(page.get_by_role("button")).to_have_text(["Reject"])
+
+    visit(page, dashboard, candidate)
+    press(page, "Carry over and score")
+    page.get_by_label("Also commit").check()
+    assert candidate.id not in page.url
+    press(page, "Apply")
+    assert git(project, "show", "HEAD:shout.py") == f"A = 2\n\n{RIGHT}"
+    visit(page, dashboard, candidate)
+    expect(page.get_by_text("Carried over to the newer source")).to_be_visible()
+
+
+def test_a_candidate_downloads_as_a_patch_and_as_its_archive(
+    page, dashboard, propose, project, cli, tmp_path
+):
+    visit(page, dashboard, candidate := propose(RIGHT, {"lib/new.py": "x = 1\n"}))
+
+    def download(name):
+        with page.expect_download() as started:
+            page.get_by_role("link", name=name).click()
+        return started.value.path().read_bytes()
+
+    assert sha256(download("Archive")) == candidate.sha256
+    assert openpyxl.load_workbook(io.BytesIO(download("Changed cases"))).active.max_row == 17
+    cli.run("export", candidate.id, tmp_path / "c.patch")
+    assert "File exists" in cli.fails("export", candidate.id, tmp_path / "c.patch")
+    patch = download("Patch")
+    assert patch == (tmp_path / "c.patch").read_bytes()
+    git(project, "apply", stdin=patch)
+    assert (project / "shout.py").read_text() == RIGHT

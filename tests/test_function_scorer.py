@@ -1,10 +1,15 @@
+from datetime import date
+from decimal import Decimal
+
 import pytest
 
 from corpus.cases import Case
 from corpus.compare import agrees
+from corpus.files.reading import parse_cases
 from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
+from tests.support.project import snapshot_of
 
 TROUBLE = """
 import ctypes, os, sys, time
@@ -119,3 +124,67 @@ def test_an_entry_may_share_its_name_with_a_standard_module(sandbox):
         scorer.observe(Snapshot({"signal.py": File(b"f = abs")}), [case(-1, expected=1)]).passed
         == 1
     )
+
+
+RICH = """
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+@dataclass
+class Bill:
+    due: date
+    total: Decimal
+def f(day):
+    return {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "cases", "right", "strings"),
+    [
+        (
+            "c.csv",
+            "input,expected,split\n5,05.01.2024,visible",
+            "date(2024, 1, day)",
+            ["'05.01.2024'", "'2024-01-05'"],
+        ),
+        (
+            "c.jsonl",
+            '{"input": 5, "expected": "2024-01-05", "split": "visible"}',
+            "date(2024, 1, day)",
+            ["'2024-01-05'", "{'$': 'date', 'value': '2024-01-05'}"],
+        ),
+        ("c.csv", "input,expected,split\n5,2.50,visible", "Decimal(day) / 2", ["'2.50'", "2.5"]),
+        (
+            "c.csv",
+            "input,Due,Total,split\n5,2024-01-05,5.0,visible",
+            "Bill(date(2024, 1, day), Decimal(day))",
+            ["Bill('2024-01-05', Decimal(5))", "{'due': date(2024, 1, 5), 'total': Decimal(5)}"],
+        ),
+    ],
+    ids=["date", "date in json", "decimal", "dataclass"],
+)
+def test_a_rich_result_equals_its_cell_and_a_string_never_does(
+    sandbox, name, cases, right, strings
+):
+    config = ScoreConfig(entry="m:f", expected=["Due", "Total"] if "Due" in cases else None)
+    base = snapshot_of({"m.py": RICH.format(right.replace("day", "day + 1"))})
+    prepared = FunctionScorer(config, sandbox).prepare(
+        base, parse_cases(cases.encode(), name, config)
+    )
+
+    def passes(result):
+        return prepared.scorer.observe(
+            snapshot_of({"m.py": RICH.format(result)}), prepared.corpus.cases
+        ).passed
+
+    assert (prepared.visible.passed, passes(right)) == (0, 1)
+    assert [result for result in strings if passes(result)] == []
+
+
+def test_dates_and_decimals_reach_the_function_as_such(sandbox):
+    code = "def f(day, amount, other): return [day.year, str(amount + 1), other]"
+    given = case(
+        date(2024, 1, 5), Decimal("0.10"), {"$": "date"}, expected=[2024, "1.10", {"$": "date"}]
+    )
+    assert observe(sandbox, code, [given]).passed == 1

@@ -39,7 +39,7 @@ def corpus_of(records):
         (
             '"function"',
             '"magic"',
-            "`score.kind` should be 'function' or 'agent', but it is 'magic'",
+            "`score.kind` should be 'function', 'program', 'tests', 'metric' or 'agent'",
         ),
         ("[score]", 'guard = "x"\n[score]', "Move it below the line [score]"),
         ("[score]", "[score]\ncase_timeout = 0", "`score.case_timeout` should be greater than 0"),
@@ -132,4 +132,37 @@ def test_each_shipped_target_has_enough_cases(name):
     target = parse_target(files["coldframe.toml"])
     least = {"zencode": 30, "action-parser": 200}.get(name, 100)
     assert target.name == name
-    assert len(parse_cases(files[target.score.cases], name).cases) >= least
+    if (config := target.score).has_cases_file:
+        assert len(parse_cases(files[config.cases], config.cases, config).cases) >= least
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        (
+            "[sandbox]\nmemory = 5\n",
+            "`sandbox.memory` is not a known key. Did you mean `memory_mb`?",
+        ),
+        ("[sandbx]\n", "Did you mean `sandbox`?"),
+        ('image = "x"\n', "Move it below the line [sandbox]."),
+        ('compare = "aprox"\n', 'Did you mean "approx"?'),
+        ('types = { a = "dates" }\n', 'Did you mean "date"?'),
+        ('hidden = ["tests"]\n', '`score.hidden` has no meaning with kind = "function"'),
+        ('[sandbox]\npackages = ["--index-url x"]\n', "should be names of packages"),
+    ],
+)
+def test_a_typo_in_any_table_suggests_the_right_key(more, words):
+    assert words in complaint(parse_target, (CONFIG + more).encode())
+
+
+@pytest.mark.parametrize(
+    ("score", "words"),
+    [
+        ('kind = "program"', "`score.command` is missing"),
+        ('kind = "metric"', "`score.metric` is missing"),
+        ('kind = "metric"\nmetric = "size"', "a metric needs a `guard`"),
+        ('kind = "metric"\nmetric = "output"\ncommand = "x"', "`score.direction` is missing"),
+    ],
+)
+def test_each_scorer_asks_for_what_it_needs(score, words):
+    assert words in complaint(parse_target, f"{CONFIG.partition('kind')[0]}{score}".encode())

@@ -11,7 +11,7 @@ from supervisor.models.endpoint import Endpoint
 from supervisor.settings import Settings
 from supervisor.store.shipped import shipped_files
 from tests.support.model_server import HANG, calls, fence, refuses, says
-from tests.support.project import RIGHT, WORSE, WRONG
+from tests.support.project import RIGHT, WORSE, WRONG, snapshot_of
 from zencode.session import Budget, Crew, Ending, Session
 from zencode.workspace import Refused, Workspace
 
@@ -22,16 +22,16 @@ WRITE = json.dumps({"name": "write_file", "arguments": ARGUMENTS})
 
 @pytest.fixture
 def work(sandbox, server):
-    def run(*script, style="tools", agent=None, **budget):
+    def run(*script, style="tools", agent=None, start=START, message="Fix it.", **budget):
         server.script = [*script, "Done."]
-        workspace, events = Workspace(START, ["shout.py", "lib/**"], ["cases.jsonl"]), []
+        workspace, events = Workspace(start, ["shout.py", "lib/**"], ["cases.jsonl"]), []
         files = {"main.py": File(agent.encode() if agent else shipped_files("zencode")["main.py"])}
         model = ServerModel(Endpoint(server.url), "scripted", Settings(), print)
         crew = Crew(Snapshot(files), sandbox, model, Budget(**budget))
         transcript = SimpleNamespace(record=lambda kind, text, **_: events.append((kind, text)))
         with Session(crew, workspace, transcript, seed=1) as session:
-            ending = session.send("Fix it.", style)
-        changes = workspace.snapshot.changes_from(START)
+            ending = session.send(message, style)
+        changes = workspace.snapshot.changes_from(start)
         messages = server.requests[-1]["messages"] if server.requests else []
         return SimpleNamespace(
             ending=ending,
@@ -135,7 +135,46 @@ def test_the_budgets_end_a_session(work, server):
     assert server.requests[-1]["max_tokens"] == 100
     assert work(HANG, seconds=2).ending == Ending.TIME
     assert work(calls("run_bash", command="sleep 600"), seconds=2).ending == Ending.TIME
-    assert work(refuses(400, "exceeds the context length")).ending == Ending.CONTEXT
+    assert work(*[refuses(400, "exceeds the context length")] * 4).ending == Ending.CONTEXT
+
+
+LONG = "".join(f"def f{n}(x):\n    return x + {n}\n\n\n" for n in range(3000)) + WRONG
+
+
+def test_a_file_far_larger_than_the_context_is_read_in_parts_and_edited(work, server):
+    steps = [calls("read_file", path="shout.py", start=n) for n in range(1, 12_000, 1500)]
+    edit = calls("write_file", path="shout.py", old=WRONG, content=RIGHT)
+    steps, sizes = iter([*steps, edit, "Done."]), []
+
+    def small_context(request):
+        sizes.append(len(json.dumps(request["messages"])))
+        return refuses(400, "exceeds the context length") if sizes[-1] > 9000 else next(steps)
+
+    done = work(*[small_context] * 20, start=snapshot_of({"shout.py": LONG}))
+    assert (done.ending, done.changes) == (Ending.DONE, {"shout.py": LONG.replace(WRONG, RIGHT)})
+    assert max(sizes) > 9000
+    assert "Fix it." in server.requests[-1]["messages"][1]["content"]
+
+
+def test_a_server_that_would_cut_silently_is_never_sent_more_than_the_setting(work, server):
+    reads = [calls("read_file", path="shout.py", start=n) for n in range(1, 12_000, 1500)]
+    assert work(*reads, start=snapshot_of({"shout.py": LONG}), context=4000).ending == Ending.DONE
+    assert max(len(json.dumps(request["messages"])) for request in server.requests) <= 12_000
+
+
+def test_a_fence_replaces_only_the_named_function_of_a_long_file(work, server):
+    start = snapshot_of({"shout.py": LONG})
+    done = work(fence(RIGHT), style="fence", start=start, message="shout('a') is wrong")
+    assert done.changes == {"shout.py": LONG.replace(WRONG, RIGHT)}
+    assert "f2999" not in server.heard
+
+
+def test_what_git_ignores_is_not_part_of_a_change(work):
+    start = START.changed({".gitignore": File(b"*.log\n")})
+    making = calls("run_bash", command="mkdir lib; touch lib/a.log lib/b.py")
+    done = work(making, calls("write_file", path="lib/c.log", content=""), start=start)
+    assert list(done.changes) == ["lib/b.py"]
+    assert "ignored by .gitignore" in done.results[1]
 
 
 def test_a_model_that_repeats_itself_is_given_up_on(work, server):

@@ -118,7 +118,11 @@ def _check_width(
         remedy = "Complete the row, or remove it if it is no case."
     else:
         return
-    raise BadLine(line, f"it has {len(texts)} cells, and the header has {width}", remedy)
+    raise BadLine(
+        line,
+        f"it has {len(texts)} cell{'s' * (len(texts) > 1)}, and the header has {width}",
+        remedy,
+    )
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,12 +11,12 @@ COMMAND = str(Path(sys.executable).with_name("coldframe"))
 
 
 class Cli:
-    def __init__(self):
-        self._started = []
+    def __init__(self, command=COMMAND):
+        self._command, self._started = command, []
 
     def start(self, *arguments, **env):
         process = subprocess.Popen(
-            [COMMAND, *map(str, arguments)],
+            [self._command, *map(str, arguments)],
             env=os.environ | env,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

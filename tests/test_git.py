@@ -1,0 +1,167 @@
+"""Ignore rules, patches, merges and commits, against real git."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from quarantine.errors import QuarantineError
+from quarantine.merge import carry_over
+from quarantine.patch import patch
+from quarantine.snapshot import File, Snapshot, take_snapshot
+from supervisor.errors import SupervisorError
+from supervisor.review import decide
+from supervisor.review.standing import decisions_on
+from supervisor.store.evidence import newest_scoring
+from tests.support.project import RIGHT, WRONG, append, git, make_checkout, snapshot_of, write_files
+
+IGNORING = {
+    ".gitignore": "*.log\n!keep.log\n/build/\ndata\n",
+    "sub/.gitignore": "!a.log\nlocal.py\n",
+    **dict.fromkeys(
+        ["a.log", "keep.log", "build/x", "build/keep.log", "local.py", "sub/data/x"], "x"
+    ),
+    **dict.fromkeys(["sub/a.log", "sub/local.py", "sub/build/x"], "x"),
+}
+
+
+def test_gitignore_is_respected_with_and_without_git(tmp_path):
+    folder = write_files(tmp_path / "p", IGNORING)
+    without = list(take_snapshot(folder).files)
+    assert (
+        without
+        == git(make_checkout(folder), "ls-files").split()
+        == list(take_snapshot(folder).files)
+    )
+    git(folder, "add", "-f", "a.log")
+    assert set(take_snapshot(folder, include=["build/**"]).files) - set(without) == {
+        "a.log",
+        "build/x",
+        "build/keep.log",
+    }
+    assert list(take_snapshot(folder / "sub").files) == [".gitignore", "a.log", "build/x"]
+    for ignored in ("build", "sub/data"):  # a target in an ignored folder still has its files
+        assert "x" in take_snapshot(folder / ignored).files
+
+
+def test_git_applies_a_patch_of_every_kind_of_change(tmp_path):
+    files = {
+        "crlf": "a\r\nb\r\n",
+        "no end": "a",
+        "gone": "x\n",
+        "mode": "x\n",
+        "bin": "\0a",
+        "cr": "a\rb\n",
+        "empty": "",
+    }
+    root = make_checkout(
+        write_files(tmp_path / "p", {f"sub/{p}": text for p, text in files.items()})
+    )
+    base = take_snapshot(root / "sub")
+    changes = {
+        "crlf": File(b"a\r\nc\r\n"),
+        "no end": File(b"a\nb"),
+        "gone": None,
+        "empty": None,
+        "mode": File(b"x\n", True),
+        "bin": File(bytes(range(256))),
+        "cr": File(b"a\rc\n"),
+        'new/é "x".sh': File(b"\xff\n", True),
+        "new/empty": File(b""),
+    }
+    git(root, "apply", stdin=patch(base, changes, "sub/"))
+    assert take_snapshot(root / "sub") == base.changed(changes)
+
+
+def merged(old, yours, theirs):
+    then, now, new = (snapshot_of({"f": "\n".join(text) + "\n"}) for text in (old, yours, theirs))
+    return carry_over(new.files, then, now)["f"].data.decode().replace("\n", "")
+
+
+def test_edits_in_different_places_merge_and_touching_ones_are_named():
+    assert merged("abcdef", "XYabcdef", "abcZf") == "XYabcZf"
+    assert merged("abcdef", "aXcdef", "aXcdeZ") == "aXcdeZ"
+    with pytest.raises(QuarantineError, match=r"f \(near line 5\)"):
+        merged("abcdef", "XabcYef", "abcZef")
+    with pytest.raises(QuarantineError, match="has this change already"):
+        merged("abcd", "XbcZ", "abcZ")
+    with pytest.raises(QuarantineError, match="one deleted it"):
+        carry_over({"f": File(b"new")}, snapshot_of({"f": "old"}), Snapshot({}))
+
+
+@given(st.text("XY", max_size=3), st.text("PQ", max_size=3), st.integers(0, 3), st.integers(5, 7))
+def test_a_merge_keeps_both_edits(yours, theirs, first, second):
+    def edit(text, place, new):
+        return text[:place] + new + text[place + 1 :]
+
+    old = "abcdefgh"
+    both = edit(edit(old, second, theirs), first, yours)
+    assert merged(old, edit(old, first, yours), edit(old, second, theirs)) == both
+
+
+def apply(home, candidate):
+    scoring = newest_scoring(home, candidate.id).id
+    decide.apply(home, candidate.id, sha256=candidate.sha256, scoring_id=scoring, commit=True)
+
+
+def test_apply_commits_only_its_files_and_runs_no_hook_and_undo_reverts(
+    home, propose, project, tmp_path
+):
+    root = make_checkout(
+        write_files(tmp_path, {"staged": "1", "edited": "1", ".gitignore": "home"})
+    )
+    write_files(root, {"staged": "2", "untracked": "2"})
+    git(root, "add", "staged")
+    write_files(root, {"edited": "2"})
+    before, mark = git(root, "status", "--short"), tmp_path / "home/ran"
+    hooks = [
+        "pre-commit",
+        "post-commit",
+        "commit-msg",
+        "reference-transaction",
+        "post-index-change",
+    ]
+    candidate = propose(RIGHT, {"lib/new.py": "x = 1\n"})
+    for hook in hooks:
+        write_files(root, {f".git/hooks/{hook}": f"#!/bin/sh\ntouch {mark}\n"})
+        (root / ".git/hooks" / hook).chmod(0o755)
+    write_files(root, {".git/info/attributes": "staged filter=own\nedited filter=own\n"})
+    git(root, "config", "filter.own.clean", f"touch {mark}; cat")
+    git(root, "config", "core.fsmonitor", f"touch {mark}; false")
+    plain = "-c", "core.fsmonitor=", "-c", "filter.own.clean=", "-c", "core.hooksPath=/dev/null"
+
+    apply(home, candidate)
+    shown = git(root, *plain, "show", "--name-only", "--format=%B")
+    assert shown.split()[-2:] == ["project/lib/new.py", "project/shout.py"]
+    assert "hidden: 4 -> 12 of 12" in shown
+    assert candidate.sha256 in shown
+    assert git(root, *plain, "status", "--short") == before
+
+    decide.undo(home, candidate.id)
+    assert git(root, *plain, "log", "--format=%s").startswith('Revert "Apply candidate')
+    assert git(root, *plain, "diff", "HEAD~2", "HEAD") == ""
+    assert git(root, *plain, "status", "--short") == before
+    assert [d.action for d in decisions_on(home, candidate.id)] == [
+        "apply",
+        "commit",
+        "undo",
+        "revert",
+    ]
+    assert not mark.exists()
+
+
+def test_uncommitted_work_in_the_same_file_is_never_committed(home, propose, project):
+    append(make_checkout(project) / "shout.py", "# mine\n")
+    with pytest.raises(
+        SupervisorError, match=r"Nothing was applied.*uncommitted changes in shout\.py"
+    ):
+        apply(home, propose(RIGHT + "# mine\n"))
+    assert (project / "shout.py").read_text() == WRONG + "# mine\n"
+
+
+def test_undo_restores_the_files_where_it_cannot_revert(home, propose, project):
+    make_checkout(project)
+    apply(home, candidate := propose(RIGHT))
+    git(project, "commit", "--amend", "-m", "Mine now")
+    decide.undo(home, candidate.id)
+    assert (project / "shout.py").read_text() == WRONG
+    assert decisions_on(home, candidate.id)[-1].reason == "the commit is not on this branch"

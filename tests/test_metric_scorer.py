@@ -1,0 +1,128 @@
+"""The `metric` scorer through the real pipeline, and its statistics by simulation."""
+
+import random
+
+import pytest
+
+from corpus.errors import CorpusError
+from corpus.measurement import Gauge, Measurement
+from supervisor.cycles.submit import score_source, submit
+from supervisor.progress import Silent
+from supervisor.store.evidence import Evidence, newest_scoring
+from supervisor.store.targets import add_target
+from tests.support.model_server import calls
+from tests.support.project import write_files
+
+TIME = Gauge(name="time", unit="s", sign=-1)
+SOURCE = "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n"
+TEST = "from app import sign\ndef test_{}(): assert sign({}) == {}\n"
+
+
+def target(folder, editable, score, files):
+    config = (
+        f'name = "m"\ntask = "Improve it."\neditable = ["{editable}"]\n[score]\nkind = "metric"\n'
+    )
+    return write_files(folder / "project", {"coldframe.toml": config + score, **files})
+
+
+@pytest.fixture
+def judged(home, tmp_path_factory):
+    def submit_files(project, files):
+        change = write_files(tmp_path_factory.mktemp("change"), files)
+        candidate = submit(home, add_target(home, project), change, Silent())
+        return Evidence.model_validate(newest_scoring(home, candidate.id).evidence)
+
+    return submit_files
+
+
+def share_called_better(factor):
+    chance = random.Random(1)
+
+    def runs(scale):
+        return [scale * chance.lognormvariate(0, 0.1) for _ in range(12)]
+
+    trials = (Measurement(gauge=TIME, before=runs(1), after=runs(factor)) for _ in range(1000))
+    return sum(trial.direction > 0 for trial in trials) / 1000
+
+
+def test_noise_is_rarely_called_a_gain_and_a_real_gain_rarely_missed():
+    assert share_called_better(1) < 0.025
+    assert share_called_better(0.8) > 0.95
+
+
+def test_the_interval_is_wilcoxons():
+    # The published two-sided 5% critical value for ten pairs is 8: the ninth mean from each end.
+    measured = Measurement(gauge=TIME, before=[2.0**n for n in range(10)], after=[0] * 10)
+    means = sorted((2**a + 2**b) / 2 for a in range(10) for b in range(a + 1))
+    assert measured.interval == (means[8], means[-9])
+
+
+def test_an_exact_number_needs_no_margin_and_the_guard_must_hold(judged, tmp_path):
+    score = (
+        'metric = "output"\ncommand = "sh n.sh"\ndirection = "raise"\nguard = "grep -q echo n.sh"\n'
+    )
+    project = target(tmp_path, "n.sh", score, {"n.sh": "echo step 1; echo 'f1: 1,000.5'"})
+    better = judged(project, {"n.sh": "echo 1001"})
+    assert (better.verdict, better.measured.after) == ("improved", [1001] * 3)
+    assert better.reasons[0] == "The measured value went from 1,000.5 to 1,001 (+0.05%)."
+    assert judged(project, {"n.sh": "echo 3"}).verdict == "regressed"
+    assert judged(project, {"n.sh": "printf 2000"}).reasons[0].startswith("The guard")
+    assert "should hold one number" in judged(project, {"n.sh": "echo 1 of 2"}).reasons[0]
+
+
+def test_a_noisy_number_is_repeated_and_a_lucky_draw_is_no_gain(judged, tmp_path):
+    noise = "python3 -c 'import random; print(1000 + random.random())'"
+    score = (
+        'metric = "output"\ncommand = "sh n.sh"\ndirection = "lower"\nguard = "true"\nrepeats = 6\n'
+    )
+    same = judged(target(tmp_path, "n.sh", score, {"n.sh": noise}), {"n.sh": noise + " # same"})
+    assert (same.verdict, len(same.measured.before), len(same.measured.after)) == (
+        "unchanged",
+        6,
+        6,
+    )
+
+
+def test_size_counts_the_editable_bytes(judged, tmp_path):
+    project = target(
+        tmp_path, "app.py", 'metric = "size"\nguard = "python3 app.py"\n', {"app.py": SOURCE}
+    )
+    evidence = judged(project, {"app.py": "a=1\n"})
+    assert (evidence.verdict, evidence.base.metric.value, evidence.score.metric.value) == (
+        "improved",
+        len(SOURCE),
+        4,
+    )
+
+
+@pytest.fixture
+def covered(tmp_path):
+    files = {"app.py": SOURCE, "unused.py": "a = 1\n", "tests/test_a.py": TEST.format("a", 1, 1)}
+    return target(tmp_path, "tests/**", 'metric = "coverage"\n', files)
+
+
+def test_coverage_rises_by_passing_tests_and_by_nothing_else(judged, covered):
+    good = judged(covered, {"tests/test_b.py": TEST.format("b", -1, -1)})
+    assert (good.verdict, good.reasons[0]) == ("improved", "The coverage went from 60% to 80%.")
+    failing = judged(covered, {"tests/test_b.py": TEST.format("b", -1, 5)})
+    assert (failing.verdict, failing.reasons[0]) == ("regressed", "The guard on new tests failed.")
+    dropped = judged(covered, {"tests/test_a.py": TEST.format("b", -1, -1) + "import unused\n"})
+    assert dropped.reasons[0] == "It breaks 1 pinned case."
+    assert judged(covered, {"unused.py": ""}).verdict == "rejected"
+
+
+def test_coverage_refuses_an_editable_source(home, covered):
+    config = covered / "coldframe.toml"
+    config.write_text(config.read_text().replace("tests/**", "**"))
+    with pytest.raises(CorpusError, match="the source must not be"):
+        score_source(home, add_target(home, covered), None, Silent())
+
+
+def test_a_coverage_cycle_is_told_the_missing_lines_and_stops_at_all_of_them(
+    sandbox, cli, model, covered
+):
+    test = TEST.format("b", -1, -1) + "import unused\n"
+    model.script = [calls("write_file", path="tests/test_b.py", content=test), "Done."]
+    assert cli.json("cycle", covered)["candidate"]["score"]["metric"]["value"] == 100
+    assert "- app.py: 3\n- unused.py: 1" in model.requests[0]["messages"][1]["content"]
+    assert len(model.requests) == 2
