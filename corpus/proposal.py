@@ -23,6 +23,12 @@ from quarantine.snapshot import Snapshot
 Aim = Literal["function", "program", "tests", "coverage", "time", "size"]
 
 _LARGEST_LOOKED_INTO = 5 * 1024 * 1024
+_COMMENTS = {
+    "editable": "all that the agent may change",
+    "include": "needed, though git ignores it",
+    "markers": "a cell with this word means: raise this",
+    "leave_out": "these fail only in the sandbox",
+}
 _TASKS = {
     "program": "Make the program print the expected output for any input like those in the cases.",
     "tests": "Make the failing tests pass by fixing their causes in the source.",
@@ -54,7 +60,7 @@ class Proposal:
     @property
     def text(self) -> str:
         top, score = (
-            "".join(f"{key} = {_toml(value)}\n" for key, value in table.items() if value)
+            "".join(_line(key, value) for key, value in table.items() if value)
             for table in (self.top, self.score)
         )
         return f"{top}\n[score]\n{score}"
@@ -94,7 +100,8 @@ def propose(folder: Path, base: Snapshot, hints: Hints) -> Proposal:
     elif cases:
         _for_program(proposal, *cases, base, hints)
     elif aim == "tests":
-        proposal.notes.append(f"Found a pytest suite ({len(tests)} file{'s' * (len(tests) > 1)}).")
+        files = f"{len(tests)} file{'s' * (len(tests) > 1)}"
+        proposal.notes.append(f"Found a pytest suite ({files}). Tests that it skips do not count.")
     else:
         _for_metric(proposal, base, hints)
     if not top["editable"]:
@@ -131,7 +138,7 @@ def _for_function(
         globs = [glob for glob in proposal.top["editable"] if matches(function.path, [glob])]
         proposal.top["editable"] = globs or [function.path]
     proposal.score |= {"entry": entry, "cases": name, **column_keys(outline, function)}
-    proposal.notes.append(f"Found cases in {name}, and took them to be for {entry}.")
+    proposal.notes.append(f"Found cases in {name!r}, and took them to be for {entry}.")
     if others := ", ".join(other.entry for other in fitting[1:6]):
         proposal.notes.append(f"They would also fit {others}; `entry` chooses.")
 
@@ -146,7 +153,7 @@ def _for_program(
         [w for w in words if w in base.files] or proposal.top["editable"] or ["**"]
     )
     proposal.score |= {"command": hints.command, "cases": name, **column_keys(outline, None)}
-    proposal.notes.append(f"Found cases in {name}.")
+    proposal.notes.append(f"Found cases in {name!r}.")
 
 
 def _for_metric(proposal: Proposal, base: Snapshot, hints: Hints) -> None:
@@ -217,6 +224,11 @@ def _generated(folder: Path, base: Snapshot) -> list[str]:
     )
     paths = (f"{package}{name}" for package in packages for name in ("_version.py", "version.py"))
     return [path for path in paths if path not in base.files and (folder / path).is_file()]
+
+
+def _line(key: str, value: Any) -> str:
+    comment = f"  # {_COMMENTS[key]}" if key in _COMMENTS else ""
+    return f"{key} = {_toml(value)}{comment}\n"
 
 
 def _toml(value: Any) -> str:

@@ -118,6 +118,9 @@ def judge(
         )
     if visible.gain > 0 and not visible.broken and not hidden.broken:
         headline = f"It fixes {_count(visible.gain, 'visible case')} and breaks none"
+        if not hidden.total:
+            doubt = "The target has no hidden cases to show that the fix is general: read the diff."
+            return Judgement(Verdict.FIXED, [f"{headline}.", doubt])
         return Judgement(Verdict.FIXED, [f"{headline}, but no unseen case confirms it.", *counts])
     return Judgement(Verdict.UNCHANGED, ["It shows no clear gain.", *counts])
 

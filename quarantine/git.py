@@ -62,10 +62,13 @@ class Checkout:
         return {path.removeprefix(self.prefix).rstrip("/") for path in inside}
 
 
-def find_checkout(folder: Path) -> Checkout | None:
+def find_checkout(folder: Path, *, even_if_refused: bool = False) -> Checkout | None:
+    """git refuses a checkout that is damaged, or that belongs to another user."""
     folder = folder.resolve()
     root = next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
     if root is None or not shutil.which("git"):
         return None
     checkout = Checkout(root, "" if root == folder else f"{folder.relative_to(root)}/")
-    return checkout if checkout.succeeds("rev-parse", "--show-toplevel") else None
+    return (
+        checkout if even_if_refused or checkout.succeeds("rev-parse", "--show-toplevel") else None
+    )

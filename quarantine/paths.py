@@ -17,6 +17,7 @@ _PRIVATE = (
     # made by tools
     *("__pycache__", "*.pyc", ".venv", "node_modules", ".tox", ".nox", ".*_cache", ".hypothesis"),
     *(".ds_store", "._*", "*.swp", "*~", "~$*", "#*#", ".ipynb_checkpoints", ".coldframe-*"),
+    *(".coverage", ".coverage.*"),
 )
 # These decide what goes into the image and into the next snapshot.
 _GOVERNING = (

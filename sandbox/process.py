@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ RUN_LABEL = "coldframe.run"
 EXPIRY_LABEL = "coldframe.expires"
 POLL_SECONDS = 0.05
 _GRACE_SECONDS = 30
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 
 Files = Mapping[str, tuple[bytes, bool]]
 """Content and executable bit, by path below /work."""
@@ -52,8 +54,8 @@ class Result:
         return f"stopped at the {self.cap} limit" if self.cap else f"exit code {self.code}"
 
     def tail(self, characters: int) -> str:
-        """The end of both streams as text, saying so when the start is cut."""
-        text = (self.stdout + self.stderr).decode(errors="replace")
+        """The end of both streams as text without colours, saying so when the start is cut."""
+        text = _COLOUR.sub("", (self.stdout + self.stderr).decode(errors="replace"))
         cut = len(text) - characters
         return f"[{cut} characters cut]\n{text[cut:]}" if cut > 0 else text
 

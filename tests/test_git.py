@@ -137,7 +137,7 @@ def test_apply_commits_only_its_files_and_runs_no_hook_and_undo_reverts(
     assert git(root, *plain, "status", "--short") == before
 
     decide.undo(home, candidate.id)
-    assert git(root, *plain, "log", "--format=%s").startswith('Revert "Apply candidate')
+    assert git(root, *plain, "log", "--format=%s").startswith('Revert "Fix 16 failing cases in')
     assert git(root, *plain, "diff", "HEAD~2", "HEAD") == ""
     assert git(root, *plain, "status", "--short") == before
     assert [d.action for d in decisions_on(home, candidate.id)] == [

@@ -212,7 +212,11 @@ def test_a_write_keeps_line_endings_and_the_executable_bit_and_has_a_size_limit(
         workspace.write("A", "")
 
 
-def test_a_snippet_does_not_replace_a_file_that_has_more_in_it(work, monkeypatch):
+def test_a_snippet_does_not_replace_a_file_that_has_more_in_it(work):
     more = START.changed({"shout.py": File(f"{WRONG}def other(): pass\n".encode())})
-    monkeypatch.setitem(globals(), "START", more)
-    assert work(f"Change it like this:\n{fence(RIGHT)}").changes == {}
+    assert work(f"Change it like this:\n{fence(RIGHT)}", start=more).changes == {}
+
+
+def test_python_is_a_command_and_colours_and_by_products_are_dropped(work):
+    done = work(calls("run_bash", command="python -c 'print(\"\\33[31mred\")'; touch .coverage"))
+    assert done.results == ["red\n\n[exit code 0]"]

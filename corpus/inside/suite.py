@@ -11,6 +11,7 @@ from __future__ import annotations
 import functools
 import importlib.util
 import json
+import re
 import sys
 import traceback
 from typing import Any
@@ -37,6 +38,8 @@ def explain(report: Any) -> tuple[str, str]:
     errors = [text[1:].strip() for text in details.splitlines() if text.startswith("E  ")]
     crash = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
     words = crash or (errors or details.splitlines() or [""])[-1]
+    if doctest := re.search(r"(?m)^Expected:\n(.*)\n(?: .*\n)*Got:\n(.*)", details):
+        words = f"expected {doctest[1].strip()}, got {doctest[2].strip()}"
     if len(details) > 3000:
         details = f"{details[:1000]}\n[cut]\n{details[-2000:]}"
     return words.partition("\n")[0][:300], details

@@ -59,6 +59,15 @@ def unpack(payload: bytes) -> bytes:
     return name
 
 
+def offer_python() -> None:
+    """Debian has only `python3`, and models and Makefiles say `python`."""
+    if not any(os.path.exists(f"{folder}/python") for folder in ENVIRONMENT["PATH"].split(":")):
+        with contextlib.suppress(OSError):
+            os.mkdir("/run/bin")
+            os.symlink(sys.executable, "/run/bin/python")
+            ENVIRONMENT["PATH"] += ":/run/bin"
+
+
 def spawn(argv: "list[str]") -> "tuple[int, int, int, int]":
     (in_r, in_w), (out_r, out_w), (err_r, err_w) = os.pipe(), os.pipe(), os.pipe()
     pid = os.fork()
@@ -163,6 +172,7 @@ def main() -> None:
     ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.chdir("/work")
+    offer_python()
     given = {}
     kind, payload = receive()
     while kind == b"f":

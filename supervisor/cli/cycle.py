@@ -20,7 +20,7 @@ from supervisor.cycles.plan import (
 from supervisor.errors import SupervisorError
 from supervisor.runs.ownership import cut_short
 from supervisor.store.basis import current_basis
-from supervisor.store.events import events_of
+from supervisor.store.events import events_of, latest_act
 from supervisor.store.home import Home
 from supervisor.store.tables import Run
 from supervisor.store.targets import find_or_add_target
@@ -52,6 +52,9 @@ def run_cycle(
         record.write_text(
             recording_of(home, run).model_dump_json(indent=1, exclude_defaults=True) + "\n"
         )
+    if attempts := attempts_of(home, run.id):
+        tokens, seconds = sum(a.tokens for a in attempts), sum(a.seconds for a in attempts)
+        terminal.say(f"The attempts took {tokens:,} tokens and {seconds:,.0f} s.")
     if candidate := candidate_of(home, run.id):
         report_candidate(home, terminal, candidate)
     else:
@@ -82,7 +85,7 @@ def _prepare(home: Home, terminal: Terminal, target: str, wishes: Wishes, fresh:
         run = plan_cycle(home, registration, basis, replace(wishes, download=True))
     kind = "Replay" if run.replay else "Cycle"
     terminal.say(
-        f"{kind} {run.id} on {run.target} ({registration.folder}), seed {run.seed}", "bold"
+        f"{kind} {run.id} on {run.target} ({registration.folder}), --seed {run.seed}", "bold"
     )
     return run
 
@@ -99,4 +102,4 @@ def _follow(
             seen = event.id
         run = home.get(Run, run_id)
         if run.doing:
-            terminal.doing(run.doing, run.done, run.total)
+            terminal.doing(run.doing + latest_act(home, run_id), run.done, run.total)

@@ -8,7 +8,7 @@ from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Run
 from supervisor.web.address import running_dashboard
 
-_COLOURS = {"improved": "green", "fixed": "green", "overfit": "yellow", "unchanged": "yellow"}
+_COLOURS = {"improved": "green", "fixed": "cyan", "overfit": "yellow", "unchanged": "yellow"}
 _REPLAY = Text("Replay: the replies were recorded earlier; the scoring is live.", "magenta")
 
 

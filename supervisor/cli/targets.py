@@ -12,7 +12,7 @@ from supervisor.cycles.bench import open_sandbox
 from supervisor.cycles.onboarding import adopt, draft, project_folder
 from supervisor.cycles.survey import FEW_HIDDEN, survey_target, too_few_hidden
 from supervisor.errors import SupervisorError
-from supervisor.store.basis import Basis, current_basis
+from supervisor.store.basis import Basis, current_basis, packages_of
 from supervisor.store.home import Home
 from supervisor.store.shipped import kind_of
 from supervisor.store.surveys import Result
@@ -34,6 +34,7 @@ def init(home: Home, terminal: Terminal, path: Path, hints: Hints, *, force: boo
         registration = adopt(home, folder, proposal.text)
         terminal.say(f"\nWrote {folder / CONFIG}:\n", "bold")
         terminal.say(proposal.text, "cyan")
+        terminal.say("It holds nothing of this machine, so you can commit it.")
     elif hints != Hints():
         raise SupervisorError(
             f"{folder} has a {CONFIG} already.",
@@ -47,13 +48,21 @@ def init(home: Home, terminal: Terminal, path: Path, hints: Hints, *, force: boo
     lines += [f"  {what:8} {words}" for what, words in survey.counts.words().items()]
     preview = [] if survey.counts.metric else survey.preview(_PREVIEWED)
     lines += ["", *(line for result in preview for line in _compared(result))] if preview else []
+    visible = survey.counts.visible
+    if preview and (
+        more_failing := visible.total - visible.passed - sum(not r.passed for r in preview)
+    ):
+        lines.append(f"  and {more_failing} more that fail")
+    if packages := packages_of(registration).requirements:
+        lines.append(f"\nInstalled for it: {', '.join(packages)}")
     for finding in survey.findings:
         more = [f"and {len(finding.cases) - _LISTED} more"] if finding.cases[_LISTED:] else []
         text = "\n  ".join([f"\nWarning: {finding.text}", *finding.cases[:_LISTED], *more])
         lines.append(Text(text, "yellow"))
     lines.append(f"\nIf that looks wrong, edit {CONFIG} and run `coldframe init` again.")
     when = "Next" if survey.has_work else "Once there is work for it"
-    lines.append(Text(f"{when}: coldframe cycle {registration.name}", "bold"))
+    name = "." if folder == Path.cwd() else registration.name
+    lines.append(Text(f"{when}: coldframe cycle {name}", "bold"))
     value = {
         "target": registration.model_dump(include=_FIELDS),
         "score": survey.counts.model_dump(),
@@ -106,7 +115,8 @@ def _compared(result: Result) -> list[Text]:
     mark = ("  pass ", "green") if result.passed else ("  FAIL ", "red")
     should = "" if result.answer == "pass" else f" should {result.answer}"
     lines = [Text.assemble(mark, result.question, (should, "dim"))]
-    lines += [] if result.passed else [Text(f"       but {result.outcome}", "dim")]
+    outcome = f"but {result.outcome}" if should else result.outcome.removeprefix("failed: ")
+    lines += [] if result.passed else [Text(f"       {outcome}", "dim")]
     for line in lines:
         line.truncate(_WIDEST, overflow="ellipsis")
     return lines

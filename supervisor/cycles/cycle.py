@@ -56,7 +56,8 @@ class Cycle:
         if search.is_over(run, done):
             return False
         number, crew = len(done) + 1, self._crew(done)
-        self.progress.doing(f"Attempt {number}", len(done), run.max_attempts or 0)
+        most = f" of at most {run.max_attempts}" if run.max_attempts else ""
+        self.progress.doing(f"Attempt {number}{most}")
         transcript = AttemptTranscript(self.home, run.id, number)
         transcript.clear()
 
@@ -97,7 +98,7 @@ class Cycle:
                 sha256=self.home.blobs.put(pack(run.target, bench.basis.base, changes)),
                 run=run.id,
                 attempt=best.number,
-                origin=f"ZenCode with {self._choice.name}{self._driver}",
+                origin=f"ZenCode with the model {self._choice.name}{self._driver}",
                 replay=run.replay,
             )
             assess(self.home, bench, candidate)

@@ -80,7 +80,7 @@ def why_no_candidate(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str]:
     if run.is_solved_by(None):
         return (
             "No visible case fails, so there is nothing to work on.",
-            "Add cases that fail. If hidden ones do, the target's page can reveal some.",
+            "Add a case or a test that fails. `coldframe init` shows where the target stands.",
         )
     if not attempts:
         return "It was stopped before any attempt had finished.", "Start another cycle."

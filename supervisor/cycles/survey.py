@@ -87,7 +87,7 @@ def _findings(bench: Bench, folder: Path) -> Iterator[Finding]:
     elif not failures:
         other = " Or raise coverage: `coldframe init --force --kind coverage`."
         advice = f"Add a test that fails.{other}" if config.kind == "tests" else "Add harder cases."
-        yield Finding(text=f"No headroom: everything passes already. {advice}")
+        yield Finding(text=f"No headroom: everything passes. To go further: {advice}")
     if config.has_cases_file and score.hidden.total < FEW_HIDDEN:
         yield Finding(text=too_few_hidden(score.hidden.total))
     if bench.flaky:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import fill
 
 from quarantine.commit import commit, why_no_commit
 from quarantine.git import Checkout, GitError, find_checkout
@@ -21,16 +22,17 @@ class Committer:
 
     @classmethod
     def of(cls, folder: Path, paths: Sequence[str]) -> "Committer | None":
-        if not (checkout := find_checkout(folder)):
+        if not (checkout := find_checkout(folder, even_if_refused=True)):
             return None
         try:
+            checkout.run("rev-parse", "--show-toplevel")
             return cls(checkout, paths, why_no_commit(checkout, paths))
         except GitError as error:
             return cls(checkout, paths, str(error))
 
     def commit(self, home: Home, applied: Decision, evidence: Evidence) -> None:
         candidate = home.get(Candidate, applied.candidate)
-        lines = [f"{evidence.verdict.capitalize()}: {' '.join(evidence.reasons)}", ""]
+        lines = [fill(f"Coldframe's verdict is {evidence.verdict}. {evidence.reasons[0]}", 72), ""]
         lines += [f"{what}: {words}" for what, words in evidence.movements().items()]
         lines += [f"Applied anyway because: {applied.reason}"] if applied.reason else []
         lines += [
@@ -38,29 +40,40 @@ class Committer:
             f"Coldframe-Candidate: {candidate.id}",
             f"Archive-SHA-256: {candidate.sha256}",
         ]
-        self._write(home, applied, "commit", "\n".join([_subject(candidate), "", *lines, ""]))
+        self._write(home, applied, "commit", "\n".join([self._subject(evidence), "", *lines, ""]))
 
     def revert(self, home: Home, undone: Decision, name: str) -> None:
         """The files are back by now, whatever git says."""
-        subject = _subject(home.get(Candidate, undone.candidate))
         if not self.checkout.succeeds("merge-base", "--is-ancestor", name, "HEAD"):
             _log(home, undone, "no revert", "the commit is not on this branch")
         elif self.obstacle:
             _log(home, undone, "no revert", self.obstacle)
         else:
+            subject = self.checkout.run(
+                "log", "-1", "--no-show-signature", "--format=%s", name
+            ).strip()
             self._write(
                 home, undone, "revert", f'Revert "{subject}"\n\nThis reverts commit {name}.\n'
             )
+
+    def _subject(self, evidence: Evidence) -> str:
+        names = [path.rpartition("/")[2] for path in self.paths]
+        where = (
+            " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more files"
+        )
+        fixed = sum(group.count for group in evidence.changed if group.kind == "fixed")
+        if evidence.verdict.needs_reason:
+            return f"Change {where}"
+        if measured := evidence.measured:
+            verb = "Raise" if measured.gauge.sign > 0 else "Lower"
+            return f"{verb} the {measured.gauge.name} to {measured.gauge.show(measured.value)}"
+        return f"Fix {fixed} failing case{'s' * (fixed != 1)} in {where}"
 
     def _write(self, home: Home, cause: Decision, action: str, message: str) -> None:
         try:
             _log(home, cause, action, commit(self.checkout, self.paths, message))
         except GitError as error:
             _log(home, cause, f"no {action}", str(error))
-
-
-def _subject(candidate: Candidate) -> str:
-    return f"Apply candidate {candidate.id} to {candidate.target}"
 
 
 def _log(home: Home, cause: Decision, action: str, reason: str) -> None:

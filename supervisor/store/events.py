@@ -77,3 +77,13 @@ def frames_of(home: Home, run_id: str) -> list[Event]:
     """What the run's operator saw and did, step by step."""
     query = select(Event).where(Event.run == run_id, col(Event.kind).in_(["frame", "unread"]))
     return home.all(query.order_by(col(Event.id)))
+
+
+def latest_act(home: Home, run_id: str) -> str:
+    """What the agent is at, to follow the words for the attempt: ": wrote a.py"."""
+    event = home.first(select(Event).where(Event.run == run_id).order_by(col(Event.id).desc()))
+    if not event or event.attempt is None:
+        return ""
+    verb = {"write": "wrote", "run": "ran"}.get(event.kind)
+    line = event.text.strip().partition("\n")[0][:50]
+    return f": {verb} {line}" if verb else ": waiting for the model"

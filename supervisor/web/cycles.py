@@ -24,6 +24,7 @@ from supervisor.store.tables import Run
 from supervisor.store.targets import find_target
 from supervisor.web.context import TheHome, TheRunner
 from supervisor.web.rendering import page
+from zencode.model import Reply
 
 router = APIRouter()
 
@@ -58,6 +59,10 @@ def start(
 def show(run_id: str, home: TheHome) -> Response:
     status = status_of(home, home.get(Run, run_id))
     run, attempts = home.get(Run, run_id), attempts_of(home, run_id)
+    under_way = events_of(home, run_id, len(attempts) + 1) if status == "running" else []
+    replies = [
+        Reply.model_validate(e.details["reply"]) for e in under_way if e.details.get("reply")
+    ]
     return page(
         "cycle.html",
         run=run,
@@ -65,10 +70,10 @@ def show(run_id: str, home: TheHome) -> Response:
         model=str(Choice.model_validate(run.model)),
         finished=len(attempts),
         attempts=attempts[::-1][:_ATTEMPTS_SHOWN],
-        tokens=sum(attempt.tokens for attempt in attempts),
+        tokens=sum(a.tokens for a in attempts) + sum(reply.tokens for reply in replies),
         best=search.pick(run, attempts),
         warnings=[event.text for event in events_of(home, run_id) if event.kind == "warning"],
-        transcript=events_of(home, run_id, len(attempts) + 1) if status == "running" else [],
+        transcript=under_way,
         frames=frames_of(home, run_id),
         candidate=candidate_of(home, run_id),
     )

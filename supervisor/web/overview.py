@@ -10,7 +10,7 @@ from operators.roster import Operator
 from supervisor.errors import EXPECTED
 from supervisor.models.replay import recorded_examples
 from supervisor.review.teaching import unread_replies
-from supervisor.runs.ownership import status_of, unfinished
+from supervisor.runs.ownership import recent_cycles, unfinished
 from supervisor.store.basis import read_config
 from supervisor.store.events import frames_of
 from supervisor.store.home import Home
@@ -23,7 +23,6 @@ from supervisor.web.rendering import page
 router = APIRouter()
 
 _PAGE = 25
-_RECENT_CYCLES = 8
 
 
 @router.get("/")
@@ -31,14 +30,12 @@ def overview(home: TheHome, older: Annotated[int, Query(ge=0, le=10**6)] = 0) ->
     waiting_first = col(Candidate.state) != "waiting", col(Candidate.created).desc()
     query = select(Candidate).order_by(*waiting_first).offset(older * _PAGE).limit(_PAGE + 1)
     candidates = home.all(query)
-    unfinished_first = col(Run.status).not_in(["running", "paused"]), col(Run.created).desc()
-    runs = home.all(select(Run).order_by(*unfinished_first).limit(_RECENT_CYCLES))
     return page(
         "overview.html",
         candidates=candidates[:_PAGE],
         older=older,
         has_older=len(candidates) > _PAGE,
-        runs=[(run, status_of(home, run)) for run in runs],
+        runs=recent_cycles(home),
         targets=[
             (target, _task(target), kind_of(target), is_outdated(target))
             for target in list_targets(home)

@@ -1,11 +1,15 @@
 """Templates, in which everything is escaped."""
 
+import json
+import re
 from datetime import datetime
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from operators.coordinates import SIZE
 from supervisor.web.highlight import visible
@@ -17,8 +21,25 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+
+
+def _called(call: dict[str, str]) -> str:
+    """A tool call with each argument as text of its own, not as escaped JSON."""
+    try:
+        arguments = {key: str(value) for key, value in json.loads(call["arguments"]).items()}
+    except (ValueError, AttributeError, RecursionError):
+        return f"{call['name']} {call['arguments']}"
+    short = [f"{key}={text}" for key, text in arguments.items() if "\n" not in text]
+    long = [f"{key}:\n{indent(text, '  ')}" for key, text in arguments.items() if "\n" in text]
+    return "\n".join([" ".join([call["name"], *short]), *long])
+
+
+_TEMPLATES.filters["called"] = _called
 _TEMPLATES.globals["screen"] = SIZE
 _TEMPLATES.filters["visible"] = visible
+_TEMPLATES.filters["prose"] = lambda text: Markup(
+    re.sub(r"`([^`<\n]+)`", r"<code>\1</code>", visible(text))
+)
 _TEMPLATES.filters["when"] = lambda at: datetime.fromtimestamp(at).strftime("%-d %b %H:%M")
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
+from sqlmodel import col, select
 
 from corpus.proposal import Aim, Hints
 from corpus.target import CONFIG
@@ -15,11 +16,12 @@ from supervisor.cycles.survey import reveal, survey_target
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.progress import Progress
 from supervisor.review.exports import survey_workbook
+from supervisor.runs.ownership import recent_cycles
 from supervisor.store.basis import current_basis, reveals_of
 from supervisor.store.home import Home
 from supervisor.store.shipped import is_outdated
 from supervisor.store.surveys import newest_survey
-from supervisor.store.tables import Registration
+from supervisor.store.tables import Candidate, Registration, Run
 from supervisor.store.targets import add_target, find_target, packages_warning, renew_packages
 from supervisor.web.chores import Chores
 from supervisor.web.context import TheChores, TheHome
@@ -28,6 +30,7 @@ from supervisor.web.rendering import download, page
 router = APIRouter()
 
 _PREVIEWED = 25
+_LISTED = 10
 Text = Annotated[str, Form(max_length=100_000)]
 
 
@@ -91,6 +94,13 @@ def show(name: str, home: TheHome) -> Response:
         is_stale=bool(survey and basis and survey.basis != dict(basis.columns)),
         preview=survey.preview(_PREVIEWED) if survey and not survey.counts.metric else [],
         reveals=reveals_of(home, name),
+        candidates=home.all(
+            select(Candidate)
+            .where(Candidate.target == name)
+            .order_by(col(Candidate.created).desc())
+            .limit(_LISTED)
+        ),
+        runs=recent_cycles(home, Run.target == name),
     )
 
 
