@@ -4,7 +4,7 @@ import pytest
 
 from sandbox.errors import Stopped
 from supervisor.errors import ModelError
-from supervisor.models import client
+from supervisor.models import remote
 from supervisor.models.client import ServerModel
 from supervisor.models.endpoint import Endpoint
 from supervisor.models.sight import Sight
@@ -18,7 +18,7 @@ KEY = "sk-not-a-real-key"
 
 @pytest.fixture(autouse=True)
 def _short_pauses(monkeypatch):
-    monkeypatch.setattr(client, "_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(remote, "_PAUSES", (0, 0, 0))
 
 
 def connect(server, warn=print, **settings):

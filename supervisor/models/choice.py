@@ -95,9 +95,27 @@ def configured_endpoint(settings: Settings) -> Endpoint | None:
     if not settings.provider:
         return Endpoint(settings.base_url, key) if settings.base_url else None
     url, key_variable, _ = _PROVIDERS[settings.provider]
-    if not (key := key or os.environ.get(key_variable)):
+    if not (key := key or os.environ.get(key_variable, "").strip()):
         raise ModelError(f"The provider {settings.provider} needs a key.", f"Set {key_variable}.")
+    if not (key.isascii() and key.isprintable()):
+        raise ModelError(f"{key_variable} holds a character that no key has.", "Copy it again.")
     return Endpoint(settings.base_url or url, key)
+
+
+def as_claude(settings: Settings) -> Settings:
+    """The settings of the `claude_api` agent. Another server's key and models are left behind."""
+    if settings.provider == "anthropic":
+        return settings
+    return settings.model_copy(
+        update={
+            "provider": "anthropic",
+            "base_url": settings.claude_url,
+            "model": settings.claude_model,
+            "api_key": None,
+            "scoring_model": None,
+            "vision_model": None,
+        }
+    )
 
 
 def _on_configured(endpoint: Endpoint, settings: Settings, name: str | None) -> Choice:

@@ -1,14 +1,13 @@
 """Where a model answers, and what a server offers."""
 
-import ipaddress
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
 
 import openai
 
 from supervisor.errors import ModelError
+from supervisor.models import urls
 
 
 @dataclass(frozen=True)
@@ -19,17 +18,11 @@ class Endpoint:
 
     @property
     def address(self) -> str:
-        """The URL without any credentials that it may hold."""
-        parts = urlsplit(self.base_url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        return urls.address(self.base_url)
 
     @property
     def is_local(self) -> bool:
-        host = urlsplit(self.base_url).hostname or ""
-        try:
-            return ipaddress.ip_address(host).is_loopback
-        except ValueError:
-            return host == "localhost"
+        return urls.is_local(self.base_url)
 
     def connect(self, timeout: float) -> openai.OpenAI:
         # Each value that is left out, the SDK would take from OPENAI_* in the environment.

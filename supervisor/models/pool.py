@@ -6,6 +6,7 @@ from typing import Self
 from supervisor.models.choice import Choice, configured_endpoint
 from supervisor.models.client import ServerModel
 from supervisor.models.endpoint import Endpoint
+from supervisor.models.remote import RemoteModel
 from supervisor.models.serving import serving
 from supervisor.progress import Progress
 from supervisor.settings import Settings
@@ -34,6 +35,13 @@ class ModelPool:
                 endpoint, name = self._stack.enter_context(server)
             elif choice.origin == "configured":
                 endpoint = configured_endpoint(self._settings) or endpoint
-            model = ServerModel(endpoint, name, self._settings, self._progress.warn)
+            model = self._kind(choice)(endpoint, name, self._settings, self._progress.warn)
             self._open[choice] = self._stack.enter_context(closing(model))
         return self._open[choice]
+
+    def _kind(self, choice: Choice) -> type[RemoteModel]:
+        if choice.origin == "configured" and self._settings.provider == "anthropic":
+            from supervisor.models.claude import ClaudeModel  # its SDK takes a second to import
+
+            return ClaudeModel
+        return ServerModel
