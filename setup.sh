@@ -1,6 +1,7 @@
 #!/bin/sh
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
-# `setup.sh test` adds what the tests need: their tools, a second engine and two small models.
+# `setup.sh test` adds what the tests need: their tools, a second engine, two small models
+# and the CLIs of the host agents.
 set -eu
 cd "$(dirname "$0")"
 purpose=${1:-use}
@@ -22,6 +23,10 @@ install_packages() {
         has podman || needed="$needed $podman"
         has git || needed="$needed git"
         has dockerd || needed="$needed docker.io"
+        has npm || needed="$needed npm"
+        has bwrap || needed="$needed bubblewrap"
+        has socat || needed="$needed socat"
+        has ip || needed="$needed iproute2"
     else
         has_engine || needed="$needed $podman"
     fi
@@ -72,5 +77,31 @@ install_environment() {
     echo "$wanted" | tee .venv/ready-to-use >".venv/ready-to-$purpose"
 }
 
+# Off the PATH, and in an environment of its own: Browser Use pins other versions than ours.
+install_host_agents() {
+    from_npm="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3"
+    from_pypi="browser-use==0.13.14"
+    tools=$PWD/.venv/tools
+    wanted="$tools $from_npm $from_pypi"
+    [ "$(uname)" = Linux ] || return 0 # their tests need network namespaces
+    [ "$(cat "$tools/ready" 2>/dev/null)" != "$wanted" ] || return 0
+    echo "Installing Claude Code, Codex and Browser Use into .venv/tools" >&2
+    rm -rf "$tools"
+    mkdir -p "$tools/bin"
+    # shellcheck disable=SC2086
+    if ! {
+        npm install --prefix "$tools" --no-audit --no-fund $from_npm &&
+            "$python" -m venv "$tools/python" &&
+            "$tools/python/bin/pip" install "$from_pypi"
+    } >"$tools/install.log" 2>&1; then
+        tail -n 20 "$tools/install.log" >&2
+        exit 1
+    fi
+    ln -s ../node_modules/.bin/claude ../node_modules/.bin/codex ../python/bin/browser-use \
+        "$tools/bin"
+    echo "$wanted" >"$tools/ready"
+}
+
 if has apt-get; then install_packages; fi
 install_environment
+if [ "$purpose" = test ]; then install_host_agents; fi
