@@ -56,6 +56,7 @@ class Proposal:
     top: dict[str, Any]
     score: dict[str, Any]
     notes: list[str] = field(default_factory=list)  # what was seen and guessed, in sentences
+    sandbox: dict[str, Any] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -63,7 +64,8 @@ class Proposal:
             "".join(_line(key, value) for key, value in table.items() if value)
             for table in (self.top, self.score)
         )
-        return f"{top}\n[score]\n{score}"
+        sandbox = "".join(_line(key, value) for key, value in self.sandbox.items())
+        return f"{top}\n[score]\n{score}" + (sandbox and f"\n[sandbox]\n{sandbox}")
 
 
 def propose(folder: Path, base: Snapshot, hints: Hints) -> Proposal:

@@ -1,7 +1,9 @@
 """The supervisor's own errors, and the words for every error that a person can act on.
 
 SupervisorError
-├── NotFound      no such target, cycle or candidate
+├── NotFound      no such target, cycle, candidate or goal
+├── AgentError    an agent cannot be used at all, which is no failure of its work
+├── Unobservable  a source gave no value
 └── ModelError    the model or its server failed
 """
 
@@ -19,6 +21,14 @@ class SupervisorError(Exception):
 
 
 class NotFound(SupervisorError):
+    pass
+
+
+class AgentError(SupervisorError):
+    pass
+
+
+class Unobservable(SupervisorError):
     pass
 
 

@@ -61,6 +61,21 @@ class Settings(BaseSettings):
     attempt_tokens: _Positive = 200_000
     attempt_seconds: _Seconds = 1800
 
+    goal_loops: _Positive = 50
+    goal_tokens: _Positive = 5_000_000
+    goal_seconds: _Seconds = 12 * 3600
+    webhook_url: SecretStr | None = None  # its path is often its password
+    keep_awake: bool = True
+
+    enabled_agents: Annotated[tuple[str, ...], NoDecode] = ()
+    claude_url: str | None = None
+    claude_model: str | None = None
+    github_url: str = "https://api.github.com"
+    github_token: SecretStr | None = None
+    github_repo: str | None = None
+    a2a_url: str | None = None
+    a2a_token: SecretStr | None = None
+
     def space_of(self, model: str) -> Space:
         return self.coordinates.get(model) or preset(model)
 
@@ -78,14 +93,24 @@ class Settings(BaseSettings):
             return ports
         return [] if ports.lower() in ("none", "off") else ports.replace(",", " ").split()
 
-    @field_validator("base_url")
+    @field_validator("enabled_agents", mode="before")
+    @classmethod
+    def _listed(cls, names: Any) -> Any:
+        return names.replace(",", " ").split() if isinstance(names, str) else names
+
+    @field_validator("webhook_url")
+    @classmethod
+    def _is_secretly_http(cls, url: SecretStr | None) -> SecretStr | None:
+        return url if url and cls._is_http(url.get_secret_value()) else None
+
+    @field_validator("base_url", "claude_url", "github_url", "a2a_url")
     @classmethod
     def _is_http(cls, url: str | None) -> str | None:
         if url and not url.startswith(("http://", "https://")):
             raise ValueError("it should start with http:// or https://")
         return url and str(HttpUrl(url)).rstrip("/")
 
-    @field_validator("api_key")
+    @field_validator("api_key", "github_token", "a2a_token")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value().strip() if key else ""

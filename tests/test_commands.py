@@ -17,7 +17,10 @@ from tests.support.project import CONFIG, RIGHT, WORSE, WRONG, append, cases, ma
 
 def test_add_list_and_score(cli, project, sandbox, tmp_path):
     assert "12 visible and 12 hidden" in cli.run("target", "add", project)[0]
-    assert [t["name"] for t in cli.json("target", "list")["targets"]][:2] == ["shout", "median"]
+    assert [t["name"] for t in cli.json("target", "list")["targets"]][:2] == [
+        "shout",
+        "calendar-spans",
+    ]
     count = {"passed": 4, "total": 12}
     assert cli.json("score", "shout") == {"visible": count, "hidden": count}
     (tmp_path / "other.jsonl").write_text('{"input": "A", "expected": "A", "split": "hidden"}')

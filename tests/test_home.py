@@ -13,6 +13,7 @@ from sqlmodel import SQLModel, create_engine
 from supervisor.errors import SupervisorError
 from supervisor.settings import load_settings
 from supervisor.store.database import MIGRATIONS
+from supervisor.store.goal_tables import Goal
 from supervisor.store.home import Home
 from supervisor.store.tables import Run
 
@@ -67,6 +68,7 @@ def test_a_wrong_setting_is_named(config, monkeypatch, text, env, words):
 
 def test_the_migrations_give_the_tables_that_the_code_expects():
     with closing(Home(load_settings())) as home, home.database.connect() as connection:
+        assert Goal.__table__ in SQLModel.metadata.sorted_tables
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 

@@ -199,7 +199,7 @@ def test_the_form_drafts_checks_and_scores(page, tmp_path):
     text = draft.input_value()
     draft.fill(text.replace("entry", "entri"))
     page.get_by_role("button", name="Save and score").click()
-    expect(page.get_by_role("alert")).to_contain_text("Did you mean `entry`?")
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean entry?")
     assert not (folder / "coldframe.toml").exists()
     draft.fill(text)
     page.get_by_role("button", name="Save and score").click()

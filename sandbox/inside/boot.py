@@ -63,9 +63,9 @@ def offer_python() -> None:
     """Debian has only `python3`, and models and Makefiles say `python`."""
     if not any(os.path.exists(f"{folder}/python") for folder in ENVIRONMENT["PATH"].split(":")):
         with contextlib.suppress(OSError):
-            os.mkdir("/run/bin")
-            os.symlink(sys.executable, "/run/bin/python")
-            ENVIRONMENT["PATH"] += ":/run/bin"
+            os.mkdir("/tmp/.bin")
+            os.symlink(sys.executable, "/tmp/.bin/python")
+            ENVIRONMENT["PATH"] += ":/tmp/.bin"
 
 
 def spawn(argv: "list[str]") -> "tuple[int, int, int, int]":

@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from supervisor.cli.goal_run import tell_webhook
 from supervisor.cli.reports import report_candidate, report_no_candidate
 from supervisor.cli.terminal import Terminal
 from supervisor.cycles.plan import (
@@ -56,6 +57,7 @@ def run_cycle(
         tokens, seconds = sum(a.tokens for a in attempts), sum(a.seconds for a in attempts)
         terminal.say(f"The attempts took {tokens:,} tokens and {seconds:,.0f} s.")
     if candidate := candidate_of(home, run.id):
+        tell_webhook(home, terminal)
         report_candidate(home, terminal, candidate)
     else:
         report_no_candidate(terminal, run)

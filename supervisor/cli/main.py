@@ -1,10 +1,13 @@
 """The commands and their flags. Each imports its work lazily, so that --help is quick."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+
+from supervisor.cli import goal_commands
+from supervisor.cli.flags import Download, Json, ModelName
+from supervisor.durations import seconds_in
 
 app = typer.Typer(
     help="Let a model improve your code without trusting it. Only you apply, on the dashboard.",
@@ -14,24 +17,19 @@ app = typer.Typer(
 )
 target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
 app.add_typer(target_app, name="target")
+app.add_typer(goal_commands.app)
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
 TargetName = Annotated[
     str,
     typer.Argument(metavar="TARGET", help="A target's name, or a folder with a coldframe.toml."),
 ]
-ModelName = Annotated[
-    str | None, typer.Option(help="A model that the server offers, a hub name or a folder.")
-]
 
 
 def duration(text: str) -> float:
-    units = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
-    part = r"(\d+(?:\.\d+)?)([smhd])"
-    seconds = sum(float(number) * units[unit] for number, unit in re.findall(part, text))
-    if not seconds or not re.fullmatch(f"({part})+", text):
-        raise typer.BadParameter("write it like 90s, 20m, 8h or 1h30m")
-    return seconds
+    try:
+        return seconds_in(text)
+    except ValueError as error:
+        raise typer.BadParameter(f"it {error}") from None
 
 
 @app.command()
@@ -88,9 +86,7 @@ def cycle(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start anew, even if a cycle was cut short.")
     ] = False,
-    yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Download the suggested model without asking.")
-    ] = False,
+    yes: Download = False,
     as_json: Json = False,
 ) -> None:
     """Try to improve a target, and leave the best attempt in quarantine."""

@@ -6,7 +6,7 @@ from supervisor.cli.terminal import Terminal
 from supervisor.store.evidence import Counts, Evidence, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Run
-from supervisor.web.address import running_dashboard
+from supervisor.web.address import where_to_find
 
 _COLOURS = {"improved": "green", "fixed": "cyan", "overfit": "yellow", "unchanged": "yellow"}
 _REPLAY = Text("Replay: the replies were recorded earlier; the scoring is live.", "magenta")
@@ -26,11 +26,7 @@ def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> No
     lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
     lines += [f"  {reason}" for reason in evidence.reasons[1:]]
     lines += [f"  {what:8} {words}" for what, words in evidence.movements().items()]
-    page = f"/candidates/{candidate.id}"
-    dashboard = running_dashboard(home)
-    where = (
-        f"at {dashboard}{page}" if dashboard else f"with `coldframe serve` or `make run`, at {page}"
-    )
+    where = where_to_find(home, f"/candidates/{candidate.id}")
     lines += [f"  SHA-256  {candidate.sha256}", "", f"Your source is untouched. Review it {where}"]
     terminal.result({"candidate": value, "replay": candidate.replay}, *lines)
 

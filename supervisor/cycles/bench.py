@@ -91,6 +91,15 @@ class VisibleBench:
         other.scorer = replace(self.scorer, sandbox=replace(self.sandbox, should_stop=should_stop))
         return other
 
+    def for_task(self, text: str, start: Snapshot, scorer: Scorer | None = None) -> "VisibleBench":
+        """With another task and base. Another scorer gets only the cases that pass on `start`."""
+        other = copy(self)
+        other.target, other.base = self.target.model_copy(update={"task": text}), start
+        if scorer:
+            other.scorer, other._batches = scorer, {}
+            other._cases = [o.case for o in self.observe(start).observations if o.passed]
+        return other
+
     def observe(self, snapshot: Snapshot) -> Batch:
         if snapshot.hash not in self._batches:
             self._batches[snapshot.hash] = self.scorer.observe(snapshot, self._cases)

@@ -6,6 +6,7 @@ snapshot + visible failures -> attempts -> best attempt        `attempt_once`, u
 
 import time
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +17,7 @@ from quarantine.snapshot import Snapshot
 from supervisor.cycles import search
 from supervisor.cycles.assess import assess
 from supervisor.cycles.attempt import Brief, Outcome, attempt
-from supervisor.cycles.bench import Bench, open_bench
+from supervisor.cycles.bench import Bench, VisibleBench, open_bench
 from supervisor.cycles.plan import attempts_of, candidate_of
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice
@@ -32,17 +33,35 @@ from zencode.model import Model
 from zencode.session import Budget, Crew, Style
 
 
+@dataclass(frozen=True)
+class Loan:
+    """What a goal lends to a cycle that works on one of its tasks, and that ships nothing."""
+
+    bench: VisibleBench  # its base is the goal's best snapshot so far
+    models: ModelPool
+    origin: str  # the snapshot that the goal began with
+    tokens: int
+
+
 class Cycle:
     """The sandbox and the model are opened when first needed, and closed with `resources`."""
 
     def __init__(
-        self, home: Home, run_id: str, progress: RunProgress, resources: ExitStack
+        self,
+        home: Home,
+        run_id: str,
+        progress: RunProgress,
+        resources: ExitStack,
+        loan: Loan | None = None,
     ) -> None:
         self.home, self.progress, self._resources = home, progress, resources
         self.run = home.get(Run, run_id)
         self._choice = Choice.model_validate(self.run.model)
         self._has_operator = False
-        self._models = resources.enter_context(ModelPool(home.settings, progress))
+        self._loan = loan
+        self._models = (
+            loan.models if loan else resources.enter_context(ModelPool(home.settings, progress))
+        )
 
     def attempt_once(self) -> bool:
         """Make the next attempt. False if the search is over."""
@@ -61,7 +80,9 @@ class Cycle:
         transcript = AttemptTranscript(self.home, run.id, number)
         transcript.clear()
 
-        start = self.home.blobs.get_snapshot(search.next_start(run, done))
+        start = self.home.blobs.get_snapshot(
+            search.next_start(run, done, self._loan.origin if self._loan else None)
+        )
         style, began = self._style(start, done), time.monotonic()
         brief = Brief(start, crew, style, seed=run.seed * 1000 + number)
         outcome = self._work(brief, transcript, search.seconds_left(run, done))
@@ -89,6 +110,12 @@ class Cycle:
         outcome = remedy = ""
         if not (best := search.pick(run, done)):
             outcome, remedy = search.why_no_candidate(run, done)
+            if (
+                run.visible_cases is not None
+                and run.is_solved_by(None)
+                and self._bench.corpus.hidden
+            ):
+                remedy += " If hidden ones do, the target's page can reveal some."
         elif not candidate_of(self.home, run.id):
             bench = self._bench
             self.progress.doing(f"Scoring attempt {best.number} for its verdict")
@@ -105,7 +132,7 @@ class Cycle:
         self.home.update_run(run.id, status="finished", doing="", outcome=outcome, remedy=remedy)
 
     def _work(self, brief: Brief, transcript: AttemptTranscript, seconds: float) -> Outcome:
-        bench, settings = self._bench.visible, self.home.settings
+        bench, settings = self._visible, self.home.settings
         if self.run.via == "direct":
             return attempt(brief, bench, transcript)
         from operators.loop import Budget as OperatorBudget  # these bring in a browser
@@ -125,11 +152,11 @@ class Cycle:
         )
 
     def _score_base(self) -> None:
-        visible = self._bench.visible
+        visible = self._visible
         self.progress.doing("Scoring today's source")
         batch = visible.baseline()
-        if not visible.scorer.noisy:  # if the hidden side cannot run, say so now and not at dawn
-            _ = self._bench.base_score
+        if not (visible.scorer.noisy or self._loan):
+            _ = self._bench.base_score  # if the hidden side cannot run, say so now and not at dawn
         facts: dict[str, Any] = {"base_passed": batch.passed, "visible_cases": batch.total}
         words = f"Today's source passes {batch.passed} of {batch.total} visible cases."
         if reading := batch.reading:
@@ -142,7 +169,7 @@ class Cycle:
     def _value(self, batch: Batch) -> float | None:
         """A resumed cycle measures its base anew, and that must not look like a gain."""
         base, first = (
-            self._bench.visible.observe(self._bench.basis.base).reading,
+            self._visible.observe(self._visible.base).reading,
             self.run.base_value,
         )
         if not batch.reading or not base or first is None:
@@ -161,10 +188,10 @@ class Cycle:
             raise ModelError(*fault)
 
     def _style(self, start: Snapshot, done: list[Attempt]) -> Style:
-        target, wanted = self._bench.basis.target, self.home.settings.style
+        target, wanted = self._visible.target, self.home.settings.style
         if self.run.replay:
             return load_recording(self.run.target).styles[len(done)]
-        if self._bench.visible.workspace(start).only_file:
+        if self._visible.workspace(start).only_file:
             tiny = self._choice.is_tiny
             return search.next_style(done, tiny_model=tiny) if wanted == "auto" else wanted
         if wanted == "fence":
@@ -177,15 +204,16 @@ class Cycle:
     def _crew(self, done: list[Attempt]) -> Crew:
         settings, home = self.home.settings, self.home
         seconds = min(settings.attempt_seconds, search.seconds_left(self.run, done))
+        tokens = settings.attempt_tokens
+        if self._loan:
+            tokens = min(tokens, self._loan.tokens - sum(attempt.tokens for attempt in done))
         return Crew(
             home.blobs.get_snapshot(self.run.agent)
             if self.run.agent
             else source_of(home, "zencode"),
-            self._bench.visible.sandbox,
+            self._visible.sandbox,
             self._model,
-            Budget(
-                settings.attempt_steps, settings.attempt_tokens, seconds, settings.context_tokens
-            ),
+            Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
         )
 
     def _open(self, choice: Choice) -> Model:
@@ -208,9 +236,13 @@ class Cycle:
             f"Vision model: {Choice.model_validate(operating.model)}"
         )
 
+    @property
+    def _visible(self) -> VisibleBench:
+        return self._loan.bench if self._loan else self._bench.visible
+
     @cached_property
     def _bench(self) -> Bench:
-        basis = Basis.kept(self.home, self.run)
+        basis = Basis.kept(self.home, self.run.target, self.run.model_dump())
         if warning := packages_warning(basis):
             self.progress.warn(warning)
         opening = open_bench(self.home.settings, basis, self.progress, self._models, self.run.id)

@@ -11,7 +11,7 @@ from corpus.dependencies import declared_packages
 from corpus.proposal import Hints, Proposal, guard_command, propose
 from corpus.sandbox_only import Suspect, suspects
 from corpus.scorers.suite import run_suite, steady_cases
-from corpus.target import CONFIG
+from corpus.target import CONFIG, Target
 from quarantine.blobs import write_durably
 from quarantine.snapshot import take_snapshot
 from supervisor.cycles.bench import open_sandbox
@@ -41,11 +41,16 @@ def project_folder(path: Path) -> Path:
     return folder
 
 
-def draft(home: Home, folder: Path, hints: Hints, progress: Progress) -> Proposal:
-    """Nothing is written to the folder."""
+def draft(
+    home: Home, folder: Path, hints: Hints, progress: Progress, like: Target | None = None
+) -> Proposal:
+    """Nothing is written to the folder. `like` lends its sandbox, and what it includes."""
     progress.doing("Looking at the project")
     base = take_snapshot(folder, [CONFIG], [home.folder, home.settings.cache])
     proposal = propose(folder, base, hints)
+    if like:
+        proposal.sandbox = like.sandbox.model_dump(exclude_unset=True)
+        proposal.top["include"] = like.include
     if not hints.name:
         proposal.top["name"] = free_name(home, proposal.top["name"], folder)
     if not layout.suite_files(base):

@@ -10,6 +10,7 @@ from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice, choose_model, choose_vision_model
 from supervisor.models.replay import Recording, load_recording
 from supervisor.models.weights import local_weights
+from supervisor.settings import Settings
 from supervisor.store.basis import Basis
 from supervisor.store.events import events_of
 from supervisor.store.home import Home
@@ -54,12 +55,14 @@ def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wis
         attempts: int | None = min(len(recording.styles), wishes.attempts or len(recording.styles))
         seed, operating = recording.seed, _recorded_operating(home, recording, choice)
     else:
-        choice = _choose(home, wishes.model, registration, wishes)
+        choice = choose_for(home.settings, wishes.model, registration, wishes.download)
         usual = TINY_MODEL_ATTEMPTS if choice.is_tiny else DEFAULT_ATTEMPTS
         if wishes.via != "direct":
             usual = 1
         attempts = wishes.attempts or (None if wishes.seconds else usual)
-        operating = _operating(home, choice) if wishes.via == "operator" else None
+        operating = (
+            plan_operating(home, home.settings, choice) if wishes.via == "operator" else None
+        )
         seed = secrets.randbelow(1000) if wishes.seed is None else wishes.seed
     return Run(
         target=registration.name,
@@ -80,7 +83,7 @@ def replan(home: Home, run: Run, wishes: Wishes) -> None:
         return
     earlier = Choice.model_validate(run.model)
     name = wishes.model or home.settings.model or earlier.name
-    choice = _choose(home, name, home.get(Registration, run.target), wishes)
+    choice = choose_for(home.settings, name, home.get(Registration, run.target), wishes.download)
     if choice.origin == "served" != earlier.origin and not (wishes.model or home.settings.model):
         raise ModelError(  # a server's name for a model is no consent to download it
             f"The server at {earlier.address} no longer offers {earlier.name}.",
@@ -89,7 +92,7 @@ def replan(home: Home, run: Run, wishes: Wishes) -> None:
     run.model = choice.model_dump()
     if run.operating:  # the parser stays the one that it started with
         kept = {key: run.operating[key] for key in ("parser", "parser_target")}
-        run.operating = _operating(home, choice).model_dump() | kept
+        run.operating = plan_operating(home, home.settings, choice).model_dump() | kept
     if wishes.attempts or wishes.seconds:
         run.max_attempts, run.max_seconds = wishes.attempts, wishes.seconds
 
@@ -121,15 +124,17 @@ def recording_of(home: Home, run: Run) -> Recording:
     )
 
 
-def _choose(home: Home, name: str | None, registration: Registration, wishes: Wishes) -> Choice:
-    choice = choose_model(home.settings, name, example=registration.example)
-    if choice.offer_gb and not (wishes.download or local_weights(choice.name, home.settings.cache)):
+def choose_for(
+    settings: Settings, name: str | None, target: Registration | None, download: bool
+) -> Choice:
+    """Raises DownloadOffer and ModelError."""
+    choice = choose_model(settings, name, example=bool(target and target.example))
+    if choice.offer_gb and not (download or local_weights(choice.name, settings.cache)):
         raise DownloadOffer(choice)
     return choice
 
 
-def _operating(home: Home, text_model: Choice) -> Operating:
-    settings = home.settings
+def plan_operating(home: Home, settings: Settings, text_model: Choice) -> Operating:
     vision, parser = choose_vision_model(settings, text_model), source_of(home, settings.parser)
     if "action_parser.py" not in parser.files:
         raise SupervisorError(

@@ -35,10 +35,12 @@ def pick(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
     return best(run, attempts) or next((a for a in reversed(attempts) if a.shipped), None)
 
 
-def next_start(run: Run, attempts: Sequence[Attempt]) -> str:
+def next_start(run: Run, attempts: Sequence[Attempt], origin: str | None = None) -> str:
     """Build on the best so far, but start every third attempt afresh, to leave a dead end."""
     leader = best(run, attempts)
-    return leader.snapshot if leader and len(attempts) % 3 != 2 else run.base
+    if len(attempts) % 3 == 2:
+        return origin or run.base
+    return leader.snapshot if leader else run.base
 
 
 def next_style(attempts: Sequence[Attempt], *, tiny_model: bool) -> Style:
@@ -80,7 +82,7 @@ def why_no_candidate(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str]:
     if run.is_solved_by(None):
         return (
             "No visible case fails, so there is nothing to work on.",
-            "Add a case or a test that fails. `coldframe init` shows where the target stands.",
+            "Add a case or a test that fails.",
         )
     if not attempts:
         return "It was stopped before any attempt had finished.", "Start another cycle."

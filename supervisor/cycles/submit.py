@@ -83,6 +83,7 @@ def score_again(home: Home, candidate_id: str, progress: Progress) -> Candidate:
         sha256=home.blobs.put(pack(candidate.target, basis.base, changes)),
         origin=f"{candidate.origin}; carried over from candidate {candidate.id}",
         replay=candidate.replay,
+        uncontained=candidate.uncontained,
     )
     with bench_for(home, basis, progress) as bench:
         assess(home, bench, carried)

@@ -37,7 +37,7 @@ def cut_short(home: Home, target: str, wishes: Wishes) -> Run | None:
     for run, status in unfinished(home):
         same = run.replay if wishes.replay else (run.replay, run.via) == (False, wishes.via)
         same = same and run.target == target and wishes.seed in (None, run.seed)
-        if same and status in ("paused", "interrupted"):
+        if same and not run.goal and status in ("paused", "interrupted"):
             return run
     return None
 

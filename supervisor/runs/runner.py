@@ -1,8 +1,8 @@
-"""Start, adopt and stop cycles, each in a thread of the process that owns it."""
+"""Start, adopt and stop cycles and goals, each in a thread of the process that owns it."""
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Self
 
@@ -11,9 +11,13 @@ from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 from sandbox.process import POLL_SECONDS
 from supervisor.cycles.cycle import Cycle
 from supervisor.errors import SupervisorError
+from supervisor.goals.loop import GoalLoop, Manner
 from supervisor.runs import workflow
+from supervisor.runs.awake import kept_awake
+from supervisor.runs.goals import take_goal
 from supervisor.runs.ownership import claim
 from supervisor.store.events import RunProgress
+from supervisor.store.goal_tables import Goal
 from supervisor.store.home import Home
 from supervisor.store.tables import Run, new_id
 
@@ -72,42 +76,66 @@ class Runner:
                 self._home.update_run(
                     run.id, status="running", workflow=None, outcome="", remedy=""
                 )
-            thread = threading.Thread(
-                target=self._drive, args=(run.id, resources.pop_all()), daemon=True
-            )
-        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
-        thread.start()
-        return thread
+            return self._in_thread(self._drive, run.id, resources.pop_all())
+
+    def pursue(self, goal: Goal, manner: Manner | None, **changes: bool) -> threading.Thread:
+        """Run the goal until it rests. With no `manner` it is run as before, but for `changes`."""
+        ownership = take_goal(self._home, goal, manner, changes)
+        return self._in_thread(self._pursue, goal.id, ownership)
 
     def stop(self, run_id: str) -> None:
         """End the attempts and quarantine the best so far, whichever process owns the run."""
         self._home.update_run(run_id, stop_requested=True)
         run = self._home.get(Run, run_id)
-        if run.status in ("running", "paused") and (lock := claim(self._home, run_id, patience=0)):
+        if (
+            not run.goal
+            and run.status in ("running", "paused")
+            and (lock := claim(self._home, run_id, patience=0))
+        ):
             lock.release()
             self.start(run)
 
-    def _drive(self, run_id: str, ownership: ExitStack) -> None:
-        with ownership, ExitStack() as resources:
-            try:
-                self._launch()
-                progress = RunProgress(self._home, run_id, self._interrupted)
-                workflow.owned[run_id] = cycle = Cycle(self._home, run_id, progress, resources)
-                resources.callback(workflow.owned.pop, run_id)
-                self._run_workflow(cycle.run)
-            except Exception as error:
-                workflow.halt(self._home, run_id, error)
+    def _in_thread(
+        self, work: Callable[[str, ExitStack], None], name: str, ownership: ExitStack
+    ) -> threading.Thread:
+        def own() -> None:
+            with ownership, ExitStack() as resources:
+                resources.enter_context(kept_awake(self._home.settings))
+                work(name, resources)
 
-    def _run_workflow(self, run: Run) -> None:
-        left = DBOS.get_workflow_status(run.workflow) if run.workflow else None
+        thread = threading.Thread(target=own, daemon=True)
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+        thread.start()
+        return thread
+
+    def _drive(self, run_id: str, resources: ExitStack) -> None:
+        try:
+            progress = RunProgress(self._home, run_id, self._interrupted)
+            workflow.owned[run_id] = cycle = Cycle(self._home, run_id, progress, resources)
+            resources.callback(workflow.owned.pop, run_id)
+            self._run_workflow(cycle.run, workflow.cycle_workflow)
+        except Exception as error:
+            workflow.halt(self._home, run_id, error)
+
+    def _pursue(self, goal_id: str, resources: ExitStack) -> None:
+        workflow.loops[goal_id] = loop = GoalLoop(self._home, goal_id, self._interrupted, resources)
+        resources.callback(workflow.loops.pop, goal_id)
+        try:
+            self._run_workflow(loop.goal, workflow.goal_workflow)
+        except Exception as error:
+            loop.halt(error)
+
+    def _run_workflow(self, row: Run | Goal, function: Callable[[str], str]) -> None:
+        self._launch()
+        left = DBOS.get_workflow_status(row.workflow) if row.workflow else None
         if left and left.status in ("PENDING", "ENQUEUED") and left.app_version == workflow.VERSION:
             adopted = DBOS.resume_workflow(left.workflow_id, queue_name=self._executor)
             adopted.get_result(polling_interval_sec=POLL_SECONDS)
             return
-        workflow_id = f"{run.id}-{new_id()}"
-        self._home.update_run(run.id, workflow=workflow_id)
+        workflow_id = f"{row.id}-{new_id()}"
+        self._home.update(row, workflow=workflow_id)
         with SetWorkflowID(workflow_id):
-            workflow.cycle_workflow(run.id)
+            function(row.id)
 
     def _launch(self) -> None:
         with self._launching, self._home.lock("migration"):

@@ -1,4 +1,4 @@
-"""The cycle as a DBOS workflow. Steps exchange a run's id and a tag, and nothing else."""
+"""Cycles and goals as DBOS workflows. Steps exchange an id and a tag, and nothing else."""
 
 import logging
 from collections.abc import Callable
@@ -9,12 +9,33 @@ from sandbox.errors import Stopped
 from supervisor.cycles.cycle import Cycle
 from supervisor.cycles.plan import attempts_of
 from supervisor.errors import EXPECTED, explain
+from supervisor.goals.loop import GoalLoop
 from supervisor.store.home import Home
 
 VERSION = "1"  # bump it when the steps change; older runs then restart from their rows
 
 owned: dict[str, Cycle] = {}
 """The cycles whose locks this process holds."""
+
+loops: dict[str, GoalLoop] = {}
+"""The same for goals."""
+
+
+@DBOS.workflow(name="goal", max_recovery_attempts=None)
+def goal_workflow(goal_id: str) -> str:
+    while (outcome := _iterate(goal_id)) == "again":
+        pass
+    return outcome
+
+
+@DBOS.step(name="iterate")
+def _iterate(goal_id: str) -> str:
+    loop = loops[goal_id]
+    try:
+        return "again" if loop.iterate() and not loop.goal.wishes["once"] else "over"
+    except Exception as error:
+        loop.halt(error)
+        return "halted"
 
 
 @DBOS.workflow(name="cycle", max_recovery_attempts=None)

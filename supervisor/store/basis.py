@@ -1,12 +1,12 @@
 """What a verdict rests on: a target's configuration, its cases and its source."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from sqlmodel import col, select
 
@@ -92,14 +92,14 @@ class Basis:
         return self.columns
 
     @classmethod
-    def kept(cls, home: Home, row: Run) -> "Basis":
-        blobs = home.blobs
+    def kept(cls, home: Home, target: str, columns: Mapping[str, Any]) -> "Basis":
+        blobs, revealed = home.blobs, columns["revealed"]
         return cls(
-            blobs.get(row.config),
-            blobs.get(row.cases),
-            blobs.get_snapshot(row.base),
-            revealed=frozenset(json.loads(blobs.get(row.revealed)) if row.revealed else ()),
-            packages=packages_of(home.get(Registration, row.target)),
+            blobs.get(columns["config"]),
+            blobs.get(columns["cases"]),
+            blobs.get_snapshot(columns["base"]),
+            revealed=frozenset(json.loads(blobs.get(revealed)) if revealed else ()),
+            packages=packages_of(home.get(Registration, target)),
         )
 
     @property
@@ -133,7 +133,10 @@ def current_basis(home: Home, registration: Registration, cases: Path | None = N
 
 def registered_basis(home: Home, registration: Registration, cases: Path | None = None) -> Basis:
     """The caller holds `source_lock`."""
-    basis = read_basis(home, Path(registration.folder), cases)
+    folder, config = Path(registration.folder), registration.config
+    basis = read_basis(home, folder, cases, config.encode() if config else None)
+    if config and (folder / CONFIG).exists():  # what the folder's own target hides stays hidden
+        basis = replace(basis, base=read_basis(home, folder).base)
     if basis.target.name != registration.name:
         raise CorpusError(
             f"The target {registration.name} now calls itself {basis.target.name} in its {CONFIG}.",

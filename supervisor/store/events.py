@@ -14,6 +14,11 @@ from supervisor.store.tables import Event, Run
 _STOP_POLL_SECONDS = 0.2
 
 
+def storable(text: str) -> str:
+    """PostgreSQL cannot store a NUL, and no database half of a surrogate pair."""
+    return text.replace("\0", "\u2400").encode(errors="replace").decode()
+
+
 class RunProgress:
     """Stops for two reasons: a person pressed Stop, or this process is ending."""
 
@@ -53,7 +58,7 @@ class AttemptTranscript:
     number: int
 
     def record(self, kind: str, text: str, **details: Any) -> None:
-        text = text.replace("\0", "\u2400")  # PostgreSQL cannot store it
+        text = storable(text)
         self.home.save(
             Event(run=self.run_id, attempt=self.number, kind=kind, text=text, details=details)
         )

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 from sqlalchemy import update
+from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, SQLModel, col
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -68,7 +69,7 @@ class Home:
         with self.transaction() as session:
             if row := session.get(table, key):
                 return row
-        noun = "cycle" if table is Run else table.__name__.lower()
+        noun = {"Run": "cycle", "Pursuit": "run"}.get(table.__name__, table.__name__.lower())
         raise NotFound(
             f"There is no {noun} {key!r}.", "Check the address, or pick one from the list."
         )
@@ -79,6 +80,13 @@ class Home:
 
     def first(self, query: SelectOfScalar[T]) -> T | None:
         return next(iter(self.all(query.limit(1))), None)
+
+    def update(self, row: Any, **values: Any) -> None:
+        """Only these columns, since another process may be writing the others."""
+        with self.transaction() as session:
+            session.exec(update(type(row)).where(type(row).id == row.id).values(**values))
+        for name, value in values.items():
+            set_committed_value(row, name, value)
 
     def update_run(self, run_id: str, **values: Any) -> None:
         with self.transaction() as session:

@@ -14,7 +14,7 @@ def new_id() -> str:
     return secrets.token_hex(5)
 
 
-def _now() -> Any:
+def now_field() -> Any:
     return Field(default_factory=time.time, sa_type=Double)
 
 
@@ -28,6 +28,7 @@ class Registration(SQLModel, table=True):
     # What the project declared when the person last added or rebuilt it.
     packages: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     survey: str | None = None  # the blob of the newest one
+    config: str | None = None  # in place of the folder's coldframe.toml, if a goal made the target
 
 
 class Reveal(SQLModel, table=True):
@@ -36,7 +37,7 @@ class Reveal(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     target: str = Field(index=True)
     cases: dict[str, str] = Field(sa_type=JSON)  # each one's id by its key, or test files by path
-    created: float = _now()
+    created: float = now_field()
 
 
 class Run(SQLModel, table=True):
@@ -53,6 +54,7 @@ class Run(SQLModel, table=True):
     max_attempts: int | None = None
     max_seconds: float | None = None
     agent: str | None = None  # the snapshot of ZenCode that it works with
+    goal: str | None = None  # if it is a goal's task, which ships nothing and shares its id
     via: str = "direct"  # direct, operator or page
     operating: dict[str, Any] | None = Field(default=None, sa_type=JSON)
 
@@ -71,7 +73,7 @@ class Run(SQLModel, table=True):
     base_value: float | None = Field(default=None, sa_type=Double)
     outcome: str = ""  # why it paused, failed or left no candidate
     remedy: str = ""
-    created: float = _now()
+    created: float = now_field()
 
     @property
     def replay(self) -> bool:
@@ -122,10 +124,12 @@ class Candidate(SQLModel, table=True):
     attempt: int | None = None
     origin: str
     replay: bool = False
+    uncontained: bool = False  # an agent on the host had a hand in it
+    announced: bool = False  # to the webhook
     verdict: str = ""  # as of the newest scoring, like the headline
     headline: str = ""
     state: str = Field(default="waiting", index=True)  # or applied, undone, rejected, carried
-    created: float = _now()
+    created: float = now_field()
 
 
 class Scoring(SQLModel, table=True):
@@ -141,7 +145,7 @@ class Scoring(SQLModel, table=True):
     image_setting: str | None
     hidden_set: str | None = Field(index=True)  # None if the candidate never ran on it
     evidence: dict[str, Any] = Field(sa_type=JSON)
-    created: float = _now()
+    created: float = now_field()
 
 
 class Decision(SQLModel, table=True):
@@ -155,7 +159,7 @@ class Decision(SQLModel, table=True):
     )
     reason: str = ""  # for a commit, its name; for a carry over, the new candidate
     journal: str | None = Field(default=None, unique=True)
-    created: float = _now()
+    created: float = now_field()
 
 
 class Event(SQLModel, table=True):
@@ -167,4 +171,4 @@ class Event(SQLModel, table=True):
     kind: str
     text: str
     details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
-    created: float = _now()
+    created: float = now_field()

@@ -29,8 +29,20 @@ def add_target(home: Home, folder: Path, *, anew: bool = True) -> Registration:
         if registration.folder != str(folder):
             registration.folder, registration.example, anew = str(folder), False, True
         if anew:
+            registration.config = None
             _take_packages(registration, basis)
             home.save(registration)
+    return registration
+
+
+def add_derived_target(home: Home, folder: Path, config: str) -> Registration:
+    """A target whose configuration lies in the home, so that nothing is written to the folder."""
+    basis = check_target(home, folder, config.encode())
+    registration = Registration(name=basis.target.name, folder=str(folder), config=config)
+    with home.lock("targets"):
+        _take_packages(registration, basis)
+        with home.transaction() as session:
+            session.merge(registration)
     return registration
 
 
@@ -90,8 +102,8 @@ def _claim_name(home: Home, name: str, folder: Path) -> None:
 def _holder(home: Home, name: str, folder: Path) -> str | None:
     if not (known := _registered(home, name)):
         return "a built-in target" if name in BUILT_IN else None
-    is_other = known.folder != str(folder) and Path(known.folder, CONFIG).exists()
-    return known.folder if is_other else None
+    is_there = Path(known.folder, "" if known.config else CONFIG).exists()
+    return known.folder if is_there and known.folder != str(folder) else None
 
 
 def find_target(home: Home, name: str) -> Registration:

@@ -20,3 +20,10 @@ def running_dashboard(home: Home) -> str | None:
             return f"http://127.0.0.1:{path.name.removeprefix(_PREFIX)}"
         lock.release()
     return None
+
+
+def where_to_find(home: Home, page: str) -> str:
+    dashboard = running_dashboard(home)
+    return (
+        f"at {dashboard}{page}" if dashboard else f"with `coldframe serve` or `make run`, at {page}"
+    )

@@ -10,11 +10,24 @@ from starlette.exceptions import HTTPException
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
-from supervisor.web import candidates, chores, cycles, operating, overview, targets
+from supervisor.web import (
+    candidates,
+    chores,
+    cycles,
+    goals,
+    inbox,
+    operating,
+    overview,
+    reports,
+    targets,
+)
 from supervisor.web.gate import Gate
 from supervisor.web.rendering import problem
 
-ROUTERS = tuple(part.router for part in (overview, targets, cycles, candidates, operating, chores))
+ROUTERS = tuple(
+    part.router
+    for part in (overview, inbox, goals, reports, targets, cycles, candidates, operating, chores)
+)
 
 
 def create_app(home: Home, runner: Runner, work: chores.Chores, gate: Gate) -> FastAPI:
@@ -31,7 +44,7 @@ def create_app(home: Home, runner: Runner, work: chores.Chores, gate: Gate) -> F
 
 def _as_page(request: Request, error: Exception) -> Response:
     on_a_thing = request.method == "POST" and request.url.path.startswith(
-        ("/cycles/", "/candidates/")
+        ("/cycles/", "/candidates/", "/goals/", "/inbox/")
     )
     back = request.url.path.rpartition("/")[0] if on_a_thing else "/"
     if isinstance(error, HTTPException):

@@ -5,12 +5,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
+from sqlmodel import select
 
 from quarantine.archive import unpack
 from quarantine.diff import diff
 from quarantine.merge import carry_over
 from supervisor.cycles.submit import score_again
 from supervisor.errors import EXPECTED, explain
+from supervisor.goals.staging import contributions
 from supervisor.review import decide
 from supervisor.review.committing import Committer
 from supervisor.review.exports import export
@@ -18,6 +20,7 @@ from supervisor.review.standing import decisions_on, moved_since, newest_apply
 from supervisor.store.basis import current_basis
 from supervisor.store.events import events_of
 from supervisor.store.evidence import Evidence, newest_scoring, times_consulted
+from supervisor.store.goal_tables import Task
 from supervisor.store.tables import Candidate, Registration
 from supervisor.web.context import TheChores, TheHome
 from supervisor.web.highlight import highlight
@@ -49,6 +52,7 @@ def show(candidate_id: str, home: TheHome) -> Response:
     except EXPECTED as error:
         obstacle = explain(error)
     newest = newest_apply(home, candidate.target)
+    last_task = home.first(select(Task).where(Task.id == candidate.id))
     return page(
         "candidate.html",
         candidate=candidate,
@@ -66,6 +70,7 @@ def show(candidate_id: str, home: TheHome) -> Response:
         obstacle=obstacle,
         applied_later=newest.candidate if newest and newest.candidate != candidate_id else None,
         decisions=decisions_on(home, candidate_id),
+        tasks=contributions(home, last_task) if last_task else [],
         transcript=events_of(home, candidate.run, candidate.attempt) if candidate.run else [],
     )
 

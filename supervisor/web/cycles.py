@@ -98,7 +98,7 @@ def resume(run_id: str, home: TheHome, runner: TheRunner) -> Response:
 
 
 def go_on(home: Home, runner: Runner, run: Run) -> None:
-    if status_of(home, run) in ("paused", "interrupted"):
+    if not run.goal and status_of(home, run) in ("paused", "interrupted"):
         replan(home, run, Wishes())
         runner.start(run)
 

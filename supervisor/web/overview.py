@@ -6,8 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from sqlmodel import col, select
 
+from corpus.target import parse_target
 from operators.roster import Operator
 from supervisor.errors import EXPECTED
+from supervisor.goals.records import forest
 from supervisor.models.replay import recorded_examples
 from supervisor.review.teaching import unread_replies
 from supervisor.runs.ownership import recent_cycles, unfinished
@@ -18,6 +20,7 @@ from supervisor.store.shipped import is_outdated, kind_of
 from supervisor.store.tables import Candidate, Event, Registration, Run
 from supervisor.store.targets import list_targets
 from supervisor.web.context import TheHome
+from supervisor.web.goals import branches
 from supervisor.web.rendering import page
 
 router = APIRouter()
@@ -32,6 +35,7 @@ def overview(home: TheHome, older: Annotated[int, Query(ge=0, le=10**6)] = 0) ->
     candidates = home.all(query)
     return page(
         "overview.html",
+        branches=branches(home, forest(home)),
         candidates=candidates[:_PAGE],
         older=older,
         has_older=len(candidates) > _PAGE,
@@ -57,6 +61,8 @@ def _operators(home: Home) -> dict[str, tuple[Run, list[Event]] | None]:
 
 def _task(registration: Registration) -> str:
     try:
+        if registration.config:
+            return parse_target(registration.config.encode()).task
         return read_config(Path(registration.folder))[1].task
     except EXPECTED as error:
         return str(error)

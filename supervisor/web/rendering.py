@@ -2,7 +2,6 @@
 
 import json
 import re
-from datetime import datetime
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -12,6 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from operators.coordinates import SIZE
+from supervisor.durations import span, when
+from supervisor.goals.agents.catalogue import label
 from supervisor.web.highlight import visible
 
 _TEMPLATES = Environment(
@@ -35,12 +36,14 @@ def _called(call: dict[str, str]) -> str:
 
 
 _TEMPLATES.filters["called"] = _called
+_TEMPLATES.filters["agent"] = label
 _TEMPLATES.globals["screen"] = SIZE
 _TEMPLATES.filters["visible"] = visible
 _TEMPLATES.filters["prose"] = lambda text: Markup(
-    re.sub(r"`([^`<\n]+)`", r"<code>\1</code>", visible(text))
+    re.sub(r"`([^`<\n]+)`", r"<code>\1</code>", str(visible(text)))
 )
-_TEMPLATES.filters["when"] = lambda at: datetime.fromtimestamp(at).strftime("%-d %b %H:%M")
+_TEMPLATES.filters["when"] = when
+_TEMPLATES.filters["span"] = span
 
 
 def page(template: str, code: int = 200, **values: Any) -> HTMLResponse:

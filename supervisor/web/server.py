@@ -13,6 +13,7 @@ import uvicorn
 from supervisor.errors import EXPECTED, SupervisorError, explain
 from supervisor.runs.ownership import unfinished
 from supervisor.runs.runner import Runner
+from supervisor.runs.schedule import scheduling
 from supervisor.store.basis import source_lock
 from supervisor.store.home import Home
 from supervisor.store.targets import list_targets
@@ -38,7 +39,7 @@ def serve_dashboard(home: Home, port: int | None, *, open_browser: bool) -> None
             timeout_graceful_shutdown=5,
         )
         _recover(home, runner)
-        with announced(home, port), suppress(KeyboardInterrupt):
+        with announced(home, port), scheduling(home, runner), suppress(KeyboardInterrupt):
             _print(
                 f"The dashboard is running; Ctrl-C ends it. Sign in with this link:\n{gate.link}"
             )

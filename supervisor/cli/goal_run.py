@@ -1,0 +1,120 @@
+"""`coldframe run`: pursue goals one after another, and follow each to its rest."""
+
+import threading
+import time
+from contextlib import ExitStack
+
+import typer
+
+from supervisor.cli.goal_views import as_data, describe
+from supervisor.cli.terminal import Terminal
+from supervisor.errors import EXPECTED, SupervisorError, explain
+from supervisor.goals import inbox, records
+from supervisor.goals.agents.catalogue import label
+from supervisor.goals.loop import GoalLoop, Manner
+from supervisor.goals.planning import next_opening, write_task
+from supervisor.goals.webhook import announce
+from supervisor.goals.workshop import Workshop
+from supervisor.runs.goals import take_goal, to_run
+from supervisor.store.events import latest_act
+from supervisor.store.goal_tables import Goal, Status
+from supervisor.store.home import Home
+from supervisor.web.address import where_to_find
+
+STALLED = 3
+_REFRESH_SECONDS = 0.1
+
+
+def run_goals(home: Home, terminal: Terminal, name: str | None, manner: Manner) -> None:
+    """One goal's fault does not keep the others from their night's work."""
+    chosen = records.find_goal(home, name) if name else None
+    goals, faults = to_run(home, chosen), []
+    from supervisor.runs.runner import Runner  # slow to import, so only once the input is good
+
+    try:
+        with Runner(home) as runner:
+            for goal in goals:
+                terminal.say(f"Goal {goal.id}: {goal.text} (agent: {label(goal.agent)})", "bold")
+                seen = max((note.id for note in records.notes_of(home, goal.id, most=1)), default=0)
+                inbox.withdraw(home, goal, "trouble")
+                try:
+                    _follow(home, terminal, goal, runner.pursue(goal, manner), seen)
+                except SupervisorError as error:
+                    faults.append(" ".join(explain(error)))
+                faults += [ask.text for ask in inbox.open_asks(home, goal) if ask.kind == "trouble"]
+                tell_webhook(home, terminal)
+    except KeyboardInterrupt:
+        terminal.say("Interrupted. The same command goes on from there.")
+        raise
+    shown = list(records.tree(home, home.get(Goal, chosen.id))) if chosen else records.forest(home)
+    shown = [(depth, goal) for depth, goal in shown if not (goal.paused or goal.archived)]
+    lines = [line for depth, goal in shown for line in ("", *describe(home, goal, depth))]
+    lines = lines or ['There is no goal to run. Add one with `coldframe goal add "TEXT"`.']
+    lines += (
+        [f"\nThings wait for you {where_to_find(home, '/inbox')}"]
+        if inbox.count_waiting(home)
+        else []
+    )
+    value = as_data(home, [goal for _, goal in shown])
+    value |= {"error": {"message": faults[0], "remedy": "Then run it again."}} if faults else {}
+    terminal.result(value, *lines)
+    for fault in faults:
+        terminal.say(f"Error: {fault}", "bold red")
+    if faults or any(goal.status == Status.STALLED for _, goal in shown):
+        raise typer.Exit(1 if faults else STALLED)
+
+
+def preview(home: Home, terminal: Terminal, name: str | None) -> None:
+    """From the newest observations. It measures nothing, asks no model and saves no task."""
+    goals, lines = to_run(home, records.find_goal(home, name) if name else None), []
+    value = as_data(home, goals)
+    for goal, facts in zip(goals, value["goals"], strict=True):
+        lines += describe(home, goal)
+        is_open = goal.accepted and goal.status in (
+            Status.ACTIVE,
+            Status.WAITING,
+            Status.OUT_OF_BUDGET,
+        )
+        facts["task"] = None
+        if is_open and not inbox.is_flagged(home, goal) and (opening := next_opening(home, goal)):
+            with Workshop(home, goal, terminal) as shop:
+                task = write_task(shop, opening, "", by_model=False)
+            facts["task"] = task.model_dump(include={"title", "dimension", "why", "scope", "check"})
+            lines += [
+                f"  Next task: {task.title}",
+                *(f"    {key}: {getattr(task, key)}" for key in ("why", "scope", "check")),
+            ]
+    terminal.result(value, *lines, "A dry run: nothing was measured or changed.")
+
+
+def observe_only(home: Home, goal: Goal) -> None:
+    with take_goal(home, goal, None, {"work": False, "afresh": False}), ExitStack() as resources:
+        loop = GoalLoop(home, goal.id, threading.Event(), resources)
+        if not goal.paused:
+            loop.iterate()
+
+
+def tell_webhook(home: Home, terminal: Terminal) -> None:
+    try:
+        announce(home)
+    except EXPECTED as error:
+        terminal.warn(" ".join(explain(error)))
+
+
+def _follow(
+    home: Home, terminal: Terminal, goal: Goal, thread: threading.Thread, seen: int
+) -> None:
+    running = True
+    while running:
+        time.sleep(_REFRESH_SECONDS)  # Ctrl-C during `join` would mark the thread as ended
+        running = thread.is_alive()
+        for note in records.notes_of(home, goal.id, after=seen):
+            if note.kind != "ethics" or not note.text.startswith("pass"):
+                text = f"Ethics: {note.text}" if note.kind == "ethics" else note.text
+                terminal.say(text, "" if note.kind == "progress" else "yellow")
+            seen = note.id
+        if doing := home.get(Goal, goal.id).doing:
+            task = records.task_at_work(home, goal)
+            terminal.doing(
+                doing + (latest_act(home, task.id) if task and doing.endswith("working") else "")
+            )

@@ -1,0 +1,153 @@
+"""Goals in words: `status`, `report`, `goal list` and `goal show`."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rich.text import Text
+
+from supervisor.cli.terminal import Terminal
+from supervisor.durations import span, when
+from supervisor.goals import inbox, records, reports
+from supervisor.goals.agents.catalogue import label
+from supervisor.goals.standing import outlook, standings
+from supervisor.goals.summary import reason_of, summary_of
+from supervisor.store.goal_tables import Goal, Status
+from supervisor.store.home import Home
+from supervisor.web.address import where_to_find
+
+_COLOURS: dict[str, str] = {
+    Status.COMPLETE: "green",
+    Status.AWAITING: "cyan",
+    Status.STALLED: "red",
+    Status.OUT_OF_BUDGET: "yellow",
+}
+_NONE = 'There are no goals. Add one: coldframe goal add "Increase test coverage to 90%"'
+_TASKS_SHOWN = 10
+
+
+def show_status(home: Home, terminal: Terminal) -> None:
+    goals = records.forest(home)
+    lines = [line for depth, goal in goals for line in (*describe(home, goal, depth), "")] or [
+        _NONE
+    ]
+    waiting = [f"goal {ask.goal}: {ask.title}" for ask in inbox.open_asks(home)]
+    waiting += [
+        f"candidate {c.id} for {c.target}: {c.verdict}" for c in inbox.waiting_candidates(home)
+    ]
+    if waiting:
+        lines += [
+            Text(f"Waiting for you {where_to_find(home, '/inbox')}", "bold"),
+            *(f"  {w}" for w in waiting),
+        ]
+    trust = {agent: records.trust_in(home, agent) for agent in records.agents_used(home)}
+    lines += [f"Trust: {', '.join(f'{label(a)} {n}' for a, n in trust.items())}"] if trust else []
+    terminal.result(
+        {**as_data(home, [goal for _, goal in goals]), "waiting": waiting, "trust": trust}, *lines
+    )
+
+
+def show_list(home: Home, terminal: Terminal, *, archived: bool) -> None:
+    goals = [
+        (d, goal)
+        for d, goal in records.forest(home, archived=archived)
+        if archived or not goal.archived
+    ]
+    lines: list[Text | str] = [_headline(goal, depth) for depth, goal in goals]
+    terminal.result(as_data(home, [goal for _, goal in goals]), *(lines or [_NONE]))
+
+
+def show_goal(home: Home, terminal: Terminal, name: str) -> None:
+    goal = records.find_goal(home, name)
+    tasks, lines = records.tasks_of(home, goal), in_detail(home, goal)
+    for task in tasks[-_TASKS_SHOWN:]:
+        lines += ["", Text(f"Loop {task.loop}, {task.verdict or task.state}: {task.title}", "bold")]
+        facts = {
+            "why": task.why,
+            "written by": task.author,
+            "check": task.checked,
+            "review": task.review,
+        }
+        lines += [f"  {what}: {text.splitlines()[0]}" for what, text in facts.items() if text]
+    fields = {
+        "id",
+        "loop",
+        "dimension",
+        "title",
+        "why",
+        "author",
+        "agent",
+        "verdict",
+        "checked",
+        "review",
+        "report",
+    }
+    value = {
+        "goal": asdict(summary_of(home, goal)),
+        "tasks": [task.model_dump(include=fields) for task in tasks],
+    }
+    terminal.result(value, *lines)
+
+
+def show_report(home: Home, terminal: Terminal, name: str | None, period: str) -> None:
+    if period == "run":
+        report = reports.newest_run_report(home, records.find_goal(home, name) if name else None)
+    else:
+        report = reports.period_report(home, period)
+    terminal.result({"markdown": report.markdown(), **report.figures}, report.markdown().rstrip())
+
+
+def as_data(home: Home, goals: list[Goal]) -> dict[str, Any]:
+    return {"goals": [asdict(summary_of(home, goal)) for goal in goals]}
+
+
+def in_detail(home: Home, goal: Goal) -> list[Text | str]:
+    return [
+        line
+        for depth, one in records.tree(home, goal)
+        for line in describe(home, one, depth, evidence=True)
+    ]
+
+
+def describe(home: Home, goal: Goal, depth: int = 0, *, evidence: bool = False) -> list[Text | str]:
+    lines = []
+    for one in standings(home, goal):
+        dimension, applied, (pace, counter) = one.dimension, one.applied, outlook(home, one)
+        values = (
+            f"{one.words(applied)} applied, {one.words(one.staged)} staged"
+            if one.staged
+            else one.words(applied)
+        )
+        lines.append(f"{dimension.name}: {values}; the aim is {dimension.aim}")
+        if evidence:
+            every = "" if dimension.on_target else f", every {span(dimension.every)}"
+            lines.append(
+                f"  source{', proposed by a model' * dimension.proposed}: "
+                f"{dimension.described}{every}"
+            )
+        if applied and (evidence or applied.value is None):
+            lines.append(
+                f"  evidence, {applied.layer}, {when(applied.created)}: {applied.evidence}"
+            )
+        lines += [f"  {pace}"] if pace else []
+        lines += (
+            [f"  counter-proposal: {counter.aim} (coldframe goal edit {goal.id} --counter)"]
+            if counter
+            else []
+        )
+    if goal.dimensions:
+        facts = [f"agent {label(goal.agent)}", f"loops {records.loops_of(home, goal)}"]
+        facts += [f"target {goal.target}"] if goal.target else []
+        lines.append(
+            ", ".join([*facts, *([f"deadline {when(goal.deadline)}"] if goal.deadline else [])])
+        )
+    lines.append(reason_of(home, goal))
+    return [_headline(goal, depth), *(f"{'  ' * (depth + 1)}{line}" for line in lines)]
+
+
+def _headline(goal: Goal, depth: int) -> Text:
+    state = "archived" if goal.archived else "paused" if goal.paused else goal.status
+    uncontained = "" if label(goal.agent) == goal.agent else f"  [{label(goal.agent)}]"
+    colour = f"bold {_COLOURS.get(state, '')}"
+    return Text.assemble(
+        f"{'  ' * depth}{goal.id}  ", (state, colour), f"  {goal.text}{uncontained}"
+    )

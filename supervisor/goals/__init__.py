@@ -1,0 +1,1 @@
+"""Goals: what should become true, and the loop that pursues it."""

@@ -1,0 +1,1 @@
+"""Those who do a goal's tasks, behind one interface."""

@@ -1,0 +1,101 @@
+"""Hand a task to its agent. The one way to an agent leads through the gate and the person."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from sandbox.errors import Stopped
+from supervisor.cycles.plan import DownloadOffer
+from supervisor.errors import EXPECTED, AgentError, ModelError
+from supervisor.goals import inbox
+from supervisor.goals.agents.agent import Agent, Delivery, Order
+from supervisor.goals.agents.catalogue import AGENTS, label, usable_agent
+from supervisor.goals.gate import rule_on
+from supervisor.goals.records import trust_in
+from supervisor.goals.rules.trust import why_ask
+from supervisor.goals.standing import Standing
+from supervisor.goals.workshop import Workshop
+from supervisor.store.goal_tables import Task
+
+
+def delegate(
+    shop: Workshop, standing: Standing, task: Task, seconds: float, tokens: int
+) -> Delivery | None:
+    """None if the task now waits for the person, or has ended without any agent's work."""
+    home, goal = shop.home, standing.goal
+    kind: Callable[[Any], Agent] = usable_agent(shop.settings, task.agent)
+    agent = kind(shop if task.contained else shop.settings)
+    order = _order(shop, task, seconds, tokens)
+    if not task.ethics:
+        ruling = rule_on(shop, goal, "task", task.title, f"{task.title}\n{order.text}")
+        home.update(task, ethics=f"{ruling.word}: {ruling.reason}")
+    if task.ethics.startswith("reject"):
+        end(shop, task, "refused", f"The ethics gate said {task.ethics}")
+        return None
+    if not _is_allowed(shop, standing, task, agent, order):
+        return None
+    home.update(task, state="working")
+    shop.progress.doing(f"Loop {task.loop}: {label(task.agent)} is working")
+    began = time.monotonic()
+    try:
+        delivery = agent.work(order, shop.progress)
+    except (DownloadOffer, ModelError, AgentError) as error:
+        if task.basis or not task.contained:
+            raise
+        why = "there is no model" if isinstance(error, DownloadOffer) else error
+        inbox.ask(
+            home,
+            goal,
+            "text",
+            f"Over to you: {task.title}",
+            f"No agent could write a plan: {why}",
+            subject=task.id,
+            once=True,
+        )
+        end(shop, task, "handed", "It went to the person.")
+        return None
+    except Exception as error:
+        if isinstance(error, (*EXPECTED, Stopped)) or task.agent in AGENTS.built_in:
+            raise
+        delivery = Delivery(failure=f"the plugin crashed: {error!r:.300}")
+    home.update(task, seconds=task.seconds + time.monotonic() - began, tokens=delivery.tokens)
+    return delivery
+
+
+def end(shop: Workshop, task: Task, verdict: str, why: str) -> None:
+    """No agent has worked on it, so no trust changes. On a source, it still counts as a loop."""
+    state = "verified" if task.basis and verdict != "dropped" else "done"
+    shop.home.update(task, state=state, verdict=verdict, checked=why, ended=time.time())
+
+
+def _order(shop: Workshop, task: Task, seconds: float, tokens: int) -> Order:
+    files = shop.home.blobs.get_snapshot(task.start) if task.start else None
+    editable = shop.basis_of(task).target.editable if files else []
+    rules = f"Change only these files: {task.scope}" if files else ""
+    text = "\n\n".join(filter(None, [task.text, task.advice, rules]))
+    return Order(task.id, task.title, text, files, editable, seconds, tokens)
+
+
+def _is_allowed(shop: Workshop, standing: Standing, task: Task, agent: Agent, order: Order) -> bool:
+    home, goal = shop.home, standing.goal
+    earlier = inbox.newest_ask(home, goal, "task", task.id)
+    if earlier and earlier.state == "no":
+        end(shop, task, "declined", f"The person declined it. {earlier.answer}".strip())
+        return False
+    if earlier and earlier.state == "yes":
+        home.update(earlier, state="closed")  # it allows one start; after a crash, they decide anew
+        return True
+    why = why_ask(
+        contained=task.contained,
+        irreversible=agent.irreversible,
+        trust=trust_in(home, task.agent),
+        confidence=standing.working.confidence if standing.working else 0,
+    )
+    reasons = [why] if why else []
+    reasons += [] if task.ethics.startswith("pass") else [f"The ethics gate said {task.ethics}"]
+    if not reasons:
+        return True
+    reasons += ["It was allowed before, and may have been begun."] if earlier else []
+    text = f"{label(task.agent)}. {' '.join(reasons)}\n\n{task.title}\n{order.text}"
+    inbox.ask(home, goal, "task", agent.action(order), text, subject=task.id)
+    return False

@@ -1,0 +1,63 @@
+"""All that waits for the person."""
+
+from sqlalchemy import update
+from sqlmodel import col, func, select
+
+from supervisor.goals.records import lineage
+from supervisor.store.events import storable
+from supervisor.store.goal_tables import Ask, Goal
+from supervisor.store.home import Home
+from supervisor.store.tables import Candidate
+
+
+def open_asks(home: Home, goal: Goal | None = None) -> list[Ask]:
+    query = select(Ask).where(Ask.state == "open").order_by(col(Ask.id))
+    return home.all(query.where(Ask.goal == goal.id) if goal else query)
+
+
+def waiting_candidates(home: Home, most: int = 50) -> list[Candidate]:
+    query = select(Candidate).where(Candidate.state == "waiting")
+    return home.all(query.order_by(col(Candidate.created).desc()).limit(most))
+
+
+def count_waiting(home: Home) -> int:
+    conditions = Ask.state == "open", Candidate.state == "waiting"
+    return sum(home.all(select(func.count()).where(condition))[0] for condition in conditions)
+
+
+def newest_ask(home: Home, goal: Goal, kind: str, subject: str = "") -> Ask | None:
+    query = select(Ask).where(Ask.goal == goal.id, Ask.kind == kind, Ask.subject == subject)
+    return home.first(query.order_by(col(Ask.id).desc()))
+
+
+def ask(
+    home: Home,
+    goal: Goal,
+    kind: str,
+    title: str,
+    text: str = "",
+    *,
+    subject: str = "",
+    once: bool = False,
+) -> None:
+    """Nothing is asked while the same question is open, or with `once` ever again."""
+    earlier = newest_ask(home, goal, kind, subject)
+    if not earlier or not (once or earlier.state == "open"):
+        title, text = storable(title), storable(text)
+        home.save(Ask(goal=goal.id, kind=kind, subject=subject, title=title, text=text))
+
+
+def withdraw(home: Home, goal: Goal, *kinds: str, subject: str | None = None) -> None:
+    """Take back the goal's questions of these kinds, and answers to them that are not used yet."""
+    query = update(Ask).where(col(Ask.goal) == goal.id, col(Ask.kind).in_(kinds))
+    if subject is not None:
+        query = query.where(col(Ask.subject) == subject)
+    with home.transaction() as session:
+        session.exec(query.where(col(Ask.state) != "closed").values(state="closed"))
+
+
+def is_flagged(home: Home, goal: Goal) -> bool:
+    """Whether the ethics gate holds it, or a goal above it."""
+    ids = [one.id for one in lineage(home, goal)]
+    query = select(Ask).where(col(Ask.goal).in_(ids), Ask.kind == "flag", Ask.state != "yes")
+    return home.first(query) is not None

@@ -1,0 +1,203 @@
+"""Score the unmet dimensions, and write the next task for the one with the largest drive."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from statistics import median
+
+from supervisor.goals import prompts
+from supervisor.goals.agents.catalogue import CONTAINED, works_on
+from supervisor.goals.records import ladder_of, loops_of, tasks_of
+from supervisor.goals.rules import drives
+from supervisor.goals.rules.gap import as_number
+from supervisor.goals.rules.stalls import Ladder, Rung
+from supervisor.goals.staging import working_basis
+from supervisor.goals.standing import Standing, standings
+from supervisor.goals.workshop import Workshop
+from supervisor.store.basis import current_basis
+from supervisor.store.goal_tables import Goal, Task
+from supervisor.store.home import Home
+from supervisor.store.tables import Registration
+
+_USUAL_SECONDS, _LEAST_SECONDS = 600, 60
+_HISTORY_SHOWN = 8
+_ANGLES = {
+    Rung.NONE: ("Keep the change small.", "Start from the simplest thing that is wrong."),
+    Rung.APPROACH: (
+        "Take another approach: find the cause before you change anything.",
+        "Take another approach: work out one example by hand first.",
+        "Take another approach: start with a part that has not been tried.",
+    ),
+    Rung.STRATEGY: (
+        "Use another strategy: set the present solution aside and write it anew.",
+        "Use another strategy: question what the earlier tries took for granted.",
+        "Use another strategy: build on something well known that does the same job.",
+    ),
+    Rung.DECOMPOSITION: (
+        "Split the problem into pieces, and solve only the easiest.",
+        "Split the problem into pieces, and solve only the one that the others depend on.",
+        "Split the problem into pieces, and solve only one that no earlier try touched.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Opening:
+    standing: Standing
+    why: str
+    ladder: Ladder
+
+
+def next_opening(home: Home, goal: Goal) -> Opening | None:
+    """None while nothing is to be done but to wait for an observation."""
+    known, tasks, ladder = standings(home, goal), tasks_of(home, goal), ladder_of(home, goal)
+    unmet = {one.dimension.name: one for one in known if not one.is_reached}
+    loops, pulls = loops_of(home, goal), {}
+    for name, standing in unmet.items():
+        own = [task for task in tasks if task.dimension == name and task.verdict != "dropped"]
+        is_free = not unmet.keys() & set(standing.dimension.after)
+        if is_free and (
+            works_on(home, goal, standing.dimension) or _wants_a_task(standing, own, ladder, loops)
+        ):
+            pulls[name] = _drives(goal, standing, own, known)
+    if not pulls:
+        return None
+    name = drives.choose(pulls, ladder.stalled)
+    others = [
+        f"{other} ({'stalled' if other in ladder.stalled else f'{pull.largest:.2f}'})"
+        for other, pull in pulls.items()
+        if other != name
+    ]
+    why = f"The weighted gap of {name} is {unmet[name].gap:.2f}, and its drives are {pulls[name]}."
+    why += f" Passed over: {', '.join(others)}." if others else ""
+    why += f" It has stalled, so: {ladder.rung}." if ladder.rung else ""
+    return Opening(unmet[name], why, ladder)
+
+
+def write_task(shop: Workshop, opening: Opening, pursuit: str, *, by_model: bool = True) -> Task:
+    """Not saved yet. Nothing in it comes from a hidden case."""
+    home, standing, rung = shop.home, opening.standing, opening.ladder.rung
+    goal, aim, now = standing.goal, standing.aim, standing.aim.show(standing.value)
+    earlier = [t for t in tasks_of(home, goal) if t.dimension == aim.name and t.state == "done"]
+    spent = [task.seconds for task in earlier if task.seconds]
+    task = Task(
+        goal=goal.id,
+        pursuit=pursuit,
+        loop=loops_of(home, goal) + 1,
+        rung=rung,
+        dimension=aim.name,
+        why=opening.why,
+        title=f"Bring {aim.name} from {now} to {aim.aim.removeprefix('from ')}",
+        text=f"The goal: {goal.text}\n{_situation(standing)}.",
+        advice=standing.working.advice if standing.working else "",
+        scope="no files: research, a plan, or the agent's own kind of action",
+        check=f"At its next scheduled observation, {aim.name} is closer to its aim than {now}.",
+        author="Coldframe, from the measurement",
+        estimate=max(_LEAST_SECONDS, median(spent)) if spent else _USUAL_SECONDS,
+        agent=goal.agent,
+        contained=goal.agent in CONTAINED,
+        before=standing.value,
+    )
+    if works_on(home, goal, aim):
+        today = current_basis(home, home.get(Registration, str(goal.target)))
+        basis, start = working_basis(home, goal, today)
+        task.basis, task.start = dict(basis.keep(home.blobs)), start.hash
+        task.scope = ", ".join(basis.target.editable)
+        task.check = (
+            f"Measured anew, {aim.name} is closer to its aim than {now}; nothing else is worse."
+        )
+        if aim.kind in (
+            "score",
+            "metric",
+        ):  # a small model is lost with more than the target's task
+            task.text = basis.target.task
+    elif task.contained:
+        task.text += "\nWrite a short, concrete plan that the person can follow to get there."
+    plain, used = task.text, {_plainly(one.text) for one in earlier if one.start == task.start}
+    lesson = _lesson(earlier)
+    if by_model and _drafted(shop, task, opening, earlier):
+        task.text = "\n\n".join(filter(None, [plain, task.text, lesson]))
+        if _plainly(task.text) not in used:
+            return task
+        task.author = "Coldframe, from the measurement: the model repeated an earlier task"
+    angles = [
+        *([] if rung else [""]),
+        *_ANGLES[rung],
+        f"{_ANGLES[rung][0]} This is try {len(earlier) + 1}.",
+    ]
+    texts = ("\n".join(filter(None, [plain, lesson, angle])) for angle in angles)
+    task.text = next(text for text in texts if _plainly(text) not in used)
+    return task
+
+
+def _drafted(shop: Workshop, task: Task, opening: Opening, earlier: Sequence[Task]) -> bool:
+    standing, ladder = opening.standing, opening.ladder
+    history = [
+        f"- {t.title}: {t.verdict}. {t.checked:.400} {t.review}" for t in earlier[-_HISTORY_SHOWN:]
+    ]
+    shop.progress.doing("Writing the next task")
+    question = prompts.TASK.format(
+        goal=standing.goal.text,
+        dimension=_situation(standing),
+        scope=task.scope if task.basis else f"{task.scope}. The agent is {task.agent}.",
+        advice=task.advice[:6000] or "nothing more",
+        history="\n".join(history) or "none",
+        stall=f"\nProgress has stalled. {_ANGLES[ladder.rung][0]}\n" if ladder.rung else "",
+    )
+    answer = shop.ask(question) or {}
+    title, text, minutes = answer.get("title"), answer.get("task"), answer.get("minutes")
+    if not (isinstance(title, str) and isinstance(text, str) and title.strip() and text.strip()):
+        task.author += f": {shop.silence}"
+        return False
+    if any(_plainly(text) in _plainly(one.text) for one in earlier if one.start == task.start):
+        task.author += ": the model repeated an earlier task"
+        return False
+    task.title, task.text, task.author = " ".join(title.split())[:200], text[:6000], "the model"
+    if isinstance(minutes, int | float) and (number := as_number(minutes)):
+        task.estimate = max(_LEAST_SECONDS, 60 * number)
+    return True
+
+
+def _situation(standing: Standing) -> str:
+    aim = standing.aim
+    return f"{aim.name} ({aim.described}) is {aim.show(standing.value)}, and should be {aim.aim}"
+
+
+def _lesson(earlier: Sequence[Task]) -> str:
+    last = earlier[-1] if earlier else None
+    if not last or last.verdict in ("pass", "dropped"):
+        return ""
+    if last.verdict == "partial":
+        return f"A review objects to the last change: {last.review}"
+    return f"The last try did not work: {last.checked:.1500}"
+
+
+def _wants_a_task(standing: Standing, own: Sequence[Task], ladder: Ladder, loops: int) -> bool:
+    """A watched dimension gets one task at the start, and one more on each rung of a stall."""
+    if standing.value is None or any(task.state != "done" for task in own):
+        return False
+    return not own or (bool(ladder.rung) and own[-1].loop <= loops - ladder.loops_on_it)
+
+
+def _drives(
+    goal: Goal, standing: Standing, own: Sequence[Task], known: Sequence[Standing]
+) -> drives.Drives:
+    now, gap, dimension = time.time(), standing.gap, standing.dimension
+    last = own[-1].ended if own else None
+    openings = [last] if last and own[-1].verdict in ("pass", "partial") else []
+    for other in (one for one in known if one.dimension.name in dimension.after):
+        side = other.on(other.working.side) if other.working else []
+        met = takewhile(lambda one, aim=other.aim: aim.holds(one.value), side)  # type: ignore[misc]
+        openings += [one.created for one in met][-1:]
+    return drives.Drives(
+        drives.dissatisfaction(gap, last and (now - last) / 3600),
+        drives.deadline(gap, goal.deadline and (goal.deadline - now) / 3600),
+        drives.opportunity(
+            gap, dimension.impact, (now - max(openings)) / 3600 if openings else None
+        ),
+    )
+
+
+def _plainly(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -1,0 +1,96 @@
+"""Questions to the tables of goals."""
+
+from collections.abc import Iterator
+
+from sqlmodel import col, func, select
+
+from supervisor.errors import NotFound, SupervisorError
+from supervisor.goals.rules.stalls import Ladder, Turn, climb
+from supervisor.goals.rules.trust import trust_after
+from supervisor.store.goal_tables import Goal, Loop, Note, Pursuit, Status, Task
+from supervisor.store.home import Home
+
+
+def find_goal(home: Home, name: str) -> Goal:
+    """By its id, or by the start of it."""
+    found = home.all(select(Goal).where(col(Goal.id).startswith(name, autoescape=True)).limit(2))
+    if not (name and found):
+        raise NotFound(f"There is no goal {name!r}.", "`coldframe goal list` shows them.")
+    if found[1:]:
+        raise SupervisorError(f"Several goals start with {name}.", "Give more of the id.")
+    return found[0]
+
+
+def children_of(home: Home, parent: str | None, *, archived: bool = True) -> list[Goal]:
+    query = select(Goal).where(Goal.parent == parent).order_by(col(Goal.created))
+    return [goal for goal in home.all(query) if archived or not goal.archived]
+
+
+def tree(home: Home, goal: Goal, depth: int = 0) -> Iterator[tuple[int, Goal]]:
+    """The goal and all below it, each with its depth."""
+    yield depth, goal
+    for child in [] if goal.dimensions else children_of(home, goal.id):
+        yield from tree(home, child, depth + 1)
+
+
+def forest(home: Home, *, archived: bool = False) -> list[tuple[int, Goal]]:
+    return [one for top in children_of(home, None, archived=archived) for one in tree(home, top)]
+
+
+def lineage(home: Home, goal: Goal) -> list[Goal]:
+    """The goal, its parent, and so on."""
+    return [goal, *(lineage(home, home.get(Goal, goal.parent)) if goal.parent else [])]
+
+
+def set_status(home: Home, goal: Goal, status: Status, reason: str, due: float | None) -> None:
+    """A parent follows its children, and is complete when all of them are."""
+    home.update(goal, status=status.value, reason=reason, due=due)
+    for parent in lineage(home, goal)[1:]:
+        statuses = [child.status for child in children_of(home, parent.id)]
+        words = f"{statuses.count(Status.COMPLETE)} of its {len(statuses)} subgoals are complete."
+        home.update(parent, status=next(s.value for s in Status if s in statuses), reason=words)
+
+
+def tasks_of(home: Home, goal: Goal) -> list[Task]:
+    return home.all(select(Task).where(Task.goal == goal.id).order_by(col(Task.created)))
+
+
+def task_at_work(home: Home, goal: Goal) -> Task | None:
+    return home.first(select(Task).where(Task.goal == goal.id, Task.state == "working"))
+
+
+def loops_of(home: Home, goal: Goal) -> int:
+    ids = [one.id for _, one in tree(home, goal)]
+    return home.all(select(func.count()).where(col(Loop.goal).in_(ids)))[0]
+
+
+def ladder_of(home: Home, goal: Goal) -> Ladder:
+    query = select(Loop).where(Loop.goal == goal.id, col(Loop.number) > goal.ladder_from)
+    return climb([Turn(**loop.turn) for loop in home.all(query.order_by(col(Loop.number)))])
+
+
+def open_pursuit(home: Home, goal: Goal) -> Pursuit | None:
+    return home.first(select(Pursuit).where(Pursuit.goal == goal.id, col(Pursuit.ending).is_(None)))
+
+
+def trust_in(home: Home, agent: str) -> int:
+    query = select(Task.verdict).where(Task.agent == agent, Task.verdict != "")
+    return trust_after(home.all(query.order_by(col(Task.ended))))
+
+
+def agents_used(home: Home) -> list[str]:
+    return sorted(home.all(select(Task.agent).distinct()))
+
+
+def notes_of(home: Home, goal_id: str, after: int = 0, most: int = 1000) -> list[Note]:
+    query = select(Note).where(Note.goal == goal_id, col(Note.id) > after)
+    return home.all(query.order_by(col(Note.id).desc()).limit(most))[::-1]
+
+
+def is_at_work(home: Home, goal: Goal) -> bool:
+    """Whether a live process owns it."""
+    if not goal.running:
+        return False
+    if lock := home.try_lock(f"goal-{goal.id}"):
+        lock.release()
+    return lock is None

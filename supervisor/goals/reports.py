@@ -1,0 +1,160 @@
+"""Reports on a run, a day or a week, as one structure for the page and for Markdown."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from sqlmodel import col, select
+
+from supervisor.durations import span, when
+from supervisor.errors import NotFound
+from supervisor.goals import inbox, records
+from supervisor.goals.agents.catalogue import label
+from supervisor.goals.standing import Standing, outlook, standings
+from supervisor.store.goal_tables import Goal, Loop, Note, Pursuit, Status
+from supervisor.store.home import Home
+
+PERIODS = {"daily": 86_400, "weekly": 7 * 86_400}
+_FINISHED = (Status.AWAITING, Status.COMPLETE, Status.STALLED, Status.OUT_OF_BUDGET)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: Sequence[str] = ()
+    tables: Sequence[Sequence[Sequence[str]]] = ()  # the first row of each is its header
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    sections: Sequence[Section]
+    figures: dict[str, float | None] = field(default_factory=dict)
+
+    def markdown(self) -> str:
+        parts = [f"# {_inert(self.title)}"]
+        for section in self.sections:
+            parts += [f"## {_inert(section.title)}", *map(_inert, section.lines)]
+            for header, *rows in section.tables:
+                cells = [
+                    list(map(_inert, header)),
+                    ["---"] * len(header),
+                    *(map(_inert, row) for row in rows),
+                ]
+                parts.append("\n".join(f"| {' | '.join(row)} |" for row in cells))
+        return "\n\n".join(parts) + "\n"
+
+
+def period_report(home: Home, period: str) -> Report:
+    now = time.time()
+    since = now - PERIODS[period]
+    busy = set(home.all(select(Loop.goal).where(col(Loop.created) >= since).distinct()))
+    goals = [g for _, g in records.forest(home, archived=True) if g.id in busy or not g.archived]
+    sections = [_on_goal(home, goal, since, now) for goal in goals]
+    return _report(home, f"{period.capitalize()} report, {when(since)} to {when(now)}", sections)
+
+
+def run_report(home: Home, pursuit: Pursuit) -> Report:
+    goal, until = home.get(Goal, pursuit.goal), pursuit.ended or time.time()
+    cost = f"The run took {span(pursuit.seconds)} of work and {pursuit.tokens:,} tokens."
+    section = _on_goal(
+        home,
+        goal,
+        pursuit.created,
+        until,
+        f"{pursuit.ending}. {pursuit.reason}" if pursuit.ending else None,
+    )
+    section = Section(section.title, [*section.lines, cost], section.tables)
+    return _report(home, f"Run {pursuit.id}, {when(pursuit.created)} to {when(until)}", [section])
+
+
+def pursuits(home: Home, goal: Goal | None = None, most: int = 20) -> list[Pursuit]:
+    query = select(Pursuit).order_by(col(Pursuit.created).desc()).limit(most)
+    if goal:
+        query = query.where(col(Pursuit.goal).in_([one.id for _, one in records.tree(home, goal)]))
+    return home.all(query)
+
+
+def newest_run_report(home: Home, goal: Goal | None) -> Report:
+    for pursuit in pursuits(home, goal, most=1):
+        return run_report(home, pursuit)
+    raise NotFound("There is no run to report on yet.", "Start one with `coldframe run`.")
+
+
+def _report(home: Home, title: str, sections: list[Section]) -> Report:
+    endings = Counter(
+        one.ending for one in home.all(select(Pursuit).where(col(Pursuit.ending).in_(_FINISHED)))
+    )
+    stalled, finished = endings[Status.STALLED], endings.total()
+    complete = home.all(select(Goal).where(Goal.status == Status.COMPLETE))
+    loops = [records.loops_of(home, goal) for goal in complete if goal.dimensions]
+    rate, middle = stalled / finished if finished else None, median(loops) if loops else None
+    share = "no run has finished" if rate is None else f"{rate:.0%}, {stalled} of {finished} runs"
+    usual = "none is complete" if middle is None else f"{middle:g}"
+    lines = [f"Stall rate: {share}.", f"Median loops per completed goal: {usual}."]
+    trust = [(label(a), str(records.trust_in(home, a))) for a in records.agents_used(home)]
+    waiting = [f"{home.get(Goal, ask.goal).text:.80}: {ask.title}" for ask in inbox.open_asks(home)]
+    waiting += [
+        f"Candidate {c.id} for {c.target}: {c.verdict}" for c in inbox.waiting_candidates(home)
+    ]
+    sections = [
+        *sections,
+        Section("Waiting for you now", waiting or ["Nothing."]),
+        Section("All runs so far", lines, [[("Agent", "Trust"), *trust]] if trust else []),
+    ]
+    return Report(title, sections, {"stall_rate": rate, "median_loops": middle})
+
+
+def _on_goal(
+    home: Home, goal: Goal, since: float, until: float, state: str | None = None
+) -> Section:
+    lines = [f"Goal {goal.id}: {state or f'{goal.status}. {goal.reason}'}"]
+    lines += [f"Deadline: {when(goal.deadline)}."] if goal.deadline else []
+    known = standings(home, goal)
+    lines += [
+        f"{one.dimension.name} is {words}." for one in known if (words := outlook(home, one)[0])
+    ]
+    stalls = select(Note).where(Note.goal == goal.id, Note.kind == "stall").order_by(col(Note.id))
+    lines += [note.text for note in home.all(stalls) if since <= note.created <= until]
+    values = [_movement(one, since, until) for one in known]
+    tasks = [
+        (
+            str(task.loop),
+            task.title,
+            label(task.agent),
+            task.verdict or task.state,
+            task.checked[:200],
+        )
+        for task in records.tasks_of(home, goal)
+        if since <= task.created <= until
+    ]
+    tables: dict[Sequence[str], Sequence[Sequence[str]]] = {
+        ("Dimension", "Aim", "Before", "Applied", "Staged"): values,
+        ("Loop", "Task", "Agent", "Verdict", "Check"): tasks,
+    }
+    return Section(goal.text, lines, [[header, *rows] for header, rows in tables.items() if rows])
+
+
+def _movement(standing: Standing, since: float, until: float) -> Sequence[str]:
+    applied = [one for one in standing.on("applied") if one.created <= until]
+    before = next(
+        (one for one in applied if one.created <= since), applied[-1] if applied else None
+    )
+    now = next(iter(applied), None)
+    staged = next((one for one in standing.on("staged") if since <= one.created <= until), None)
+    is_ahead = staged and now and not now.version.startswith(staged.version)
+    return (
+        standing.dimension.name,
+        standing.dimension.aim,
+        standing.words(before),
+        standing.words(now),
+        standing.words(staged) if is_ahead else "",
+    )
+
+
+def _inert(text: str) -> str:
+    """A model wrote some of it, and Markdown could make that a link, an image or a new cell."""
+    return re.sub(r"([\\|<\[\]])", r"\\\1", " ".join(text.split()))

@@ -1,0 +1,1 @@
+"""Where a dimension's value comes from."""

@@ -1,0 +1,113 @@
+"""A goal's best snapshot so far: it becomes one candidate, whose fate the goal then follows."""
+
+from sqlmodel import col, func, select
+
+from quarantine.archive import pack
+from quarantine.snapshot import Snapshot
+from supervisor.cycles.assess import assess
+from supervisor.goals.agents.catalogue import label
+from supervisor.goals.records import tasks_of
+from supervisor.goals.steering import start_anew
+from supervisor.goals.workshop import Workshop
+from supervisor.review.standing import decisions_on
+from supervisor.store.basis import Basis, source_lock
+from supervisor.store.evidence import newest_scoring
+from supervisor.store.goal_tables import Goal, Note, Task
+from supervisor.store.home import Home
+from supervisor.store.tables import Candidate, Decision, Registration
+
+
+def working_basis(home: Home, goal: Goal, today: Basis) -> tuple[Basis, Snapshot]:
+    """What the next task builds on. Staged work keeps the source that it began on."""
+    return _staged(home, goal) if goal.staged else (today, today.base)
+
+
+def ship(shop: Workshop, goal: Goal) -> Candidate | None:
+    """Quarantine the whole staged change. Only here does it meet the hidden cases, and once."""
+    home = shop.home
+    if not (goal.staged_by and goal.target):
+        return None
+    if not (candidate := _live(home, goal.staged_by)):  # it takes the id of its last task
+        basis, snapshot = _staged(home, goal)
+        kept = contributions(home, home.get(Task, goal.staged_by))
+        agents = " and ".join(sorted({label(task.agent) for task in kept}))
+        candidate = Candidate(
+            id=goal.staged_by,
+            target=goal.target,
+            sha256=home.blobs.put(pack(goal.target, basis.base, snapshot.changes_from(basis.base))),
+            origin=f"{agents}, for the goal “{goal.text:.200}”",
+            uncontained=not all(task.contained for task in kept),
+        )
+        shop.progress.doing("Scoring the whole change for its verdict")
+        assess(home, shop.bench(basis), candidate)
+    if (earlier := _live(home, goal.candidate)) and earlier.id != candidate.id:
+        _supersede(home, earlier, candidate)
+    home.update(goal, candidate=candidate.id)
+    return candidate
+
+
+def contributions(home: Home, last: Task) -> list[Task]:
+    """The tasks whose work is in the snapshot that `last` gave, oldest first."""
+    tasks = [t for t in tasks_of(home, home.get(Goal, last.goal)) if t.created <= last.created]
+    kept = [task for task in tasks if task.basis and task.verdict in ("pass", "partial")]
+    first = max(
+        n for n, task in enumerate(kept) if not n or task.start == (task.basis or {})["base"]
+    )
+    return kept[first:]
+
+
+def follow(home: Home, goal: Goal) -> bool:
+    """Take in what the person has decided. True if a source may have changed."""
+    newest, candidate = newest_decision(home, goal), _live(home, goal.candidate)
+    if candidate and candidate.state != "waiting":
+        # Work that was staged after that candidate builds on it, and is carried over in its turn.
+        is_whole = goal.staged_by is None or _live(home, goal.staged_by) == candidate
+        if is_whole or candidate.state == "rejected":
+            home.update(goal, staged=None, staged_by=None)
+        home.update(goal, candidate=None)
+        home.save(
+            Note(
+                goal=goal.id,
+                kind="progress",
+                text=f"Candidate {candidate.id} was {candidate.state}.",
+            )
+        )
+        start_anew(home, goal)
+    elif candidate:
+        home.update(goal, candidate=candidate.id)
+    has_news = newest != goal.decision
+    home.update(goal, decision=newest)
+    return has_news
+
+
+def newest_decision(home: Home, goal: Goal) -> int:
+    """On any target in the goal's folder; for a goal with no target, on any at all."""
+    query = select(func.max(Decision.id)).join(Candidate)
+    if goal.target:
+        folder = home.get(Registration, goal.target).folder
+        neighbours = select(Registration.name).where(Registration.folder == folder)
+        query = query.where(col(Candidate.target).in_(neighbours))
+    return home.all(query)[0] or 0
+
+
+def _staged(home: Home, goal: Goal) -> tuple[Basis, Snapshot]:
+    columns = home.get(Task, str(goal.staged_by)).basis or {}
+    return Basis.kept(home, str(goal.target), columns), home.blobs.get_snapshot(str(goal.staged))
+
+
+def _live(home: Home, candidate_id: str | None) -> Candidate | None:
+    """The candidate, or the one that it was carried over to."""
+    candidate = home.first(select(Candidate).where(Candidate.id == candidate_id))
+    if candidate and candidate.state == "carried":
+        return _live(home, decisions_on(home, candidate.id)[-1].reason)
+    return candidate
+
+
+def _supersede(home: Home, earlier: Candidate, later: Candidate) -> None:
+    with source_lock(home, earlier.target):
+        if (earlier := home.get(Candidate, earlier.id)).state == "waiting":
+            earlier.state, scoring = "carried", newest_scoring(home, earlier.id).id
+            step = Decision(
+                candidate=earlier.id, scoring=scoring, action="carry over", reason=later.id
+            )
+            home.save(earlier, step)

@@ -1,0 +1,164 @@
+"""Where each dimension stands, by its observations and by nothing else."""
+
+import time
+from dataclasses import dataclass
+
+from sqlmodel import col, select
+
+from supervisor.goals.dimension import Dimension, dimensions_of
+from supervisor.goals.rules import evidence
+from supervisor.goals.rules.feasibility import Feasibility, feasibility
+from supervisor.goals.rules.gap import Value, weighted
+from supervisor.store.goal_tables import Goal, Observation
+from supervisor.store.home import Home
+
+_REMEMBERED = 200
+_PACE_FROM = 20  # observations
+
+
+@dataclass(frozen=True)
+class Standing:
+    goal: Goal
+    dimension: Dimension
+    observations: list[Observation]  # newest first
+
+    def on(self, side: str) -> list[Observation]:
+        return [one for one in self.observations if one.side == side]
+
+    @property
+    def applied(self) -> Observation | None:
+        return next(iter(self.on("applied")), None)
+
+    @property
+    def staged(self) -> Observation | None:
+        if not (self.goal.staged and self.dimension.on_target):
+            return None
+        return next(iter(self.on("staged")), None)
+
+    @property
+    def working(self) -> Observation | None:
+        """What steers the work. An applied score counts hidden cases, so it never does."""
+        if self.dimension.kind == "score":
+            return next(iter(self.on("staged")), None)
+        return self.staged or self.applied
+
+    @property
+    def overruled(self) -> Observation | None:
+        """The agent's newest claim, if a higher layer has found another value since."""
+        claim, found = next(iter(self.on("claimed")), None), self.working
+        if not (claim and found) or self.words(claim) == self.words(found):
+            return None
+        is_news = (
+            sum(one.id > claim.id and one.side == found.side for one in self.observations) == 1
+        )
+        return claim if is_news and evidence.strongest([found, claim]) is found else None
+
+    @property
+    def value(self) -> Value | None:
+        return self.working.value if self.working else None
+
+    @property
+    def aim(self) -> Dimension:
+        """If the visible cases meet a score that all cases do not, every visible one must pass."""
+        dimension, applied = self.dimension, self.applied
+        if dimension.kind != "score" or not applied or self.holds(1):
+            return dimension
+        of_base = (one for one in self.on("staged") if applied.version.startswith(one.version))
+        is_met = dimension.holds(next((one.value for one in of_base), None))
+        return dimension.model_copy(update={"min": 1, "max": None}) if is_met else dimension
+
+    @property
+    def is_reached(self) -> bool:
+        """By the work so far, applied or not."""
+        return self.aim.holds(self.value)
+
+    @property
+    def distance(self) -> float | None:
+        return self.aim.distance(self.value)
+
+    @property
+    def gap(self) -> float:
+        return weighted(self.aim.gap(self.value), self.working.confidence if self.working else 0)
+
+    def holds(self, times: int) -> bool:
+        """In so many separate observations of today's applied source, the newest among them."""
+        newest = self.on("applied")[:times]
+        is_one_version = len(newest) == times and len({one.version for one in newest}) == 1
+        return is_one_version and all(self.dimension.holds(one.value) for one in newest)
+
+    @property
+    def is_measured(self) -> bool:
+        return bool(self.applied and self.applied.layer == evidence.Layer.MECHANICAL)
+
+    @property
+    def progress(self) -> float:
+        if not (applied := self.applied):
+            return 0
+        gap, layer = self.dimension.gap(applied.value), evidence.Layer(applied.layer)
+        return evidence.progress(gap, layer, confirmed=self.goal.confirmed)
+
+    @property
+    def next_due(self) -> float:
+        last = next((one.created for one in self.observations if one.scheduled), None)
+        if last is None:
+            return 0
+        deadline, due = self.goal.deadline, last + self.dimension.every
+        return min(due, deadline) if deadline and last < deadline else due
+
+    def words(self, observation: Observation | None) -> str:
+        return self.dimension.show(observation.value) if observation else "not observed yet"
+
+
+def standings(home: Home, goal: Goal) -> list[Standing]:
+    found = []
+    for dimension in dimensions_of(goal):
+        query = select(Observation).where(
+            Observation.goal == goal.id,
+            Observation.dimension == dimension.name,
+            Observation.source == dimension.key(goal.target),
+        )
+        newest = query.order_by(col(Observation.id).desc())
+        # The applied source may have been observed once, and staged work a thousand times since.
+        sides = Observation.side == "applied", Observation.side != "applied"
+        rows = [row for side in sides for row in home.all(newest.where(side).limit(_REMEMBERED))]
+        found.append(Standing(goal, dimension, sorted(rows, key=lambda row: -row.id)))
+    return found
+
+
+def feasibility_of(home: Home, goal: Goal, dimension: Dimension) -> Feasibility | None:
+    """By what any goal has observed of the same source."""
+    if not (goal.deadline and dimension.is_numeric):
+        return None
+    query = select(Observation).where(
+        Observation.source == dimension.key(goal.target), Observation.side == "applied"
+    )
+    newest = query.order_by(col(Observation.id).desc())
+    rows = home.all(newest.limit(_PACE_FROM))
+    rows += home.all(newest.where(col(Observation.scheduled)).limit(_PACE_FROM))
+    distances = {row.created: dimension.distance(row.value) for row in rows}
+    history = sorted((at, distance) for at, distance in distances.items() if distance is not None)
+    return feasibility(history, goal.deadline - time.time(), shortest=2 * dimension.every)
+
+
+def outlook(home: Home, standing: Standing) -> tuple[str, Dimension | None]:
+    """Its feasibility in words, with a counter-proposal unless it is realistic."""
+    dimension, applied = standing.dimension, standing.applied
+    if not (found := feasibility_of(home, standing.goal, dimension)):
+        return "", None
+    if found.realistic_gain <= 0:
+        why = "the deadline has passed" if found.seconds_left <= 0 else "it has not been closing in"
+        return f"infeasible: {why}", None
+    words = f"{found.word}: it needs {found.ratio:.1f} times the pace seen so far"
+    if (
+        found.word == "realistic"
+        or not applied
+        or (dimension.min is None) == (dimension.max is None)
+    ):
+        return words, None
+    short = found.distance - found.realistic_gain * 0.99
+    key, limit = (
+        ("min", dimension.min - short)
+        if dimension.min is not None
+        else ("max", (dimension.max or 0) + short)
+    )
+    return words, dimension.model_copy(update={key: float(f"{limit:.6g}")})

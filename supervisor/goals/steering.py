@@ -1,0 +1,99 @@
+"""What a person does with a goal between its runs."""
+
+import time
+
+from corpus.errors import closest
+from supervisor.errors import SupervisorError
+from supervisor.goals import inbox
+from supervisor.goals.agents.catalogue import works_on
+from supervisor.goals.dimension import dimensions_of
+from supervisor.goals.records import children_of, loops_of, open_pursuit, set_status, tree
+from supervisor.goals.rules.gap import as_number
+from supervisor.store.goal_tables import Ask, Goal, Status
+from supervisor.store.home import Home
+
+QUESTIONS = ("proposal", "task", "value", "confirm", "deadline", "stall", "trouble")
+
+
+def accept(home: Home, goal: Goal) -> None:
+    """With all below it. From now on, sources that a model proposed are read."""
+    for _, one in tree(home, _in_use(goal)):
+        if not one.accepted:
+            home.update(one, accepted=True)
+            inbox.withdraw(home, one, "proposal")
+            announce_start(home, one)
+
+
+def announce_start(home: Home, goal: Goal) -> None:
+    """Set the status of a goal that is new, or starts anew. Work on a source waits for a run."""
+    if not goal.dimensions:
+        return
+    worked = [works_on(home, goal, dimension) for dimension in dimensions_of(goal)]
+    due = time.time()
+    if inbox.is_flagged(home, goal):
+        set_status(home, goal, Status.WAITING, "The ethics gate flagged it. See the inbox.", None)
+    elif not goal.accepted:
+        set_status(home, goal, Status.WAITING, "It waits for you to accept it.", None)
+    elif any(worked):
+        set_status(home, goal, Status.ACTIVE, "It is ready to run.", None if all(worked) else due)
+    else:
+        set_status(home, goal, Status.WAITING, "Its next observation is due.", due)
+
+
+def pause(home: Home, goal: Goal) -> None:
+    """A run notices within a moment, whichever process has it."""
+    for _, one in tree(home, goal):
+        home.update(one, paused=True)
+
+
+def resume(home: Home, goal: Goal) -> None:
+    """After a pause, or after a stall, whose ladder then starts again."""
+    for _, one in tree(home, _in_use(goal)):
+        home.update(one, paused=False)
+        if one.dimensions and one.status == Status.STALLED:
+            start_anew(home, one)
+
+
+def start_anew(home: Home, goal: Goal) -> None:
+    home.update(goal, ladder_from=loops_of(home, goal))
+    inbox.withdraw(home, goal, "stall")
+    announce_start(home, goal)
+
+
+def archive(home: Home, goal: Goal) -> None:
+    """Its records and its candidate stay."""
+    for _, one in tree(home, goal):
+        home.update(one, archived=True, due=None)
+        inbox.withdraw(home, one, *QUESTIONS)
+        if pursuit := open_pursuit(home, one):
+            home.update(pursuit, ending="archived", ended=time.time())
+        for flag in (ask for ask in inbox.open_asks(home, one) if ask.kind == "flag"):
+            home.update(flag, state="no")
+
+
+def cleanup(home: Home) -> list[Goal]:
+    done = [g for g in children_of(home, None, archived=False) if g.status == Status.COMPLETE]
+    for goal in done:
+        archive(home, goal)
+    return done
+
+
+def enter(home: Home, goal: Goal, name: str, text: str) -> None:
+    """A value for a dimension whose source is the person. The next iteration observes it."""
+    dimensions = {d.name: d for d in dimensions_of(_in_use(goal)) if d.kind == "person"}
+    if name not in dimensions:
+        meant = closest(name, dimensions) or ", ".join(dimensions) or "none"
+        raise SupervisorError(f"You enter no value {name!r} for this goal.", f"It takes: {meant}.")
+    if not text.strip() or (dimensions[name].is_numeric and as_number(text) is None):
+        raise SupervisorError(f"{text!r} is no value for {name}.", "Write a number like 1234.5.")
+    inbox.withdraw(home, goal, "value", subject=name)
+    home.save(
+        Ask(goal=goal.id, kind="value", subject=name, title=name, state="yes", answer=text.strip())
+    )
+    home.update(goal, due=time.time())
+
+
+def _in_use(goal: Goal) -> Goal:
+    if goal.archived:
+        raise SupervisorError(f"The goal {goal.id} is archived.", "Add it again.")
+    return goal

@@ -1,0 +1,150 @@
+"""Verify a task: run its check, then an independent review, and record the agent's report."""
+
+import time
+
+from quarantine.archive import check, pack, unpack
+from quarantine.errors import Rejected
+from quarantine.patch import patch
+from quarantine.snapshot import Snapshot
+from supervisor.cycles.attempt import measure
+from supervisor.goals import inbox, prompts
+from supervisor.goals.agents.agent import Delivery
+from supervisor.goals.agents.catalogue import label
+from supervisor.goals.rules.evidence import Layer, claimed_value, confidence_in
+from supervisor.goals.standing import Standing, standings
+from supervisor.goals.workshop import Workshop
+from supervisor.store.events import storable
+from supervisor.store.goal_tables import Goal, Observation, Task
+
+_SHOWN = 30_000  # characters of work, to the reviewer
+_KEPT = 100_000
+
+
+def verify(shop: Workshop, standing: Standing, task: Task, delivery: Delivery) -> None:
+    """Work on a source is checked now, and staged unless it fails. Other work awaits its check."""
+    home, goal = shop.home, standing.goal
+    home.update(
+        task, report=storable(delivery.report[:_KEPT]), delivered=storable(delivery.text[:_KEPT])
+    )
+    _record_claim(shop, standing, task)
+    if task.delivered.strip():
+        title = f"From {label(task.agent)}: {task.title}"
+        inbox.ask(home, goal, "text", title, task.delivered, subject=task.id, once=True)
+    if not task.start:
+        if task.delivered.strip() and not delivery.failure:
+            home.update(task, state="pending", ended=time.time())
+        else:
+            _conclude(shop, task, False, f"Nothing was delivered: {delivery.failure or 'no text'}.")
+        return
+    start, result = home.blobs.get_snapshot(task.start), delivery.files
+    if result is None or result == start:  # work that was cut short is checked like any other
+        _conclude(
+            shop,
+            task,
+            False,
+            f"No file was changed{delivery.failure and f' ({delivery.failure})'}.",
+        )
+        return
+    shop.progress.doing(f"Loop {task.loop}: running the check")
+    passed, words = _check(shop, standing, task, start, result)
+    work = patch(start, result.changes_from(start)).decode(errors="replace") if passed else ""
+    _conclude(shop, task, passed, words, work, result)
+
+
+def verify_later(shop: Workshop, standing: Standing, task: Task) -> bool:
+    """Run a pending task's check, if its observation has come. True if it has."""
+    since = [one for one in standing.on("applied") if one.created > (task.ended or 0)]
+    if not (any(one.scheduled for one in since) or (since and standing.is_reached)):
+        return False
+    aim, value = standing.aim, standing.value
+    words = f"{aim.name} went from {aim.show(task.before)} to {aim.show(value)}."
+    _conclude(shop, task, aim.is_closer(value, task.before), words, task.delivered)
+    return True
+
+
+def _check(
+    shop: Workshop, standing: Standing, task: Task, start: Snapshot, result: Snapshot
+) -> tuple[bool, str]:
+    basis = shop.basis_of(task)
+    if result == basis.base:
+        return False, "It only undoes the earlier work."
+    try:
+        changes = result.changes_from(basis.base)
+        check(unpack(pack(basis.target.name, basis.base, changes)), basis.rules, basis.base)
+    except Rejected as refusal:
+        return False, f"The change is not allowed: {refusal!s:.1000}"
+    bench = shop.bench(basis)
+    visible = bench.visible.for_task(task.text, start)
+    work, before = measure(result, visible), visible.observe(start)
+    if work.flaw:
+        guard = "" if work.batch.broken else visible.guard_failure(result)
+        return False, f"{work.flaw[0].upper()}{work.flaw[1:].rstrip('.')}. {guard or ''}".strip()
+    if work.batch.passed < before.passed:
+        return False, f"It passes {before.passed - work.batch.passed} fewer visible cases."
+    words = ""
+    for one in standings(shop.home, standing.goal):
+        if not one.dimension.on_target:
+            continue
+        aim, value = one.aim, shop.read(one.dimension, result, bench)[1].value
+        moved = f"{aim.name} went from {aim.show(one.value)} to {aim.show(value)}."
+        # The scorer knows a metric's noise, and two readings do not.
+        gain = work.batch.merit - before.merit if aim.kind == "metric" else None
+        if aim.name == task.dimension:
+            if not aim.is_closer(value, one.value) or (gain is not None and gain <= 0):
+                return False, f"No gain: {moved}"
+            words = moved
+        elif aim.is_closer(one.value, value) and gain != 0:
+            return False, f"Another dimension got worse: {moved}"
+    return True, words
+
+
+def _conclude(
+    shop: Workshop,
+    task: Task,
+    passed: bool,
+    words: str,
+    work: str = "",
+    result: Snapshot | None = None,
+) -> None:
+    """A failed check always fails. A review cannot overrule a passed one, only make it partial."""
+    home, verdict, review = shop.home, "pass" if passed else "fail", ""
+    if passed:
+        shop.progress.doing(f"Loop {task.loop}: reviewing the work")
+        shown = work[:_SHOWN] + "\n[cut]" * (len(work) > _SHOWN)
+        answer = shop.ask(prompts.REVIEW.format(task=task.text, checked=words, work=shown)) or {}
+        if (said := str(answer.get("verdict")).lower()) in ("pass", "partial", "fail"):
+            verdict = "pass" if said == "pass" else "partial"
+            review = f"{said}: {answer.get('reason') or 'no reason given'!s:.500}"
+        else:
+            review = f"none, since {shop.silence}. The check decided alone."
+    values = {
+        "checked": storable(words),
+        "review": review,
+        "verdict": verdict,
+        "ended": time.time(),
+    }
+    staged = home.blobs.put_snapshot(result) if passed and result else None
+    with home.transaction() as session:
+        session.get_one(Task, task.id).sqlmodel_update(
+            values | {"state": "verified" if task.start else "done"}
+        )
+        if staged:
+            session.get_one(Goal, task.goal).sqlmodel_update(
+                {"staged": staged, "staged_by": task.id}
+            )
+
+
+def _record_claim(shop: Workshop, standing: Standing, task: Task) -> None:
+    if (value := claimed_value(task.report, task.dimension)) is not None:
+        shop.home.save(
+            Observation(
+                goal=task.goal,
+                dimension=task.dimension,
+                source=standing.dimension.key(standing.goal.target),
+                side="claimed",
+                value=value,
+                layer=Layer.REPORT.value,
+                confidence=confidence_in(Layer.REPORT, 0.3),
+                evidence=f"{label(task.agent)} said so in loop {task.loop}.",
+            )
+        )

@@ -1,0 +1,42 @@
+"""Tell the person's webhook when something has begun to wait for them."""
+
+import httpx2
+from sqlmodel import col, select
+
+from supervisor.errors import SupervisorError
+from supervisor.models.urls import is_local
+from supervisor.store.goal_tables import Ask, Goal
+from supervisor.store.home import Home
+from supervisor.store.tables import Candidate
+
+
+def announce(home: Home) -> None:
+    """Each thing once, with no code and no case. Raises SupervisorError; the next call retries."""
+    if not home.settings.webhook_url or not (lock := home.try_lock("webhook")):
+        return
+    url = home.settings.webhook_url.get_secret_value()
+    try:
+        for ask in home.all(select(Ask).where(Ask.state == "open", ~col(Ask.announced))):
+            text = f"{home.get(Goal, ask.goal).text:.200}: {ask.title:.300}"
+            _post(url, {"text": text, "kind": ask.kind, "goal": ask.goal, "page": "/inbox"})
+            home.update(ask, announced=True)
+        waiting = select(Candidate).where(Candidate.state == "waiting", ~col(Candidate.announced))
+        for one in home.all(waiting):
+            text = f"A candidate for {one.target} waits for review. Its verdict is {one.verdict}."
+            _post(
+                url,
+                {"text": text, "kind": "candidate", "goal": None, "page": f"/candidates/{one.id}"},
+            )
+            home.update(one, announced=True)
+    finally:
+        lock.release()
+
+
+def _post(url: str, body: dict[str, str | None]) -> None:
+    try:
+        status = httpx2.post(url, json=body, timeout=10, trust_env=not is_local(url)).status_code
+        problem = None if 200 <= status < 300 else f"answered {status}"
+    except httpx2.HTTPError as error:
+        problem = f"does not answer ({type(error).__name__})"
+    if problem:
+        raise SupervisorError(f"The webhook {problem}.", "Check COLDFRAME_WEBHOOK_URL.")

@@ -1,0 +1,108 @@
+"""The models and sandboxes of one goal, opened when first needed and kept between its loops."""
+
+import json
+from contextlib import ExitStack, suppress
+from typing import Any, Self
+
+from quarantine.snapshot import Snapshot
+from supervisor.cycles.bench import Bench, open_bench
+from supervisor.cycles.plan import DownloadOffer, choose_for
+from supervisor.errors import ModelError
+from supervisor.goals.dimension import Dimension
+from supervisor.goals.sources.catalogue import read, source_from
+from supervisor.goals.sources.scene import Scene, Version
+from supervisor.goals.sources.source import Seen, Source
+from supervisor.models.choice import Choice, as_claude
+from supervisor.models.pool import ModelPool
+from supervisor.progress import Progress
+from supervisor.store.basis import Basis
+from supervisor.store.goal_tables import Goal, Task
+from supervisor.store.home import Home
+from supervisor.store.tables import Registration
+from zencode.errors import PromptTooLong
+from zencode.model import Prompt
+
+_BENCHES = 2  # the source that the work began on, and today's
+
+
+class Workshop:
+    def __init__(self, home: Home, goal: Goal, progress: Progress) -> None:
+        self.home, self.goal, self.progress = home, goal, progress
+        self.settings = as_claude(home.settings) if goal.agent == "claude_api" else home.settings
+        self.models = ModelPool(self.settings, progress)
+        self.tokens = 0  # of `ask`, since they were last counted
+        self.silence = ""  # why `ask` last gave nothing
+        self._choice: Choice | None = None
+        self._benches: dict[str, tuple[Bench, ExitStack]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self.models:
+            for _bench, resources in self._benches.values():
+                resources.close()
+
+    def choice(self) -> Choice:
+        """Raises DownloadOffer and ModelError."""
+        if not self._choice:
+            name, wishes = self.goal.target, self.goal.wishes
+            target = self.home.get(Registration, name) if name else None
+            download = bool(wishes.get("download"))
+            self._choice = choose_for(self.settings, wishes.get("model"), target, download)
+            self.progress.say(f"Model: {self._choice}")
+        return self._choice
+
+    def ask(self, question: str) -> dict[str, Any] | None:
+        """A model's answer, in a fresh context. Every caller must be able to do without one."""
+        try:
+            if (choice := self.choice()).is_tiny:
+                self.silence = "the model is too small to be asked"
+                return None
+            prompt = Prompt([{"role": "user", "content": question}])
+            reply = self.models.open(choice).reply(prompt, self.progress.should_stop)
+        except (DownloadOffer, ModelError, PromptTooLong) as error:
+            is_absent = isinstance(error, DownloadOffer)
+            self.silence = "there is no model" if is_absent else f"the model failed: {error}"
+            return None
+        self.tokens += reply.tokens
+        self.silence = "the model's answer could not be read"
+        return None if reply.cut_off else _object_in(reply.text)
+
+    def basis_of(self, task: Task) -> Basis:
+        return Basis.kept(self.home, str(self.goal.target), task.basis or {})
+
+    def bench(self, basis: Basis) -> Bench:
+        key = json.dumps([basis.columns, basis.packages.model_dump(mode="json")])
+        if not (kept := self._benches.pop(key, None)):
+            if len(self._benches) >= _BENCHES:
+                self._benches.pop(next(iter(self._benches)))[1].close()
+            resources = ExitStack()
+            opening = open_bench(self.settings, basis, self.progress, self.models, self.goal.id)
+            kept = resources.enter_context(opening), resources
+        self._benches[key] = kept
+        return kept[0]
+
+    def read(
+        self,
+        dimension: Dimension,
+        snapshot: Snapshot | None = None,
+        bench: Bench | None = None,
+        *,
+        is_applied: bool = False,
+        entered: str | None = None,
+    ) -> tuple[Source, Seen]:
+        source = source_from(self.home.folder, dimension.source)
+        version = Version(snapshot, bench, is_applied) if snapshot and bench else None
+        return source, read(source, Scene(self.settings, self.progress, self.ask, version, entered))
+
+
+def _object_in(text: str) -> dict[str, Any] | None:
+    """The last JSON object, since a model may repeat the question's example first."""
+    found, position = None, 0
+    while (position := text.find("{", position) + 1) > 0:
+        with suppress(ValueError, RecursionError):
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, position - 1)
+            plain = json.dumps(value, ensure_ascii=False).encode(errors="replace")
+            found, position = json.loads(plain.replace(b"\\u0000", b"")), end
+    return found

@@ -1,0 +1,60 @@
+"""Who owns a goal, and which goals a run takes up."""
+
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+
+from supervisor.errors import SupervisorError
+from supervisor.goals import records
+from supervisor.goals.endings import tasks_verified
+from supervisor.goals.loop import Manner
+from supervisor.goals.staging import newest_decision
+from supervisor.goals.standing import standings
+from supervisor.store.goal_tables import Goal, Status
+from supervisor.store.home import Home
+
+
+def take_goal(
+    home: Home, goal: Goal, manner: Manner | None, changes: dict[str, bool] | None = None
+) -> ExitStack:
+    """Become its owner until the stack is closed. Raises SupervisorError if it has one.
+
+    With no `manner` it is run as before, but for `changes`.
+    """
+    if not (lock := home.try_lock(f"goal-{goal.id}", patience=0.5)):
+        raise SupervisorError(f"The goal {goal.id} is running already.", "Follow it on its page.")
+    with ExitStack() as ownership:
+        ownership.callback(lock.release)
+        goal = home.get(Goal, goal.id)
+        if manner:
+            # The same command after a crash goes on with the same count.
+            is_same = goal.running and manner.max_loops == goal.wishes.get("max_loops")
+            before = goal.wishes.get("tasks_before", 0) if is_same else tasks_verified(home, goal)
+            manner = replace(
+                manner, tasks_before=before, model=manner.model or goal.wishes.get("model")
+            )
+        wishes = asdict(manner) if manner else asdict(Manner()) | goal.wishes | (changes or {})
+        home.update(goal, running=True, wishes=wishes)
+        ownership.callback(home.update, goal, running=False, doing="")
+        return ownership.pop_all()
+
+
+def to_run(home: Home, goal: Goal | None) -> list[Goal]:
+    """Those with dimensions, at or below `goal` or anywhere; the widest gap first."""
+    if goal and (goal.paused or goal.archived):
+        remedy = "Add it again." if goal.archived else f"Run `coldframe goal resume {goal.id}`."
+        raise SupervisorError(
+            f"The goal {goal.id} is {'archived' if goal.archived else 'paused'}.", remedy
+        )
+    found = records.tree(home, goal) if goal else records.forest(home)
+    goals = [one for _, one in found if one.dimensions and not (one.paused or one.archived)]
+    goals = [one for one in goals if goal or one.status != Status.COMPLETE or has_news(home, one)]
+    if not goal:  # subgoals keep the order in which they were given
+        gaps = {one.id: max(s.gap for s in standings(home, one)) for one in goals}
+        goals.sort(key=lambda one: 0 if one.parent else -gaps[one.id])
+    return goals
+
+
+def has_news(home: Home, goal: Goal) -> bool:
+    """Whether something was applied, undone or rejected since the goal last looked."""
+    is_concerned = goal.target or goal.status != Status.COMPLETE
+    return bool(is_concerned) and newest_decision(home, goal) != goal.decision

@@ -1,0 +1,64 @@
+"""While the dashboard runs: wake goals that are due, that have news, or whose process died."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from sqlmodel import col, select
+
+from supervisor.errors import EXPECTED, SupervisorError, explain
+from supervisor.goals import inbox
+from supervisor.goals.records import is_at_work
+from supervisor.goals.webhook import announce
+from supervisor.runs.goals import has_news
+from supervisor.runs.runner import Runner
+from supervisor.store.goal_tables import Goal, Status
+from supervisor.store.home import Home
+
+_TICK_SECONDS = 0.5
+_QUIET_SECONDS = 60  # after a fault
+_LOG = logging.getLogger("coldframe")
+
+
+@contextmanager
+def scheduling(home: Home, runner: Runner) -> Iterator[None]:
+    ending = threading.Event()
+
+    def repeat(job: Callable[[], None]) -> None:
+        pause = 0.0
+        while not ending.wait(pause):
+            try:
+                job()
+                pause = _TICK_SECONDS
+            except Exception as error:
+                traceback = None if isinstance(error, EXPECTED) else error
+                _LOG.warning("Warning: %s %s", *explain(error), exc_info=traceback)
+                pause = _QUIET_SECONDS
+
+    jobs = lambda: wake(home, runner), lambda: announce(home)
+    threads = [threading.Thread(target=repeat, args=(job,), daemon=True) for job in jobs]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        ending.set()
+        threads[0].join()
+
+
+def wake(home: Home, runner: Runner) -> None:
+    """An active goal is only observed, since it is the person who starts work on a source."""
+    query = select(Goal).where(col(Goal.accepted), ~col(Goal.paused), ~col(Goal.archived))
+    for goal in home.all(query):
+        if not goal.dimensions or is_at_work(home, goal):
+            continue
+        goal = home.get(Goal, goal.id)  # its owner may have finished a moment ago
+        is_due = goal.due is not None and goal.due <= time.time()
+        with suppress(SupervisorError):  # another process was quicker
+            if goal.running:
+                runner.pursue(goal, None)
+            elif (is_due or has_news(home, goal)) and not inbox.is_flagged(home, goal):
+                work = is_due and goal.status == Status.WAITING
+                runner.pursue(goal, None, work=work, once=False, afresh=False)

@@ -1,0 +1,46 @@
+"""One inbox of all that waits for the person, and their answers."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from supervisor.goals import inbox, records
+from supervisor.goals.answers import answer
+from supervisor.review.teaching import unread_replies
+from supervisor.store.goal_tables import Goal
+from supervisor.web.context import TheHome
+from supervisor.web.goals import branches
+from supervisor.web.rendering import page
+
+router = APIRouter(prefix="/inbox")
+
+
+@router.get("")
+def show(home: TheHome) -> Response:
+    asks = [(ask, home.get(Goal, ask.goal)) for ask in inbox.open_asks(home)]
+    proposed = [goal for ask, goal in asks if ask.kind == "proposal"]
+    return page(
+        "inbox.html",
+        asks=sorted(asks, key=lambda pair: pair[0].kind == "text"),
+        proposals={goal.id: branches(home, list(records.tree(home, goal))) for goal in proposed},
+        candidates=inbox.waiting_candidates(home),
+        unread=len(unread_replies(home)),
+    )
+
+
+@router.get("/count")
+def count(home: TheHome) -> Response:
+    return HTMLResponse(str(inbox.count_waiting(home) or ""))
+
+
+@router.post("/{ask_id}")
+def reply(
+    ask_id: int,
+    home: TheHome,
+    yes: Annotated[bool, Form()],
+    text: Annotated[str, Form(max_length=2000)] = "",
+    stay: Annotated[bool, Form()] = False,
+) -> Response:
+    goal = answer(home, ask_id, yes=yes, text=text)
+    return RedirectResponse(f"/goals/{goal.id}" if stay else "/inbox", 303)
