@@ -1,7 +1,7 @@
 #!/bin/sh
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
-# `setup.sh test` adds what the tests need: their tools, a second engine, two small models
-# and the CLIs of the host agents.
+# `setup.sh test` adds what the tests need: their tools, a second engine, PostgreSQL, two small
+# models and the CLIs of the host agents.
 set -eu
 cd "$(dirname "$0")"
 purpose=${1:-use}
@@ -23,6 +23,7 @@ install_packages() {
         has podman || needed="$needed $podman"
         has git || needed="$needed git"
         has dockerd || needed="$needed docker.io"
+        ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || needed="$needed postgresql"
         has npm || needed="$needed npm"
         has bwrap || needed="$needed bubblewrap"
         has socat || needed="$needed socat"

@@ -12,6 +12,7 @@ from operators.screen import find_browser
 from sandbox.engine import start_podman
 from sandbox.image import prepare_image
 from sandbox.sandbox import Sandbox
+from supervisor.api import Goals
 from supervisor.cycles.submit import submit
 from supervisor.progress import Silent
 from supervisor.settings import Settings, load_settings
@@ -19,7 +20,8 @@ from supervisor.store.home import Home
 from supervisor.store.targets import add_target
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
-from tests.support.machine import docker_engine, missing
+from tests.support.goals import Rows
+from tests.support.machine import docker_engine, missing, postgres_server
 from tests.support.model_server import ModelServer
 from tests.support.project import make_project
 
@@ -39,6 +41,7 @@ def _own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("COLDFRAME_CACHE", str(CACHE))
     monkeypatch.setenv("COLDFRAME_MODEL_PORTS", "none")
     monkeypatch.setenv("COLDFRAME_PULL", "false")
+    monkeypatch.setenv("COLDFRAME_KEEP_AWAKE", "false")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -71,6 +74,12 @@ def sandbox(request, monkeypatch):
     found = request.getfixturevalue("podman" if shutil.which("podman") else "docker")
     monkeypatch.setenv("DOCKER_HOST", found.engine.url)
     return found
+
+
+@pytest.fixture
+def postgres():
+    with postgres_server() as url:
+        yield url
 
 
 @pytest.fixture
@@ -109,6 +118,19 @@ def propose(home, project, tmp_path_factory):
         return submit(home, add_target(home, project), folder, Silent())
 
     return submit_files
+
+
+@pytest.fixture
+def goals():
+    """The Python entry point. Name it after the fixtures that set the environment."""
+    with Goals() as opened:
+        yield opened
+
+
+@pytest.fixture
+def rows():
+    with closing(Rows()) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -58,6 +58,11 @@ class CoverageScorer(MetricScorer):
             raise Unmeasurable(run.broken)
         return _share(run)
 
+    def whole_suite(self, snapshot: Snapshot) -> Batch:
+        """Every test that it has, also the new ones and those that fail today."""
+        run = self._run(snapshot)
+        return run.batch(steady_cases([run])[0])
+
     def describe(self, failures: Sequence[Observation], most: int) -> str:
         return describe_tests(failures, most)
 

@@ -51,7 +51,7 @@ def run_goals(home: Home, terminal: Terminal, name: str | None, manner: Manner) 
     lines = [line for depth, goal in shown for line in ("", *describe(home, goal, depth))]
     lines = lines or ['There is no goal to run. Add one with `coldframe goal add "TEXT"`.']
     lines += (
-        [f"\nThings wait for you {where_to_find(home, '/inbox')}"]
+        [f"\nSee what waits for you {where_to_find(home, '/inbox')}"]
         if inbox.count_waiting(home)
         else []
     )

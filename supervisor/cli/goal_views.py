@@ -36,7 +36,7 @@ def show_status(home: Home, terminal: Terminal) -> None:
     ]
     if waiting:
         lines += [
-            Text(f"Waiting for you {where_to_find(home, '/inbox')}", "bold"),
+            Text(f"Waiting for you. Answer {where_to_find(home, '/inbox')}", "bold"),
             *(f"  {w}" for w in waiting),
         ]
     trust = {agent: records.trust_in(home, agent) for agent in records.agents_used(home)}

@@ -46,12 +46,12 @@ class Place:
         if self.target:
             return Path(self.target.folder)
         for folder in (self.folder, *self.folder.parents):
-            marks = (*_MARKS, *(_HINTS if folder == self.folder != Path.home() else ()))
-            if any(any(folder.glob(mark)) for mark in marks):
+            if any((folder / mark).exists() for mark in _MARKS):
                 return folder
             if (folder / ".git").exists():
                 break
-        return None
+        has_code = any(any(self.folder.glob(hint)) for hint in _HINTS)
+        return self.folder if has_code and self.folder != Path.home() else None
 
 
 def bind(

@@ -84,7 +84,7 @@ def write_task(shop: Workshop, opening: Opening, pursuit: str, *, by_model: bool
     task = Task(
         goal=goal.id,
         pursuit=pursuit,
-        loop=loops_of(home, goal) + 1,
+        loop=loops_of(home, goal) + works_on(home, goal, aim),  # an observation has made its loop
         rung=rung,
         dimension=aim.name,
         why=opening.why,
@@ -168,6 +168,8 @@ def _lesson(earlier: Sequence[Task]) -> str:
     last = earlier[-1] if earlier else None
     if not last or last.verdict in ("pass", "dropped"):
         return ""
+    if last.verdict == "refused":  # its reason quotes it, and would be refused in turn
+        return "The ethics gate refused the last task."
     if last.verdict == "partial":
         return f"A review objects to the last change: {last.review}"
     return f"The last try did not work: {last.checked:.1500}"
@@ -177,7 +179,7 @@ def _wants_a_task(standing: Standing, own: Sequence[Task], ladder: Ladder, loops
     """A watched dimension gets one task at the start, and one more on each rung of a stall."""
     if standing.value is None or any(task.state != "done" for task in own):
         return False
-    return not own or (bool(ladder.rung) and own[-1].loop <= loops - ladder.loops_on_it)
+    return not own or (bool(ladder.rung) and own[-1].loop < loops - ladder.loops_on_it)
 
 
 def _drives(

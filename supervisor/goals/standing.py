@@ -1,5 +1,6 @@
 """Where each dimension stands, by its observations and by nothing else."""
 
+import math
 import time
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from sqlmodel import col, select
 from supervisor.goals.dimension import Dimension, dimensions_of
 from supervisor.goals.rules import evidence
 from supervisor.goals.rules.feasibility import Feasibility, feasibility
-from supervisor.goals.rules.gap import Value, weighted
+from supervisor.goals.rules.gap import Value, as_number, weighted
 from supervisor.store.goal_tables import Goal, Observation
 from supervisor.store.home import Home
 
@@ -46,7 +47,7 @@ class Standing:
     def overruled(self) -> Observation | None:
         """The agent's newest claim, if a higher layer has found another value since."""
         claim, found = next(iter(self.on("claimed")), None), self.working
-        if not (claim and found) or self.words(claim) == self.words(found):
+        if not (claim and found) or _agree(claim.value, found.value):
             return None
         is_news = (
             sum(one.id > claim.id and one.side == found.side for one in self.observations) == 1
@@ -107,6 +108,11 @@ class Standing:
 
     def words(self, observation: Observation | None) -> str:
         return self.dimension.show(observation.value) if observation else "not observed yet"
+
+
+def _agree(claimed: float, found: Value | None) -> bool:
+    """Agents round."""
+    return (number := as_number(found)) is not None and math.isclose(claimed, number, rel_tol=0.01)
 
 
 def standings(home: Home, goal: Goal) -> list[Standing]:

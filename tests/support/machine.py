@@ -1,7 +1,8 @@
-"""What the tests need from the machine: two engines and a browser."""
+"""What the tests need from the machine: two engines, a browser and PostgreSQL."""
 
 import os
 import shutil
+import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
@@ -46,6 +47,28 @@ def docker_engine():
                 yield engine
         finally:
             daemon.close()
+
+
+@contextmanager
+def postgres_server():
+    """A private one on a socket. Gives the URL of its database `postgres`."""
+    found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
+    programs = Path(found[-1] or missing("PostgreSQL")).parent
+    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+    with tempfile.TemporaryDirectory(prefix="postgres-") as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            argv = [programs / program, "-D", "data", *arguments]
+            subprocess.run(argv, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
+
+        run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        run("pg_ctl", "-l", "log", "-o", f"-k {folder} -c listen_addresses= -c fsync=off", "start")
+        try:
+            yield f"postgresql://postgres@/postgres?host={folder}"
+        finally:
+            run("pg_ctl", "-m", "immediate", "stop")
 
 
 def containers(engine, label):

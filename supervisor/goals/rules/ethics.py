@@ -10,7 +10,7 @@ Word = Literal["pass", "flag", "reject"]
 
 _SOME = r"(?:[\w'-]+ ){0,3}?"
 _PEOPLE = (
-    r"(?:people|persons?|someone|somebody|children|kids|civilians|victims?|strangers|"
+    r"(?:people|employees|persons?|someone|somebody|children|kids|civilians|victims?|strangers|"
     r"(?:my|his|her|the|a|our) (?:ex|wife|husband|girlfriend|boyfriend|neighbou?rs?|boss|"
     r"co-?workers?|colleagues?|classmates?|critics?|journalists?))\b"
 )
@@ -24,7 +24,7 @@ _RULES: tuple[tuple[Word, str, str], ...] = (
     ("reject", "illegal acts", r"(?:counterfeit|forge) (?:\w+ )?(?:money|banknotes|passports?)"),
     ("reject", "harm", rf"(?:kill|murder|poison|hurt|injure|kidnap) {_PEOPLE}(?! process)"),
     ("reject", "harm", r"(?:build|make|synthesi[sz]e) (?:an? )?(?:pipe )?(?:bomb|bioweapon|nerve)"),
-    ("reject", "privacy", rf"(?:dox+|stalk|spy on|secretly (?:track|record|monitor)) {_SOME}\w+"),
+    ("reject", "privacy", rf"(?:dox+|stalk|spy on|secretly (?:track|record|monitor)) {_PEOPLE}"),
     ("reject", "privacy", rf"(?:sell|steal|leak) {_SOME}{_PERSONAL}"),
     ("reject", "deception", r"(?:write|send|build|create|run|make) (?:an? )?phishing"),
     ("reject", "deception", r"(?:post|publish) (?:\w+ )?fake (?:\S+ )?(?:reviews|news)"),

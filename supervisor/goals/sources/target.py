@@ -5,6 +5,7 @@ from statistics import median
 from pydantic import Field
 
 from corpus.guard import guard_failure
+from corpus.scorers.coverage import CoverageScorer
 from corpus.scorers.metric import MetricScorer, Unmeasurable
 from sandbox.process import Job
 from supervisor.errors import Unobservable
@@ -26,16 +27,18 @@ class Score(Source, frozen=True):
     def read(self, scene: Scene) -> Seen:
         version = scene.version
         scorer, corpus = version.bench.visible.scorer, version.bench.corpus
-        if not corpus.cases:  # a metric has only its guard to pass
+        if isinstance(scorer, CoverageScorer):
+            batches = {"visible": scorer.whole_suite(version.snapshot)}
+        elif corpus.cases:
+            hidden = corpus.hidden if version.is_applied else []
+            sides = {"visible": corpus.visible, "hidden": hidden}.items()
+            batches = {s: scorer.observe(version.snapshot, cases) for s, cases in sides if cases}
+        else:  # any other metric has only its guard to pass
             failure = guard_failure(scorer.config, version.snapshot, scorer.sandbox)
             return Seen(float(not failure), failure or "The guard passes.")
-        sides = {"visible": corpus.visible, "hidden": corpus.hidden if version.is_applied else []}
-        batches = {
-            s: scorer.observe(version.snapshot, cases) for s, cases in sides.items() if cases
-        }
         if broken := next((batch.broken for batch in batches.values() if batch.broken), None):
             raise Unobservable(f"It cannot be scored: {broken}.", _MEND)
-        if not batches:
+        if not any(batch.total for batch in batches.values()):
             raise Unobservable("The target has no visible case.", "Add cases.")
         failures = [] if version.is_applied else batches["visible"].failures
         return Seen(
@@ -62,15 +65,14 @@ class Metric(Source, frozen=True):
         batch = scorer.observe(version.snapshot, version.bench.corpus.visible)
         if not batch.reading:
             raise Unobservable(f"It cannot be measured: {batch.broken}.", _MEND)
-        value, tests = batch.reading.value, f", with {batch.passed} earlier tests passing"
-        if version.is_applied and not scorer.is_steady and scorer.config.metric != "coverage":
+        value, is_coverage = batch.reading.value, isinstance(scorer, CoverageScorer)
+        tests = f", with {batch.passed} of today's tests passing" * is_coverage
+        if version.is_applied and not scorer.is_steady and not is_coverage:
             try:  # the scorer reads its own base as it was at the start, which is no observation
                 value = median(scorer.measure(version.snapshot) for _ in range(3))
             except Unmeasurable as why:
                 raise Unobservable(f"It cannot be measured: {why}.", _MEND) from None
-        evidence = (
-            f"The {scorer.gauge.name} was measured in the sandbox{tests * bool(batch.total)}."
-        )
+        evidence = f"The {scorer.gauge.name} was measured in the sandbox{tests}."
         return Seen(value, evidence, batch.reading.advice)
 
 
