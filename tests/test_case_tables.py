@@ -157,6 +157,7 @@ def test_columns_of_any_name_become_arguments_and_fields():
         ),
         ("input,expected,Expected\na,b,c\n", {}, "line 1: two columns are named expected"),
         ("input,expected\na,b\na,c\n", {}, "line 3: line 2 has the same input and another answer"),
+        ("input,expected\na,b\nTotal,\n", {}, "line 3: it looks like a row of totals"),
         ("input,expected\n", {}, "has no cases"),
         ("input,expected\n" + "a,b\n" * 100_001, {}, "more than 100,000 cases"),
         (

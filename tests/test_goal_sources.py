@@ -35,7 +35,7 @@ def look(tmp_path):
         'Revenue\n\nMonth,REVENUE \r\nMay,900\r\nJune,"$1,200.50"\r\n,\r\n',
         "month;revenue\nMay;900\nJune;1.200,50 €\n".encode("utf-16"),
         "\ufeffrevenue\n900\n1200.5",
-        workbook([["month", "revenue"], ["May", 900], ["June", 1200.5]]),
+        workbook([["month", "revenue"], ["May", 900], ["June", 1200.5], ["Total", 2100.5]]),
     ],
     ids=["clean", "titled", "european", "one column", "workbook"],
 )

@@ -55,6 +55,12 @@ class Grid:
         return max(self.head(), key=lambda row: sum(map(bool, row[1])), default=(1, []))
 
 
+def is_total(cells: list[str]) -> bool:
+    """Whether a row is labelled as a spreadsheet's sum."""
+    label = next((cell for cell in cells if cell.strip()), "")
+    return bool(re.fullmatch(r"(?i)\s*((grand |sub-?)?totals?|sum|summe|gesamt):?\s*", label))
+
+
 def grids_in(data: bytes, name: str) -> list[Grid]:
     """The ways to read the file, likeliest first: by each delimiter, or each visible sheet."""
     if data.startswith(b"PK\x03\x04"):

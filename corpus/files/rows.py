@@ -8,7 +8,7 @@ from typing import Any
 
 from corpus.errors import BadLine, CorpusError, closest
 from corpus.files.cells import Cell, Column
-from corpus.files.grid import Faulty, Grid, grids_in
+from corpus.files.grid import Faulty, Grid, grids_in, is_total
 from corpus.target import ScoreConfig
 from corpus.text import decode, fold
 
@@ -53,6 +53,13 @@ def table_rows(data: bytes, name: str, config: ScoreConfig, lacks: Lacks) -> lis
         for n, column in columns.items():
             column.texts.append(texts[n])
         rows.append((line, {c.name: Cell(texts[n], line, c) for n, c in columns.items()}))
+    last = [cell.text for cell in rows[-1][1].values()] if rows else []
+    if is_total(last) and not all(last) and all(cell.text for cell in rows[0][1].values()):
+        raise BadLine(
+            rows[-1][0],
+            "it looks like a row of totals",
+            "Remove it, or move it up if it is a case.",
+        )
     for column in columns.values():
         column.neighbours = columns.values()
     return rows

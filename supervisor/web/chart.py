@@ -29,7 +29,10 @@ class Chart:
     ended: str
 
     def path(self, side: str) -> str:
-        return " ".join(f"{dot.x},{dot.y}" for dot in self.series[side])
+        """Staged work branches off the applied source."""
+        dots = self.series[side]
+        before = [one for one in self.series["applied"] if dots and one.x < dots[0].x][-1:]
+        return " ".join(f"{dot.x},{dot.y}" for dot in (*before, *dots))
 
 
 def chart_of(standing: Standing) -> Chart | None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from corpus.errors import BadLine, CorpusError, closest, naming_lines_of
 from corpus.files.cells import Cell, Column
-from corpus.files.grid import Faulty, Grid, Row, grids_in
+from corpus.files.grid import Faulty, Grid, Row, grids_in, is_total
 from corpus.text import decode, fold
 from supervisor.errors import Unobservable
 from supervisor.goals.rules.gap import Value
@@ -43,6 +43,7 @@ def from_table(
         with naming_lines_of(name):
             grid, header, place = _header(grids_in(data, name), name, column)
             rows = [one for one in grid.rows() if one[0] > header[0]]
+            rows = [one for one in rows if not is_total(one[1])] or rows
             if row == "count":
                 return len(rows), f"its {len(rows)} rows"
             if not rows:
