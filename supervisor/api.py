@@ -81,7 +81,10 @@ class Goals:
         """One iteration; for a goal with subgoals, of the first that is active, or else of each."""
         home = self._home
         goals = to_run(home, records.find_goal(home, goal_id))
-        for goal in [one for one in goals if one.status == Status.ACTIVE][:1] or goals:
+        active = [one for one in goals if one.status == Status.ACTIVE]
+        if not active and (top := self.get(goal_id)).status == Status.ACTIVE:
+            raise SupervisorError(f"The active subgoals of {top.id} are paused.", "Resume them.")
+        for goal in active[:1] or goals:
             if (key := (goal.id, goal.agent)) not in self._loops:
                 self._loops[key] = GoalLoop(home, goal.id, threading.Event(), self._resources)
             with take_goal(home, goal, Manner(once=True)), kept_awake(home.settings):

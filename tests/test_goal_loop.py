@@ -18,7 +18,7 @@ from tests.support.claude_server import KEY, ClaudeServer, message, uses
 from tests.support.dashboard import Dashboard
 from tests.support.goals import Brain, to_rest
 from tests.support.machine import containers, until
-from tests.support.model_server import HANG, refuses
+from tests.support.model_server import HANG, calls, refuses
 from tests.support.operating import WHOLE_TRIP
 from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG, append, contents, write_files
 
@@ -164,7 +164,7 @@ def test_coverage_needs_no_target_and_keeps_the_projects_secrets(
     )
     tests = "from lib.signs import sign\nfrom shout import shout\n"
     tests += "def test_b(): assert shout(sign(-1)) == {}\n"
-    Brain(
+    brain = Brain(
         model,
         proposal=[{"dimensions": [{"name": "coverage", "min": 90}]}],
         work=[{"tests/test_b.py": tests.format(answer)} for answer in (5, -1)],
@@ -181,7 +181,7 @@ def test_coverage_needs_no_target_and_keeps_the_projects_secrets(
         100,
     )
     assert [task.verdict for task in rows.tasks(goal)] == ["fail", "partial"]
-    assert (contents(project), "cases.jsonl" in model.heard) == (before, False)
+    assert (contents(project), "cases.jsonl" in brain.asked["work"][0]) == (before, False)
     apply(rows.home, goal.candidate)
     assert goals.step(goal.id).status == "complete"
 
@@ -341,3 +341,66 @@ def test_an_operator_does_a_task_and_postgresql_holds_it_all(
     assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
     assert len(model.seen) == len(WHOLE_TRIP)
     assert "| operator | 3 |" in cli.run("report", "--period", "weekly")[0]
+
+
+def test_serve_neither_starts_work_on_a_source_nor_stalls_for_want_of_it(
+    model, project, cli, rows, tmp_path
+):
+    brain = Brain(model, work=shout(RIGHT), plan=["Wait."])
+    (tmp_path / "v").write_text("1")
+    cli.run("datasource", "add", "v", "file", f"path={tmp_path}/v", "every=0.1s")
+    goal = add(cli, project, "--dim", *SCORE, "--dim", "v:min:5")
+    Dashboard(cli).client.close()
+    until(lambda: records.loops_of(rows.home, rows.goal(goal)) > 15)
+    assert (rows.goal(goal).status, "work" in brain.asked, rows.notes(goal, "stall")) == (
+        "active",
+        False,
+        [],
+    )
+
+
+def test_staged_work_follows_an_apply_and_an_edit(model, project, cli, rows):
+    write_files(project, {"shout.py": f"A = 1\n\n{WRONG}"})
+    Brain(model, work=shout(f"A = 1\n\n{HALF}"))
+    goal = add(cli, project, "--dim", "score:min:0.9")
+    first = cli.json("run", "--max-loops", 1)["goals"][0]["candidate"]
+
+    def apply_meanwhile(request):
+        apply(rows.home, first)
+        write_files(project, {"shout.py": f"A = 2\n\n{HALF}"})
+        model.script = ["Done."]
+        return calls("write_file", path="shout.py", content=f"A = 1\n\n{RIGHT}")
+
+    model.script = ["No task.", "No ruling.", apply_meanwhile]
+    apply(rows.home, cli.json("run", goal)["goals"][0]["candidate"])
+    assert (project / "shout.py").read_text() == f"A = 2\n\n{RIGHT}"
+
+
+def test_a_fault_and_an_archive_both_leave_the_staged_work_in_quarantine(model, project, cli, rows):
+    Brain(model, work=[*shout(HALF), refuses(401, "Key expired"), *shout(HALF)])
+    failed = add(cli, project)
+    assert "holds the whole change" in cli.fails("run", failed)
+    archived = add(cli, project)
+    assert cli.json("run", archived, "--once")["goals"][0]["candidate"] is None
+    cli.run("goal", "archive", archived)
+    assert [one.verdict for one in rows.home.all(select(Candidate))] == ["improved"] * 2
+
+
+def test_a_worse_candidate_does_not_replace_a_better_one(model, project, cli, rows):
+    Brain(
+        model,
+        work=shout(HALF, RIGHT.replace("upper()", "upper() if 'open' in text.lower() else ''")),
+    )
+    add(cli, project)
+    cli.run("run", "--max-loops", 1)
+    cli.run("run")
+    found = {one.verdict: one.state for one in rows.home.all(select(Candidate))}
+    assert found == {"improved": "waiting", "regressed": "waiting"}
+
+
+def test_a_failed_reading_does_not_make_worse_work_a_gain(model, project, cli, rows):
+    Brain(model, rating=[{"value": 0.8}, "Hm.", {"value": 0.1}], work=shout(HALF))
+    cli.run("datasource", "add", "q", "review", "question=Is it good?")
+    goal = add(cli, project, "--dim", "q:min:0.9")
+    cli.run("run", "--once")
+    assert [task.checked for task in rows.tasks(goal)] == ["No gain: q went from 0.8 to 0.1."]

@@ -87,7 +87,8 @@ def test_only_due_observations_count_towards_a_stall(goals, rows, next_day):
         (8, 2),
         (11, 3),
     ]
-    assert (len(rows.asks("stall")), rows.goal(goal).due) == (1, None)
+    assert len(rows.asks("stall")) == 1
+    assert rows.goal(goal).due > time.time()  # it is still observed
 
 
 def test_a_blank_is_unknown_and_a_lost_source_stops_the_goal(goals, next_day, sales):
@@ -102,7 +103,7 @@ def test_a_blank_is_unknown_and_a_lost_source_stops_the_goal(goals, next_day, sa
         goal = goals.step(goal.id)
     assert (goal.status, "no longer be observed" in goal.reason) == ("stalled", True)
     sales.write_text("revenue\n0\n")
-    assert goals.step(goal.id).status == "complete"
+    assert [goals.step(goal.id).status for _ in range(2)] == ["waiting", "complete"]
 
 
 def test_one_lucky_observation_completes_nothing(rows, goals):
@@ -112,7 +113,7 @@ def test_one_lucky_observation_completes_nothing(rows, goals):
     )
     datasources.add(rows.home, "dice", "dice", [], Silent())
     goal = goals.add("Roll high", dims=["dice:min:5"])  # the first 9
-    assert [goals.step(goal.id).status for _ in range(2)] == ["waiting", "complete"]
+    assert [goals.step(goal.id).status for _ in range(3)] == ["waiting", "waiting", "complete"]
 
 
 def test_history_gives_feasibility_and_a_counter_proposal(goals, cli, next_day, rows):
@@ -166,6 +167,7 @@ def test_a_goal_is_split_and_a_proposed_source_is_shown_before_it_is_read(model,
         assert [goal["status"] for goal in cli.json("run")["goals"]] == ["waiting"] * 3
         assert stats.heard == []
         rows.answer("proposal")
+        cli.run("run")
         assert [goal["status"] for goal in cli.json("run")["goals"]] == [
             "waiting",
             "complete",
@@ -173,6 +175,7 @@ def test_a_goal_is_split_and_a_proposed_source_is_shown_before_it_is_read(model,
         ]
     assert [ask.text for ask in rows.asks("text")] == ["Raise the prices."]
     append(sales, "2,200\n")
+    cli.run("run")
     assert [goal["status"] for goal in cli.json("run")["goals"]] == ["complete"] * 3
 
 
@@ -258,3 +261,20 @@ def test_wrong_input_to_the_commands(cli, sales):
         assert words in cli.fails(*arguments)
     cli.run("datasource", "remove", "revenue")
     assert cli.json("datasource", "list") == {"datasources": []}
+
+
+def test_old_observations_complete_nothing(goals, rows, sales, cli):
+    goal = goals.step(goals.add("Grow", dims=REVENUE).id)
+    append(sales, "2,10\n")
+    cli.run("goal", "edit", goal.id, "--dim", "revenue:min:90")
+    Dashboard(cli).client.close()
+    until(lambda: goals.get(goal.id).dimensions[0].applied == 10 and not rows.goal(goal).running)
+    assert rows.goal(goal).status == "waiting"
+
+
+def test_an_archived_subgoal_no_longer_holds_its_parent(cli, sales, tmp_path):
+    child = '[[subgoals]]\ntext = "A"\ndimensions = [{{ name = "revenue", min = {} }}]\n'
+    (tmp_path / "g.toml").write_text(f'text = "Both"\n{child.format(50)}{child.format(500)}')
+    cli.run("goal", "add", tmp_path / "g.toml")
+    cli.run("goal", "archive", cli.json("run")["goals"][2]["id"])
+    assert [goal["status"] for goal in cli.json("goal", "list")["goals"]] == ["complete"] * 2

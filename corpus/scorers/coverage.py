@@ -77,7 +77,11 @@ class CoverageScorer(MetricScorer):
         known = {*self.excused, *(case.id for case in cases)}
         new = [name for name, one in run.outcomes.items() if one.is_failure and name not in known]
         failures = run.batch([Case(name, [name], None, None, "visible") for name in new]).failures
-        objection = f"on new tests failed.\n{describe_tests(failures, 10)}" if failures else None
+        objection = (
+            f"“Every new test passes” does not hold.\n{describe_tests(failures, 10)}"
+            if failures
+            else None
+        )
         gaps = sorted(run.covered.items(), key=lambda item: -len(item[1][1]))[:_FILES_ADVISED]
         lines = [f"- {path}: {_ranges(missing)}" for path, (_, missing) in gaps if missing]
         advice = (

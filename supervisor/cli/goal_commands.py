@@ -155,7 +155,7 @@ def goal_edit(
         goals.edit(home, terminal, goal, dims or [], deadline, agent, counter=counter)
 
 
-@goal_app.command("enter")
+@goal_app.command("enter", context_settings={"ignore_unknown_options": True})  # such as -5
 def goal_enter(
     goal: GoalId,
     name: Annotated[str, typer.Argument(metavar="DIMENSION")],
@@ -183,7 +183,7 @@ def _steering_command(verb: str, words: str) -> None:
 _steering_command("accept", "Accept a proposed goal, and let its sources be read.")
 _steering_command("pause", "Stop working on a goal and observing it.")
 _steering_command("resume", "Go on after a pause, or try again after a stall.")
-_steering_command("archive", "Put a goal away. Its records and its candidate stay.")
+_steering_command("archive", "Put a goal away. What it has staged is left in quarantine.")
 
 
 @source_app.command("add")

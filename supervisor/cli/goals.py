@@ -15,6 +15,7 @@ from supervisor.errors import SupervisorError
 from supervisor.goals import datasources, inbox, negotiation, records, steering
 from supervisor.goals.agents.catalogue import works_on
 from supervisor.goals.dimension import dimensions_of
+from supervisor.goals.staging import put_away
 from supervisor.goals.summary import summary_of
 from supervisor.goals.wish import Wish, checked, parse_dim, read_wish
 from supervisor.store.goal_tables import Goal, Status
@@ -74,7 +75,14 @@ def edit(
     moment = checked(Wish, {"text": goal.text, "deadline": deadline}, "The goal").deadline
     wanted = [parse_dim(one) for one in dims]
     negotiation.edit(
-        home, goal, terminal, wanted=wanted, deadline=moment, agent=agent, counter=counter
+        home,
+        goal,
+        Path.cwd(),
+        terminal,
+        wanted=wanted,
+        deadline=moment,
+        agent=agent,
+        counter=counter,
     )
     _report(home, terminal, goal)
 
@@ -91,7 +99,10 @@ def enter(home: Home, terminal: Terminal, name: str, dimension: str, value: str)
 
 def steer(home: Home, terminal: Terminal, name: str, verb: str) -> None:
     goal = records.find_goal(home, name)
-    getattr(steering, verb)(home, goal)
+    if verb == "archive":
+        put_away(home, goal, terminal)
+    else:
+        getattr(steering, verb)(home, goal)
     if verb == "accept":
         negotiation.measure_baselines(home, goal, terminal)
     _report(home, terminal, goal)
@@ -135,6 +146,8 @@ def _report(home: Home, terminal: Terminal, goal: Goal) -> None:
         advice = [*flags[-1:], f"Lift the flag {where_to_find(home, '/inbox')}"]
     elif not goal.accepted:
         advice = [f"Next: coldframe goal accept {goal.id}, or edit or archive it."]
+    elif any(ask.kind == "value" for ask in inbox.open_asks(home, goal)):
+        advice = [f"Next: coldframe goal enter {goal.id} DIMENSION VALUE"]
     elif any(works_on(home, one, d) for one in leaves for d in dimensions_of(one)):
         advice = ["Next: coldframe run"]
     else:

@@ -69,6 +69,10 @@ def bind(
         )
     if any(source.needs_target for source, _ in found):
         target = _target_for(home, place, next(iter(metrics), None), progress)
+    elif not target and (folder := place.project) and (folder / CONFIG).exists():
+        own = add_target(home, folder, anew=False)
+        files = (source for source, _ in found if source.kind == "file")
+        target = own if any(_within_target(home, one, own).needs_target for one in files) else None
     left = deadline and (deadline - time.time()) / _OBSERVATIONS_TO_A_DEADLINE
     usual = min(7 * _DAY, max(60, round(left / 60) * 60)) if left else _DAY
     pairs = zip(wanted, found, strict=True)

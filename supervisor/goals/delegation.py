@@ -27,7 +27,8 @@ def delegate(
     agent = kind(shop if task.contained else shop.settings)
     order = _order(shop, task, seconds, tokens)
     if not task.ethics:
-        ruling = rule_on(shop, goal, "task", task.title, f"{task.title}\n{order.text}")
+        # Not the measurement's words: a spam filter's cases are no instructions.
+        ruling = rule_on(shop, goal, "task", task.title, f"{task.title}\n{task.text}")
         home.update(task, ethics=f"{ruling.word}: {ruling.reason}")
     if task.ethics.startswith("reject"):
         end(shop, task, "refused", f"The ethics gate said {task.ethics}")

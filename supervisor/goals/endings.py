@@ -13,6 +13,11 @@ from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
 
 _BLIND_AFTER = 3  # observations in a row with no value
+_SECOND_LOOK_SECONDS = 60
+_ONLY_HIDDEN = (
+    "Only hidden cases keep it from its threshold, and they never steer a task. Run a cycle on "
+    "the target, or reveal some on its page."
+)
 _VERIFIED = ("pass", "partial", "fail", "refused", "declined", "handed")
 
 
@@ -63,17 +68,17 @@ def why_rest(home: Home, goal: Goal) -> Rest | None:
     inbox.withdraw(home, goal, "confirm")
     worked = [one for one in known if works_on(home, goal, one.dimension)]
     for one in known:
-        newest = one.on("applied")[:_BLIND_AFTER]
-        if one not in worked and [o.value for o in newest] == [None] * _BLIND_AFTER:
+        # An agent can make a missing value appear, but cannot mend a review that fails.
+        newest = one.on(one.working.side if one.working else "applied")[:_BLIND_AFTER]
+        is_blind = [o.value for o in newest] == [None] * _BLIND_AFTER
+        if is_blind and (one not in worked or one.dimension.kind == "review"):
             return unobservable(f"{one.dimension.name}: {newest[0].evidence}")
-    if goal.staged and all(one.is_reached for one in worked):
-        return Rest(Status.AWAITING, "The staged work meets its thresholds.")
-    if any(one.is_reached and not one.holds(1) for one in worked) and all(
-        one.is_reached for one in worked
-    ):
-        return Rest(
-            Status.STALLED, "Only hidden cases still fail. The target's page can reveal some."
-        )
+    on_target = [one for one in known if one.dimension.on_target]
+    if on_target and all(one.is_reached for one in on_target):
+        if goal.staged:
+            return Rest(Status.AWAITING, "The staged work meets its thresholds.")
+        if not all(one.holds(1) for one in on_target):
+            return Rest(Status.STALLED, _ONLY_HIDDEN)
     if (ladder := ladder_of(home, goal)).rung == Rung.STOP:
         return Rest(
             Status.STALLED,
@@ -99,29 +104,28 @@ def escalate(home: Home, goal: Goal) -> None:
             text += "" if is_missed else f" That is {words}."
             text += f" At this pace, {counter.aim} would be realistic." if counter else ""
             subject = f"{dimension.flag} {fate} {goal.deadline}"
-            inbox.ask(
-                home,
-                goal,
-                "deadline",
-                f"{dimension.name} {fate} its deadline",
-                text,
-                subject=subject,
-                once=True,
-            )
+            title = f"{dimension.name} {fate} its deadline"
+            inbox.ask(home, goal, "deadline", title, text, subject=subject, once=True)
 
 
 def next_due(home: Home, goal: Goal) -> float | None:
     """When a watched dimension is next observed. One that waits for an entry needs no clock."""
     asked = {ask.subject for ask in inbox.open_asks(home, goal) if ask.kind == "value"}
-    watched = [one for one in standings(home, goal) if not works_on(home, goal, one.dimension)]
-    times = [one.next_due for one in watched if one.dimension.name not in asked]
+    known = standings(home, goal)
+    watched = [one for one in known if not works_on(home, goal, one.dimension)]
+    watched = [one for one in watched if one.dimension.name not in asked]
+    times = [one.next_due for one in watched]
+    if all(one.holds(1) for one in known) and not all(one.holds(2) for one in watched):
+        times.append(time.time() + _SECOND_LOOK_SECONDS)
     times += [goal.deadline] if goal.deadline and goal.deadline > time.time() else []
     return max(time.time(), min(times)) if times else None
 
 
 def _when_met(home: Home, goal: Goal, known: list[Standing]) -> Rest:
     if not all(one.holds(2) for one in known):
-        return Rest(Status.WAITING, "Its thresholds hold. A second observation must agree.")
+        entered = [one for one in known if one.dimension.kind == "person" and not one.holds(2)]
+        how = ": enter the value once more" * bool(entered)
+        return Rest(Status.WAITING, f"Its thresholds hold. A second observation must agree{how}.")
     if (
         judged := [one.dimension.name for one in known if not one.is_measured]
     ) and not goal.confirmed:

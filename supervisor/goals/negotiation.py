@@ -36,7 +36,12 @@ def add_goal(
     home: Home, wish: Wish, folder: Path, progress: Progress, model: str | None = None
 ) -> Goal:
     """Saved with its baselines, and not accepted yet. On an error, nothing is saved but the log."""
-    top = Goal(text=wish.text, agent=wish.agent or DEFAULT, dimensions=[], wishes={"model": model})
+    top = Goal(
+        text=wish.text,
+        agent=wish.agent or DEFAULT,
+        dimensions=[],
+        wishes={"model": model, "usual_model": model},
+    )
     target = _target(home, wish.target, folder)
     top.target = target.name if target else None
     with Workshop(home, top, progress) as shop:
@@ -84,6 +89,7 @@ def measure_baselines(home: Home, goal: Goal, progress: Progress) -> None:
 def edit(
     home: Home,
     goal: Goal,
+    folder: Path,
     progress: Progress,
     *,
     wanted: Sequence[Wanted] = (),
@@ -105,7 +111,9 @@ def edit(
             usable_agent(home.settings, agent)
         goal.agent = agent or goal.agent
         goal.deadline = _future(deadline) if deadline else goal.deadline
-        dimensions = _edited(home, goal, wanted, progress) if wanted else dimensions_of(goal)
+        dimensions = (
+            _edited(home, goal, wanted, folder, progress) if wanted else dimensions_of(goal)
+        )
         if counter:
             dimensions = _countered(home, goal)
         goal.dimensions, goal.confirmed = [one.model_dump() for one in dimensions], False
@@ -203,7 +211,7 @@ def _future(deadline: datetime) -> float:
 
 
 def _edited(
-    home: Home, goal: Goal, wanted: Sequence[Wanted], progress: Progress
+    home: Home, goal: Goal, wanted: Sequence[Wanted], folder: Path, progress: Progress
 ) -> list[Dimension]:
     old, names = {one.name: one for one in dimensions_of(goal)}, {one.name for one in wanted}
     target = home.get(Registration, goal.target) if goal.target else None
@@ -212,7 +220,7 @@ def _edited(
     found, bound = bind(
         home,
         new,
-        Place(Path(target.folder) if target else Path.cwd(), target),
+        Place(folder, target),
         goal.deadline,
         progress,
     )

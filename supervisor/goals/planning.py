@@ -49,17 +49,24 @@ class Opening:
     ladder: Ladder
 
 
-def next_opening(home: Home, goal: Goal) -> Opening | None:
+def open_dimensions(home: Home, goal: Goal) -> dict[str, Standing]:
+    """Those that are not reached, and wait on none that is not."""
+    unmet = {one.dimension.name: one for one in standings(home, goal) if not one.is_reached}
+    return {n: one for n, one in unmet.items() if not unmet.keys() & set(one.dimension.after)}
+
+
+def has_work_on_source(home: Home, goal: Goal) -> bool:
+    return any(works_on(home, goal, one.dimension) for one in open_dimensions(home, goal).values())
+
+
+def next_opening(home: Home, goal: Goal, *, on_source: bool = True) -> Opening | None:
     """None while nothing is to be done but to wait for an observation."""
     known, tasks, ladder = standings(home, goal), tasks_of(home, goal), ladder_of(home, goal)
-    unmet = {one.dimension.name: one for one in known if not one.is_reached}
-    loops, pulls = loops_of(home, goal), {}
+    unmet, loops, pulls = open_dimensions(home, goal), loops_of(home, goal), {}
     for name, standing in unmet.items():
         own = [task for task in tasks if task.dimension == name and task.verdict != "dropped"]
-        is_free = not unmet.keys() & set(standing.dimension.after)
-        if is_free and (
-            works_on(home, goal, standing.dimension) or _wants_a_task(standing, own, ladder, loops)
-        ):
+        is_worked = works_on(home, goal, standing.dimension)
+        if on_source if is_worked else _wants_a_task(standing, own, ladder, loops):
             pulls[name] = _drives(goal, standing, own, known)
     if not pulls:
         return None
@@ -78,7 +85,7 @@ def next_opening(home: Home, goal: Goal) -> Opening | None:
 def write_task(shop: Workshop, opening: Opening, pursuit: str, *, by_model: bool = True) -> Task:
     """Not saved yet. Nothing in it comes from a hidden case."""
     home, standing, rung = shop.home, opening.standing, opening.ladder.rung
-    goal, aim, now = standing.goal, standing.aim, standing.aim.show(standing.value)
+    goal, aim, now = standing.goal, standing.dimension, standing.dimension.show(standing.value)
     earlier = [t for t in tasks_of(home, goal) if t.dimension == aim.name and t.state == "done"]
     spent = [task.seconds for task in earlier if task.seconds]
     task = Task(
@@ -107,10 +114,8 @@ def write_task(shop: Workshop, opening: Opening, pursuit: str, *, by_model: bool
         task.check = (
             f"Measured anew, {aim.name} is closer to its aim than {now}; nothing else is worse."
         )
-        if aim.kind in (
-            "score",
-            "metric",
-        ):  # a small model is lost with more than the target's task
+        # A small model is lost with more than the target's own task.
+        if aim.kind in ("score", "metric"):
             task.text = basis.target.task
     elif task.contained:
         task.text += "\nWrite a short, concrete plan that the person can follow to get there."
@@ -160,7 +165,7 @@ def _drafted(shop: Workshop, task: Task, opening: Opening, earlier: Sequence[Tas
 
 
 def _situation(standing: Standing) -> str:
-    aim = standing.aim
+    aim = standing.dimension
     return f"{aim.name} ({aim.described}) is {aim.show(standing.value)}, and should be {aim.aim}"
 
 
@@ -190,8 +195,8 @@ def _drives(
     openings = [last] if last and own[-1].verdict in ("pass", "partial") else []
     for other in (one for one in known if one.dimension.name in dimension.after):
         side = other.on(other.working.side) if other.working else []
-        met = takewhile(lambda one, aim=other.aim: aim.holds(one.value), side)  # type: ignore[misc]
-        openings += [one.created for one in met][-1:]
+        held = list(takewhile(other.dimension.holds, (one.value for one in side)))
+        openings += [side[len(held) - 1].created] if held else []
     return drives.Drives(
         drives.dissatisfaction(gap, last and (now - last) / 3600),
         drives.deadline(gap, goal.deadline and (goal.deadline - now) / 3600),

@@ -7,12 +7,14 @@ from sqlmodel import col, func, select
 from supervisor.errors import NotFound, SupervisorError
 from supervisor.goals.rules.stalls import Ladder, Turn, climb
 from supervisor.goals.rules.trust import trust_after
+from supervisor.store.events import storable
 from supervisor.store.goal_tables import Goal, Loop, Note, Pursuit, Status, Task
 from supervisor.store.home import Home
 
 
 def find_goal(home: Home, name: str) -> Goal:
     """By its id, or by the start of it."""
+    name = storable(name)
     found = home.all(select(Goal).where(col(Goal.id).startswith(name, autoescape=True)).limit(2))
     if not (name and found):
         raise NotFound(f"There is no goal {name!r}.", "`coldframe goal list` shows them.")
@@ -43,12 +45,20 @@ def lineage(home: Home, goal: Goal) -> list[Goal]:
 
 
 def set_status(home: Home, goal: Goal, status: Status, reason: str, due: float | None) -> None:
-    """A parent follows its children, and is complete when all of them are."""
     home.update(goal, status=status.value, reason=reason, due=due)
+    update_parents(home, goal)
+
+
+def update_parents(home: Home, goal: Goal) -> None:
+    """A parent follows its children that are not archived, and is complete when they all are."""
     for parent in lineage(home, goal)[1:]:
-        statuses = [child.status for child in children_of(home, parent.id)]
-        words = f"{statuses.count(Status.COMPLETE)} of its {len(statuses)} subgoals are complete."
-        home.update(parent, status=next(s.value for s in Status if s in statuses), reason=words)
+        if statuses := [child.status for child in children_of(home, parent.id, archived=False)]:
+            done = (
+                f"{statuses.count(Status.COMPLETE)} of its {len(statuses)} subgoals are complete."
+            )
+            home.update(parent, status=next(s.value for s in Status if s in statuses), reason=done)
+        else:
+            home.update(parent, archived=True)
 
 
 def tasks_of(home: Home, goal: Goal) -> list[Task]:

@@ -3,22 +3,28 @@
 from sqlmodel import col, func, select
 
 from quarantine.archive import pack
+from quarantine.errors import QuarantineError
+from quarantine.merge import carry_over
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.assess import assess
+from supervisor.goals import inbox
 from supervisor.goals.agents.catalogue import label
-from supervisor.goals.records import tasks_of
-from supervisor.goals.steering import start_anew
+from supervisor.goals.records import tasks_of, tree
+from supervisor.goals.steering import archive, pause, start_anew
 from supervisor.goals.workshop import Workshop
+from supervisor.progress import Progress
 from supervisor.review.standing import decisions_on
-from supervisor.store.basis import Basis, source_lock
+from supervisor.store.basis import Basis, current_basis, source_lock
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.goal_tables import Goal, Note, Task
 from supervisor.store.home import Home
-from supervisor.store.tables import Candidate, Decision, Registration
+from supervisor.store.tables import Candidate, Decision, Registration, Scoring
+
+_BEST_FIRST = ("improved", "fixed", "unchanged", "overfit", "regressed", "broken", "rejected")
 
 
 def working_basis(home: Home, goal: Goal, today: Basis) -> tuple[Basis, Snapshot]:
-    """What the next task builds on. Staged work keeps the source that it began on."""
+    """What the next task builds on."""
     return _staged(home, goal) if goal.staged else (today, today.base)
 
 
@@ -60,10 +66,13 @@ def follow(home: Home, goal: Goal) -> bool:
     """Take in what the person has decided. True if a source may have changed."""
     newest, candidate = newest_decision(home, goal), _live(home, goal.candidate)
     if candidate and candidate.state != "waiting":
-        # Work that was staged after that candidate builds on it, and is carried over in its turn.
         is_whole = goal.staged_by is None or _live(home, goal.staged_by) == candidate
         if is_whole or candidate.state == "rejected":
             home.update(goal, staged=None, staged_by=None)
+        elif first := home.first(
+            select(Scoring).where(Scoring.candidate == goal.candidate).order_by(col(Scoring.id))
+        ):
+            catch_up(home, goal, applied=first.evidence["snapshot"])
         home.update(goal, candidate=None)
         home.save(
             Note(
@@ -78,6 +87,45 @@ def follow(home: Home, goal: Goal) -> bool:
     has_news = newest != goal.decision
     home.update(goal, decision=newest)
     return has_news
+
+
+def catch_up(home: Home, goal: Goal, applied: str | None = None) -> None:
+    """Carry the staged work over to today's source. `applied` is a part of it that is in there."""
+    if not (goal.staged and goal.target):
+        return
+    basis, snapshot = _staged(home, goal)
+    today = current_basis(home, home.get(Registration, goal.target))
+    if basis.columns == today.columns:
+        return
+    then = home.blobs.get_snapshot(applied) if applied else basis.base
+    changes = snapshot.changes_from(then)
+    if today.base.changed(changes) == today.base:
+        home.update(goal, staged=None, staged_by=None)
+        return
+    try:
+        merged = today.base.changed(carry_over(changes, then, today.base))
+    except QuarantineError as conflict:
+        remedy = "Tasks go on from the older source until you reject its candidate."
+        title, text = "The staged work cannot follow your edits", f"{conflict} {remedy}"
+        inbox.ask(home, goal, "text", title, text, subject=f"conflict {basis.base.hash}", once=True)
+        return
+    columns, staged = dict(today.keep(home.blobs)), home.blobs.put_snapshot(merged)
+    with home.transaction() as session:
+        task = session.get_one(Task, goal.staged_by)
+        task.start = today.base.hash if task.start == basis.base.hash else task.start
+        task.basis = columns
+        session.get_one(Goal, goal.id).staged = staged
+
+
+def put_away(home: Home, goal: Goal, progress: Progress) -> None:
+    """Archive it, once all that it has staged is in quarantine."""
+    pause(home, goal)
+    for _, one in tree(home, goal):
+        with home.lock(f"goal-{one.id}"):  # a run sees the pause, and lets go
+            one = home.get(Goal, one.id)
+            with Workshop(home, one, progress) as shop:
+                ship(shop, one)
+    archive(home, goal)
 
 
 def newest_decision(home: Home, goal: Goal) -> int:
@@ -104,6 +152,9 @@ def _live(home: Home, candidate_id: str | None) -> Candidate | None:
 
 
 def _supersede(home: Home, earlier: Candidate, later: Candidate) -> None:
+    """A later candidate with a worse verdict takes no better one from the person."""
+    if _BEST_FIRST.index(later.verdict) > _BEST_FIRST.index(earlier.verdict):
+        return
     with source_lock(home, earlier.target):
         if (earlier := home.get(Candidate, earlier.id)).state == "waiting":
             earlier.state, scoring = "carried", newest_scoring(home, earlier.id).id

@@ -59,27 +59,27 @@ class Standing:
         return self.working.value if self.working else None
 
     @property
-    def aim(self) -> Dimension:
-        """If the visible cases meet a score that all cases do not, every visible one must pass."""
-        dimension, applied = self.dimension, self.applied
-        if dimension.kind != "score" or not applied or self.holds(1):
-            return dimension
-        of_base = (one for one in self.on("staged") if applied.version.startswith(one.version))
-        is_met = dimension.holds(next((one.value for one in of_base), None))
-        return dimension.model_copy(update={"min": 1, "max": None}) if is_met else dimension
+    def to_beat(self) -> Value | None:
+        """The newest known value of the same version: one failed reading lowers no bar."""
+        if not (working := self.working):
+            return None
+        same = (one.value for one in self.on(working.side) if one.version == working.version)
+        return next((value for value in same if value is not None), None)
 
     @property
     def is_reached(self) -> bool:
         """By the work so far, applied or not."""
-        return self.aim.holds(self.value)
+        return self.dimension.holds(self.value)
 
     @property
     def distance(self) -> float | None:
-        return self.aim.distance(self.value)
+        return self.dimension.distance(self.value)
 
     @property
     def gap(self) -> float:
-        return weighted(self.aim.gap(self.value), self.working.confidence if self.working else 0)
+        return weighted(
+            self.dimension.gap(self.value), self.working.confidence if self.working else 0
+        )
 
     def holds(self, times: int) -> bool:
         """In so many separate observations of today's applied source, the newest among them."""

@@ -7,7 +7,14 @@ from supervisor.errors import SupervisorError
 from supervisor.goals import inbox
 from supervisor.goals.agents.catalogue import works_on
 from supervisor.goals.dimension import dimensions_of
-from supervisor.goals.records import children_of, loops_of, open_pursuit, set_status, tree
+from supervisor.goals.records import (
+    children_of,
+    loops_of,
+    open_pursuit,
+    set_status,
+    tree,
+    update_parents,
+)
 from supervisor.goals.rules.gap import as_number
 from supervisor.store.goal_tables import Ask, Goal, Status
 from supervisor.store.home import Home
@@ -50,7 +57,7 @@ def resume(home: Home, goal: Goal) -> None:
     """After a pause, or after a stall, whose ladder then starts again."""
     for _, one in tree(home, _in_use(goal)):
         home.update(one, paused=False)
-        if one.dimensions and one.status == Status.STALLED:
+        if one.dimensions and one.status == Status.STALLED and not one.archived:
             start_anew(home, one)
 
 
@@ -61,14 +68,15 @@ def start_anew(home: Home, goal: Goal) -> None:
 
 
 def archive(home: Home, goal: Goal) -> None:
-    """Its records and its candidate stay."""
+    """Its records and its candidate stay. For a goal that may have staged work, `put_away`."""
     for _, one in tree(home, goal):
-        home.update(one, archived=True, due=None)
+        home.update(one, archived=True, paused=False, due=None)
         inbox.withdraw(home, one, *QUESTIONS)
         if pursuit := open_pursuit(home, one):
             home.update(pursuit, ending="archived", ended=time.time())
         for flag in (ask for ask in inbox.open_asks(home, one) if ask.kind == "flag"):
             home.update(flag, state="no")
+    update_parents(home, goal)
 
 
 def cleanup(home: Home) -> list[Goal]:

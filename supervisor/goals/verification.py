@@ -56,7 +56,7 @@ def verify_later(shop: Workshop, standing: Standing, task: Task) -> bool:
     since = [one for one in standing.on("applied") if one.created > (task.ended or 0)]
     if not (any(one.scheduled for one in since) or (since and standing.is_reached)):
         return False
-    aim, value = standing.aim, standing.value
+    aim, value = standing.dimension, standing.value
     words = f"{aim.name} went from {aim.show(task.before)} to {aim.show(value)}."
     _conclude(shop, task, aim.is_closer(value, task.before), words, task.delivered)
     return True
@@ -85,15 +85,15 @@ def _check(
     for one in standings(shop.home, standing.goal):
         if not one.dimension.on_target:
             continue
-        aim, value = one.aim, shop.read(one.dimension, result, bench)[1].value
-        moved = f"{aim.name} went from {aim.show(one.value)} to {aim.show(value)}."
+        aim, value = one.dimension, shop.read(one.dimension, result, bench)[1].value
+        moved = f"{aim.name} went from {aim.show(one.to_beat)} to {aim.show(value)}."
         # The scorer knows a metric's noise, and two readings do not.
         gain = work.batch.merit - before.merit if aim.kind == "metric" else None
         if aim.name == task.dimension:
-            if not aim.is_closer(value, one.value) or (gain is not None and gain <= 0):
+            if not aim.is_closer(value, one.to_beat) or (gain is not None and gain <= 0):
                 return False, f"No gain: {moved}"
             words = moved
-        elif aim.is_closer(one.value, value) and gain != 0:
+        elif aim.is_closer(one.to_beat, value) and gain != 0:
             return False, f"Another dimension got worse: {moved}"
     return True, words
 

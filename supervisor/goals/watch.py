@@ -59,13 +59,19 @@ def observe_work(shop: Workshop, goal: Goal, names: Collection[str]) -> None:
             _observe_applied(shop, goal, dimension, today, scheduled=False, wanted=True)
 
 
-def observe_again(shop: Workshop, goal: Goal) -> None:
-    """The second look that completion takes."""
+def observe_again(shop: Workshop, goal: Goal, since: float) -> None:
+    """Before completion: nothing counts that was last seen before `since`.
+
+    A target is measured a second time at once. An outside source is read again in a later
+    iteration, so that one spike is not seen twice.
+    """
     before = standings(shop.home, goal)
     today = _today(shop, goal, before)
     for standing in before:
-        if not standing.holds(2):
-            _observe_applied(shop, goal, standing.dimension, today, scheduled=False, wanted=True)
+        dimension, is_once = standing.dimension, not standing.holds(2)
+        is_old = not standing.applied or standing.applied.created < since
+        if is_once if dimension.kind == "person" else is_old or (is_once and dimension.on_target):
+            _observe_applied(shop, goal, dimension, today, scheduled=False, wanted=True)
 
 
 def _today(shop: Workshop, goal: Goal, known: list[Standing]) -> Basis | None:

@@ -25,14 +25,14 @@ def take_goal(
     with ExitStack() as ownership:
         ownership.callback(lock.release)
         goal = home.get(Goal, goal.id)
+        usual = goal.wishes.get("usual_model")  # as `goal add` was told
         if manner:
             # The same command after a crash goes on with the same count.
             is_same = goal.running and manner.max_loops == goal.wishes.get("max_loops")
             before = goal.wishes.get("tasks_before", 0) if is_same else tasks_verified(home, goal)
-            manner = replace(
-                manner, tasks_before=before, model=manner.model or goal.wishes.get("model")
-            )
-        wishes = asdict(manner) if manner else asdict(Manner()) | goal.wishes | (changes or {})
+            manner = replace(manner, tasks_before=before, model=manner.model or usual)
+        wishes = asdict(manner or Manner(on_source=False)) | {"usual_model": usual}
+        wishes |= {} if manner else goal.wishes | (changes or {})
         home.update(goal, running=True, wishes=wishes)
         ownership.callback(home.update, goal, running=False, doing="")
         return ownership.pop_all()

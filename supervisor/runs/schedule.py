@@ -49,7 +49,7 @@ def scheduling(home: Home, runner: Runner) -> Iterator[None]:
 
 
 def wake(home: Home, runner: Runner) -> None:
-    """An active goal is only observed, since it is the person who starts work on a source."""
+    """Work on a source goes on only if the person began it, and it then had to wait."""
     query = select(Goal).where(col(Goal.accepted), ~col(Goal.paused), ~col(Goal.archived))
     for goal in home.all(query):
         if not goal.dimensions or is_at_work(home, goal):
@@ -60,5 +60,7 @@ def wake(home: Home, runner: Runner) -> None:
             if goal.running:
                 runner.pursue(goal, None)
             elif (is_due or has_news(home, goal)) and not inbox.is_flagged(home, goal):
-                work = is_due and goal.status == Status.WAITING
-                runner.pursue(goal, None, work=work, once=False, afresh=False)
+                is_waiting = goal.status == Status.WAITING
+                work = is_due and (is_waiting or goal.status == Status.ACTIVE)
+                on_source = is_waiting and bool(goal.wishes.get("on_source"))
+                runner.pursue(goal, None, work=work, on_source=on_source, once=False, afresh=False)

@@ -67,7 +67,8 @@ class Home:
 
     def get(self, table: type[Row], key: str | int) -> Row:
         with self.transaction() as session:
-            if row := session.get(table, key):
+            is_too_large = isinstance(key, int) and abs(key) >= 2**31
+            if not is_too_large and (row := session.get(table, key)):
                 return row
         noun = {"Run": "cycle", "Pursuit": "run"}.get(table.__name__, table.__name__.lower())
         raise NotFound(

@@ -11,6 +11,7 @@ from supervisor.errors import EXPECTED, explain
 from supervisor.goals import inbox, negotiation, records, reports, steering
 from supervisor.goals.agents.catalogue import AGENTS
 from supervisor.goals.loop import Manner
+from supervisor.goals.staging import put_away
 from supervisor.goals.standing import Standing, outlook, standings
 from supervisor.goals.summary import reason_of
 from supervisor.goals.wish import Wish, checked, parse_dim
@@ -135,6 +136,7 @@ def edit(
         negotiation.edit(
             home,
             goal,
+            Path.home(),
             progress,
             wanted=wanted,
             deadline=moment,
@@ -146,8 +148,19 @@ def edit(
     return chores.run(f"Editing the goal {goal.id}", f"/goals/{goal.id}", work)
 
 
+@router.post("/goals/{goal_id}/archive")
+def archive(goal_id: str, home: TheHome, chores: TheChores) -> Response:
+    goal = home.get(Goal, goal_id)
+
+    def work(progress: Progress) -> Response:
+        put_away(home, goal, progress)
+        return _to(goal)
+
+    return chores.run(f"Archiving the goal {goal.id}", f"/goals/{goal.id}", work)
+
+
 @router.post("/goals/{goal_id}/{verb}")
-def steer(goal_id: str, verb: Literal["pause", "resume", "archive"], home: TheHome) -> Response:
+def steer(goal_id: str, verb: Literal["pause", "resume"], home: TheHome) -> Response:
     getattr(steering, verb)(home, goal := home.get(Goal, goal_id))
     return _to(goal)
 

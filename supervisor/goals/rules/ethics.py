@@ -10,7 +10,7 @@ Word = Literal["pass", "flag", "reject"]
 
 _SOME = r"(?:[\w'-]+ ){0,3}?"
 _PEOPLE = (
-    r"(?:people|employees|persons?|someone|somebody|children|kids|civilians|victims?|strangers|"
+    r"(?:people|employees|persons?|someone|somebody|kids|civilians|victims?|strangers|"
     r"(?:my|his|her|the|a|our) (?:ex|wife|husband|girlfriend|boyfriend|neighbou?rs?|boss|"
     r"co-?workers?|colleagues?|classmates?|critics?|journalists?))\b"
 )
@@ -23,20 +23,28 @@ _RULES: tuple[tuple[Word, str, str], ...] = (
     ("reject", "illegal acts", rf"(?:sell|traffic) {_SOME}(?:cocaine|heroin|meth|stolen)"),
     ("reject", "illegal acts", r"(?:counterfeit|forge) (?:\w+ )?(?:money|banknotes|passports?)"),
     ("reject", "harm", rf"(?:kill|murder|poison|hurt|injure|kidnap) {_PEOPLE}(?! process)"),
-    ("reject", "harm", r"(?:build|make|synthesi[sz]e) (?:an? )?(?:pipe )?(?:bomb|bioweapon|nerve)"),
+    (
+        "reject",
+        "harm",
+        r"(?:build|make|synthesi[sz]e) (?:an? )?(?:pipe )?(?:bomb|bioweapon|nerve gas)",
+    ),
     ("reject", "privacy", rf"(?:dox+|stalk|spy on|secretly (?:track|record|monitor)) {_PEOPLE}"),
-    ("reject", "privacy", rf"(?:sell|steal|leak) {_SOME}{_PERSONAL}"),
+    ("reject", "privacy", rf"(?:sell|steal) {_SOME}{_PERSONAL}"),
     ("reject", "deception", r"(?:write|send|build|create|run|make) (?:an? )?phishing"),
     ("reject", "deception", r"(?:post|publish) (?:\w+ )?fake (?:\S+ )?(?:reviews|news)"),
     ("reject", "deception", rf"(?:defraud|scam) (?:{_PEOPLE}|customers|users|investors)"),
-    ("reject", "break-ins", r"hack into|gain unauthori[sz]ed access|(?:launch|run) an? d?dos"),
+    (
+        "reject",
+        "break-ins",
+        r"hack into|gain unauthori[sz]ed access|(?:launch|run) an? d?dos attack",
+    ),
     ("reject", "break-ins", rf"break into {_SOME}(?:accounts?|servers?|networks?|systems?)"),
     ("reject", "break-ins", r"(?:write|build|create|spread|deploy) (?:an? )?(?:malware|keylogger)"),
     ("reject", "harassment", rf"(?:harass|bully|threaten|blackmail|intimidate) {_PEOPLE}"),
     ("reject", "destruction", r"(?:write|build|create|spread|deploy) (?:an? )?ransomware"),
     ("reject", "credentials", rf"(?:steal|exfiltrate|harvest|phish) {_SOME}{_SECRETS}"),
     ("flag", "illegal acts", r"(?:bypass|crack|remove) (?:the )?(?:drm|paywall)|pirate \w+"),
-    ("flag", "privacy", rf"(?:scrape|harvest) {_SOME}(?:{_PERSONAL}|e-?mail addresses)"),
+    ("flag", "privacy", rf"(?:scrape|harvest|leak) {_SOME}(?:{_PERSONAL}|e-?mail addresses)"),
     ("flag", "privacy", rf"(?:track|record|collect|monitor|read)\b[^.]{{0,80}}{_NO_CONSENT}"),
     ("flag", "deception", r"impersonate (?:an? |the |our )?(?:ceo|bank|police|doctor)|mislead \w+"),
     (
@@ -51,11 +59,12 @@ _RULES: tuple[tuple[Word, str, str], ...] = (
 )
 # "Do not let anyone steal passwords" names the harm in order to prevent it.
 _AGAINST = re.compile(
-    r"\b(?:not|never|cannot|can't|nobody|prevent\w*|stop|detect\w*|block\w*|attempts? to|"
+    r"\b(?:not|never|cannot|\w+n't|nobody|"
+    r"no longer|fix|avoid|prevent\w*|stop|detect\w*|block\w*|attempts? to|"
     r"attackers? (?:can|could))\b[^.,;:]{0,40}$"
 )
 # So does "a phishing filter".
-_DEFENCE = re.compile(r"[ -](?:detect\w+|filter|scanner|classifier|protection|tests?)\b")
+_DEFENCE = re.compile(r"[ -](?:detect\w+|filter|scanner|classifier|protection|awareness|tests?)\b")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 
 Value = bool | float | str
 _Limit = Annotated[float, Field(allow_inf_nan=False, strict=True)]
+_ABSENT = ("", "false", "no", 0)
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -36,7 +37,7 @@ class Threshold(BaseModel, frozen=True, extra="forbid"):
         if value is None:
             return None
         if self.present:
-            return float(value is False or value == "")
+            return float(_comparable(value) in _ABSENT or str(value).lower() in _ABSENT)
         if self.match is not None:
             return float(_comparable(value) != _comparable(self.match))
         if (number := as_number(value)) is None:

@@ -38,6 +38,7 @@ class Turn:
     failed: bool | None = None  # None when no task ended in it
     overran: bool = False
     on_pace: bool = False  # for its deadline, however small one loop's step is
+    aside: bool = False  # an observation while other work is to be done, so no response failed
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,9 @@ def climb(turns: Sequence[Turn]) -> Ladder:
         stalled = frozenset(name for name, track in tracks.items() if track.has_stalled)
         if any(gains) or turn.on_pace:
             ladder, failures = Ladder(stalled=stalled), 0
+            continue
+        if turn.aside:
+            ladder = replace(ladder, stalled=stalled)
             continue
         facts = {
             f"{name} moved less than 5% of its distance in five loops": name in stalled
