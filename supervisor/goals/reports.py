@@ -126,7 +126,7 @@ def _on_goal(
             task.title,
             label(task.agent),
             task.verdict or task.state,
-            task.checked[:200],
+            task.checked.partition("\n")[0][:200],
         )
         for task in records.tasks_of(home, goal)
         if since <= task.created <= until
