@@ -278,3 +278,21 @@ def test_an_archived_subgoal_no_longer_holds_its_parent(cli, sales, tmp_path):
     cli.run("goal", "add", tmp_path / "g.toml")
     cli.run("goal", "archive", cli.json("run")["goals"][2]["id"])
     assert [goal["status"] for goal in cli.json("goal", "list")["goals"]] == ["complete"] * 2
+
+
+def test_a_run_waits_while_the_dashboard_is_observing(cli, rows, tmp_path):
+    rows.plugin(
+        "import pathlib, time\nclass Slow(Source):\n    kind = 'slow'\n    def read(self, scene):\n"
+        f"        while pathlib.Path('{tmp_path}/hold').exists(): time.sleep(0.05)\n"
+        "        return Seen(1)"
+    )
+    cli.run("datasource", "add", "slow", "slow")
+    goal = cli.json("goal", "add", "Rise", "--dim", "slow:min:5")["goal"]["id"]
+    (tmp_path / "hold").touch()
+    Dashboard(cli).client.close()
+    until(lambda: rows.goal(goal).running)
+    process = cli.start("run")
+    assert goal in process.stderr.readline()
+    time.sleep(1)
+    (tmp_path / "hold").unlink()
+    assert ("running already" in process.communicate()[1], process.returncode) == (False, 0)

@@ -65,6 +65,8 @@ def contributions(home: Home, last: Task) -> list[Task]:
 def follow(home: Home, goal: Goal) -> bool:
     """Take in what the person has decided. True if a source may have changed."""
     newest, candidate = newest_decision(home, goal), _live(home, goal.candidate)
+    has_news = newest != goal.decision
+    home.update(goal, decision=newest)  # first, or a fault below would wake `serve` for ever
     if candidate and candidate.state != "waiting":
         is_whole = goal.staged_by is None or _live(home, goal.staged_by) == candidate
         if is_whole or candidate.state == "rejected":
@@ -84,8 +86,6 @@ def follow(home: Home, goal: Goal) -> bool:
         start_anew(home, goal)
     elif candidate:
         home.update(goal, candidate=candidate.id)
-    has_news = newest != goal.decision
-    home.update(goal, decision=newest)
     return has_news
 
 

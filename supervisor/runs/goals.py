@@ -12,6 +12,8 @@ from supervisor.goals.standing import standings
 from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
 
+_OBSERVING_SECONDS = 600
+
 
 def take_goal(
     home: Home, goal: Goal, manner: Manner | None, changes: dict[str, bool] | None = None
@@ -20,7 +22,9 @@ def take_goal(
 
     With no `manner` it is run as before, but for `changes`.
     """
-    if not (lock := home.try_lock(f"goal-{goal.id}", patience=0.5)):
+    # `serve` may be observing it, as after an Apply, and a person's run waits for that.
+    is_brief = manner and not home.get(Goal, goal.id).wishes.get("on_source")
+    if not (lock := home.try_lock(f"goal-{goal.id}", _OBSERVING_SECONDS if is_brief else 0.5)):
         raise SupervisorError(f"The goal {goal.id} is running already.", "Follow it on its page.")
     with ExitStack() as ownership:
         ownership.callback(lock.release)
