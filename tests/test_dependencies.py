@@ -49,7 +49,8 @@ def declared(files, config=TESTS):
         ),
         (
             {
-                "setup.py": "NEEDS = ['a']\nsetup(install_requires=NEEDS, tests_require=['b'], x=open(0))"
+                "setup.py": "NEEDS = ['a']\n"
+                "setup(install_requires=NEEDS, tests_require=['b'], x=open(0))"
             },
             "a b",
         ),
