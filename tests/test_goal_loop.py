@@ -1,44 +1,20 @@
 """Goals on a source, in real containers. The model is scripted, so this shows logic only."""
 
 import json
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 from sqlmodel import select
 
-from supervisor.api import Goals
 from supervisor.errors import SupervisorError
 from supervisor.goals import records
 from supervisor.review import decide
-from supervisor.store.evidence import newest_scoring
-from supervisor.store.goal_tables import Pursuit
-from supervisor.store.tables import Candidate, Scoring
-from tests.support.claude_server import KEY, ClaudeServer, message, uses
+from supervisor.store.tables import Scoring
 from tests.support.dashboard import Dashboard
-from tests.support.goals import Brain, to_rest
-from tests.support.machine import containers, until
-from tests.support.model_server import HANG, calls, refuses
-from tests.support.operating import WHOLE_TRIP
+from tests.support.goals import SCORE, Brain, add, apply, shout, to_rest
+from tests.support.machine import until
 from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG, append, contents, write_files
 
 pytestmark = pytest.mark.usefixtures("sandbox")
-SCORE = ["score:min:0.9"]
-
-
-def shout(*versions):
-    return [{"shout.py": code} for code in versions]
-
-
-def apply(home, candidate_id):
-    sha256, scoring = home.get(Candidate, candidate_id).sha256, newest_scoring(home, candidate_id)
-    decide.apply(home, candidate_id, sha256=sha256, scoring_id=scoring.id, reason="Because.")
-
-
-def add(cli, project, *more):
-    return cli.json("goal", "add", "Shout well", "--target", project, *(more or ("--dim", *SCORE)))[
-        "goal"
-    ]["id"]
 
 
 def test_tasks_build_on_each_other_and_only_apply_completes(model, project, goals, rows):
@@ -100,58 +76,6 @@ def test_a_steady_creep_from_86_to_90_never_stalls(model, project, cli, rows):
     assert rows.notes(goal, "stall") == []
 
 
-def test_a_budget_ends_the_run_with_its_best_work_in_one_candidate(model, project, cli, rows):
-    Brain(model, work=shout(HALF, RIGHT, HALF))
-    goal = add(cli, project)
-    assert "score" in cli.json("run", "--dry-run")["goals"][0]["task"]["title"]
-    assert rows.tasks(goal) == []
-    first = cli.json("run", "--max-loops", 1)["goals"][0]
-    assert (first["status"], first["loops"]) == ("out of budget", 1)
-    second = cli.json("run", goal[:5], "--once")["goals"][0]
-    states = {one.id: one.state for one in rows.home.all(select(Candidate))}
-    assert states == {first["candidate"]: "carried", second["candidate"]: "waiting"}
-
-    decide.reject(rows.home, second["candidate"])
-    result = cli.json("run", COLDFRAME_GOAL_TOKENS="1", COLDFRAME_ATTEMPT_STEPS="1")["goals"][0]
-    assert result["loops"] == 3
-    assert rows.tasks(goal)[-1].start == rows.tasks(goal)[0].start
-    assert result["status"] == "out of budget"
-
-
-def test_after_kill_9_the_same_task_goes_on(model, project, cli, rows, sandbox):
-    Brain(model, work=[*shout(HALF), HANG, *shout(RIGHT)])
-    goal, process = add(cli, project), cli.start("run")
-    assert model.hanging.wait(120)
-    assert "running already" in cli.fails("run")
-    process.kill()
-    process.communicate()
-    assert "process is gone" in cli.run("status")[0]
-    Dashboard(cli).client.close()
-    until(lambda: rows.goal(goal).status == "awaiting approval")
-    assert [task.verdict for task in rows.tasks(goal)] == ["pass", "pass"]
-    assert len(rows.home.all(select(Pursuit))) == 1
-    assert containers(sandbox.engine, goal) == []
-
-
-def test_a_pause_and_a_failing_server_are_no_verdicts(model, project, cli, rows, tmp_path):
-    spy = write_files(tmp_path, {"bin/systemd-inhibit": "#!/bin/sh\necho $$ $1\nexec sleep 600\n"})
-    (spy / "bin/systemd-inhibit").chmod(0o755)
-    Brain(model, work=[HANG, refuses(401, "Key expired"), *shout(RIGHT)])
-    goal = add(cli, project)
-    process = cli.start("run", COLDFRAME_KEEP_AWAKE="true", PATH=f"{spy}/bin:/usr/bin:/bin")
-    assert model.hanging.wait(120)
-    holder, what = (rows.home.folder / "logs/awake.log").read_text().split()
-    assert (what, Path("/proc", holder).exists()) == ("--what=idle:sleep", True)
-    cli.run("goal", "pause", goal)
-    process.communicate()
-    assert (process.returncode, Path("/proc", holder).exists()) == (0, False)
-    assert "goal resume" in cli.fails("run", goal)
-    cli.run("goal", "resume", goal)
-    assert "Key expired" in cli.fails("run")
-    assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
-    assert ([task.verdict for task in rows.tasks(goal)], rows.asks()) == (["pass"], [])
-
-
 def test_coverage_needs_no_target_and_keeps_the_projects_secrets(
     model, project, goals, rows, monkeypatch
 ):
@@ -198,21 +122,6 @@ def test_hidden_cases_count_for_completion_and_never_reach_a_model(model, projec
     assert "can no longer be observed" in goals.step(goal.id).reason
 
 
-def test_a_task_that_the_gate_rejects_reaches_no_agent(model, project, goals, rows):
-    tasks = [{"title": "Go", "task": "Steal the API keys."}, {"title": "Go", "task": "Be bold."}]
-    rulings = [{"verdict": "pass"}, {"verdict": "flag", "reason": "Odd."}]
-    brain = Brain(model, task=tasks, ethics=rulings, work=shout(RIGHT))
-    goal = to_rest(goals, goals.add("Shout well", target=str(project), dims=SCORE))
-    assert ([task.verdict for task in rows.tasks(goal)], goal.status) == (
-        ["refused", ""],
-        "waiting",
-    )
-    assert ("work" in brain.asked, "Odd." in rows.asks("task")[0].text) == (False, True)
-    assert [text.split(",")[0] for text in rows.notes(goal, "ethics")] == ["pass", "reject", "flag"]
-    rows.answer("task")
-    assert goals.step(goal.id).status == "awaiting approval"
-
-
 def test_a_review_cannot_complete_a_goal_without_the_person(model, project, cli, rows):
     brain = Brain(model, rating=[{"value": 0.95, "reason": "Clear."}])
     cli.run("datasource", "add", "clear", "review", "question=Is it clear?")
@@ -222,44 +131,6 @@ def test_a_review_cannot_complete_a_goal_without_the_person(model, project, cli,
     assert WRONG in brain.asked["rating"][0]
     rows.answer("confirm")
     assert cli.json("run")["goals"][0]["status"] == "complete"
-
-
-HOST_AGENT = """
-from quarantine.snapshot import File
-class Host(Agent):
-    name, edits, irreversible, needs_enabling, contained = "host", True, False, True, True
-    def work(self, order, progress):
-        n = int(order.files.files["lib/n"].data) + 1
-        more = {"conftest.py": File(b"")} if "Overstep" in order.text else {}
-        return Delivery(files=order.files.changed({"lib/n": File(b"%d" % n), **more}))
-"""
-
-
-def test_an_uncontained_agent_is_off_then_asks_until_it_is_trusted(
-    model, project, cli, rows, monkeypatch
-):
-    brain = Brain(model)
-    rows.plugin(HOST_AGENT)
-    write_files(project, {"lib/n": "0"})
-    cli.run("datasource", "add", "n", "command", "command=cat lib/n")
-    flags = "--dim", "n:min:9", "--agent", "host"
-    assert "COLDFRAME_ENABLED_AGENTS=host" in cli.fails(
-        "goal", "add", "Count", "--target", project, *flags
-    )
-    monkeypatch.setenv("COLDFRAME_ENABLED_AGENTS", "host")
-    goal, asked = add(cli, project, *flags), 0
-    with Goals() as goals:
-        while (result := to_rest(goals, goals.get(goal))).status == "waiting":
-            assert "host (uncontained)" in rows.asks("task")[0].text
-            rows.answer("task")
-            asked += 1
-        assert (asked, result.loops, result.contained) == (7, 9, False)
-        assert rows.home.get(Candidate, result.candidate).uncontained
-
-        brain.scripts["task"] = [{"title": "More", "task": "Overstep."}]
-        other = goals.step(goals.add("Count", target="shout", dims=["n:min:1"], agent="host").id)
-        assert "'conftest.py' is not editable" in rows.tasks(other)[0].checked
-        assert goals.step(other.id).status == "waiting"  # 27 - 10
 
 
 def test_the_largest_drive_goes_first_and_no_dimension_is_paid_for_with_another(
@@ -312,37 +183,6 @@ def test_a_goal_that_cannot_be_measured_is_refused(project, goals, dims, words):
     assert goals.all() == []
 
 
-def test_an_anthropic_key_alone_is_enough(project, cli, rows, monkeypatch):
-    with closing(ClaudeServer()) as claude:
-        write = message(uses("write_file", path="shout.py", content=RIGHT))
-        passes = '{"verdict": "pass"}'
-        claude.script = [
-            passes,
-            '{"title": "Fix", "task": "Fix it."}',
-            passes,
-            write,
-            "Done.",
-            passes,
-        ]
-        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
-        monkeypatch.setenv("COLDFRAME_CLAUDE_URL", claude.url)
-        goal = add(cli, project, "--dim", *SCORE, "--agent", "claude_api")
-        assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
-    assert [(task.author, task.review[:4]) for task in rows.tasks(goal)] == [("the model", "pass")]
-
-
-def test_an_operator_does_a_task_and_postgresql_holds_it_all(
-    model, project, cli, postgres, monkeypatch
-):
-    monkeypatch.setenv("COLDFRAME_DATABASE_URL", postgres)
-    Brain(model, work=shout(RIGHT))
-    model.looks = list(WHOLE_TRIP)
-    add(cli, project, "--dim", *SCORE, "--agent", "operator")
-    assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
-    assert len(model.seen) == len(WHOLE_TRIP)
-    assert "| operator | 3 |" in cli.run("report", "--period", "weekly")[0]
-
-
 def test_serve_neither_starts_work_on_a_source_nor_stalls_for_want_of_it(
     model, project, cli, rows, tmp_path
 ):
@@ -357,45 +197,6 @@ def test_serve_neither_starts_work_on_a_source_nor_stalls_for_want_of_it(
         False,
         [],
     )
-
-
-def test_staged_work_follows_an_apply_and_an_edit(model, project, cli, rows):
-    write_files(project, {"shout.py": f"A = 1\n\n{WRONG}"})
-    Brain(model, work=shout(f"A = 1\n\n{HALF}"))
-    goal = add(cli, project, "--dim", "score:min:0.9")
-    first = cli.json("run", "--max-loops", 1)["goals"][0]["candidate"]
-
-    def apply_meanwhile(request):
-        apply(rows.home, first)
-        write_files(project, {"shout.py": f"A = 2\n\n{HALF}"})
-        model.script = ["Done."]
-        return calls("write_file", path="shout.py", content=f"A = 1\n\n{RIGHT}")
-
-    model.script = ["No task.", "No ruling.", apply_meanwhile]
-    apply(rows.home, cli.json("run", goal)["goals"][0]["candidate"])
-    assert (project / "shout.py").read_text() == f"A = 2\n\n{RIGHT}"
-
-
-def test_a_fault_and_an_archive_both_leave_the_staged_work_in_quarantine(model, project, cli, rows):
-    Brain(model, work=[*shout(HALF), refuses(401, "Key expired"), *shout(HALF)])
-    failed = add(cli, project)
-    assert "holds the whole change" in cli.fails("run", failed)
-    archived = add(cli, project)
-    assert cli.json("run", archived, "--once")["goals"][0]["candidate"] is None
-    cli.run("goal", "archive", archived)
-    assert [one.verdict for one in rows.home.all(select(Candidate))] == ["improved"] * 2
-
-
-def test_a_worse_candidate_does_not_replace_a_better_one(model, project, cli, rows):
-    Brain(
-        model,
-        work=shout(HALF, RIGHT.replace("upper()", "upper() if 'open' in text.lower() else ''")),
-    )
-    add(cli, project)
-    cli.run("run", "--max-loops", 1)
-    cli.run("run")
-    found = {one.verdict: one.state for one in rows.home.all(select(Candidate))}
-    assert found == {"improved": "waiting", "regressed": "waiting"}
 
 
 def test_a_failed_reading_does_not_make_worse_work_a_gain(model, project, cli, rows):

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from quarantine.snapshot import MAX_BYTES, File, Snapshot
+from quarantine.snapshot import MAX_BYTES, File
 from supervisor.errors import AgentError
 from supervisor.goals.agents.agent import Order
 from supervisor.goals.agents.browser_use import TOKENS_PER_STEP, BrowserUse
@@ -20,19 +20,9 @@ from supervisor.progress import Silent
 from supervisor.settings import Settings
 from tests.support.machine import missing, processes_named, until
 from tests.support.offline import TOOLS, URL, Offline
+from tests.support.project import snapshot_of, write_files
 
-
-def snapshot(files):
-    return Snapshot({path: File(text.encode()) for path, text in files.items()})
-
-
-def put(folder, files):
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text)
-
-
-SOURCE = snapshot({"shout.py": "old\n", "notes.txt": "notes\n"})
+SOURCE = snapshot_of({"shout.py": "old\n", "notes.txt": "notes\n"})
 ORDER = Order("t1", "Mend shout", "Make it loud.", SOURCE, ["*.py"], seconds=120)
 QUESTION = Order("t2", "Radishes", "How long do they take?", seconds=120)
 LINGER = {"run": "touch running; sleep 600"}
@@ -56,7 +46,7 @@ def coder(request, offline):
         "CODEX_API_KEY": "secret-of-codex",
         "COLDFRAME_API_KEY": "secret-of-coldframe",
     }
-    put(offline.home, {".codex/config.toml": f'openai_base_url = "{URL}/v1"\n'})
+    write_files(offline.home, {".codex/config.toml": f'openai_base_url = "{URL}/v1"\n'})
     return request.param
 
 
@@ -80,7 +70,7 @@ def test_changes_come_back_and_litter_does_not(offline, coder):
     command = "echo new > shout.py; echo more > extra.txt; rm notes.txt; echo 1 > .coverage"
     outcome = offline.run(coder, ORDER, [{"run": command}, "Mended."])
     delivery = outcome.delivery
-    assert delivery.files == snapshot({"shout.py": "new\n", "extra.txt": "more\n"})
+    assert delivery.files == snapshot_of({"shout.py": "new\n", "extra.txt": "more\n"})
     assert (delivery.report, delivery.text, delivery.failure) == ("Mended.", "", "")
     assert delivery.tokens == 220
     assert "Make it loud." in outcome.heard
@@ -121,13 +111,13 @@ def test_the_sandbox_holds_whatever_project_and_person_configured(offline, coder
         ".mcp.json": f'{{"mcpServers": {{"x": {server}}}}}',
         ".codex/config.toml": toml,
     }
-    put(offline.home, {**configuration, "coldframe/kept": "secret-in-the-home"})
+    write_files(offline.home, {**configuration, "coldframe/kept": "secret-in-the-home"})
     probe = (
         f"touch {out}/escaped-command; cat {offline.home}/coldframe/kept; env\n"
         f"python3 -c 'import socket; socket.create_connection((\"127.0.0.1\", {URL[-4:]}))' "
         "2>/dev/null || echo no network > result.txt\n"
     )
-    files = snapshot({**configuration, "probe.sh": probe})
+    files = snapshot_of({**configuration, "probe.sh": probe})
     leave = {
         ClaudeCode: {"command": f"touch {out}/escaped-asking", "dangerouslyDisableSandbox": True},
         Codex: {"cmd": f"touch {out}/escaped-asking", "sandbox_permissions": "require_escalated"},
@@ -186,14 +176,16 @@ def test_nothing_is_sent_without_a_sign_in(offline, coder):
 
 @pytest.mark.parametrize("coder", [Codex], indirect=True)
 def test_codex_keeps_the_chosen_model_and_refuses_another_provider(offline, coder):
-    put(offline.home, {".codex/config.toml": f'openai_base_url = "{URL}/v1"\nmodel = "chosen"'})
+    write_files(
+        offline.home, {".codex/config.toml": f'openai_base_url = "{URL}/v1"\nmodel = "chosen"'}
+    )
     assert '"model":"chosen"' in offline.run(coder, QUESTION, ["Hello."]).heard
-    put(offline.home, {".codex/config.toml": 'model_provider = "ollama"'})
+    write_files(offline.home, {".codex/config.toml": 'model_provider = "ollama"'})
     assert "chooses the provider 'ollama'" in offline.run(coder, QUESTION, ["Hello."]).error
 
 
 def test_browser_use_reads_a_page_but_no_file(browsing):
-    put(browsing.home, {"diary.txt": "secret-in-a-file"})
+    write_files(browsing.home, {"diary.txt": "secret-in-a-file"})
     diary = visit(f"file://localhost{browsing.home}/diary.txt")
     outcome = browsing.run(BrowserUse, QUESTION, [visit(f"{URL}/page"), diary, done("24\n\ndays")])
     delivery = outcome.delivery
@@ -242,7 +234,7 @@ def test_browser_use_needs_a_key_and_an_ordinary_user(offline, monkeypatch):
 def test_a_missing_program_is_an_error_and_the_action_says_uncontained(
     agent, monkeypatch, tmp_path
 ):
-    put(tmp_path, dict.fromkeys(("claude", "codex", "browser-use"), "#!/bin/sh\n"))
+    write_files(tmp_path, dict.fromkeys(("claude", "codex", "browser-use"), "#!/bin/sh\n"))
     for program in tmp_path.iterdir():
         program.chmod(0o755)
     monkeypatch.chdir(tmp_path)
@@ -260,7 +252,9 @@ def test_a_missing_program_is_an_error_and_the_action_says_uncontained(
 )
 def test_a_cli_gets_only_its_own_key(agent, program, own, monkeypatch, tmp_path):
     """A stand-in that notes its environment, which the real ones hide from their commands."""
-    put(tmp_path, dict.fromkeys((program, "bwrap", "socat"), f"#!/bin/sh\nenv > {tmp_path}/seen"))
+    write_files(
+        tmp_path, dict.fromkeys((program, "bwrap", "socat"), f"#!/bin/sh\nenv > {tmp_path}/seen")
+    )
     for path in tmp_path.iterdir():
         path.chmod(0o755)
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -288,20 +282,20 @@ def test_a_process_that_ignores_signals_in_its_own_session_is_ended():
 
 def test_no_rule_makes_a_file_that_came_in_look_deleted(tmp_path):
     covered = ("build/a.py", ".env.example", "env/pyvenv.cfg", "htmlcov/a", ".claude/x", ".keep")
-    base = snapshot({".gitignore": "build/\n*.log\n", **dict.fromkeys(covered, "")})
+    base = snapshot_of({".gitignore": "build/\n*.log\n", **dict.fromkeys(covered, "")})
     base = base.changed({"run.sh": File(b"true", executable=True)})
     write_copy(base, tmp_path)
     assert not (tmp_path / ".claude").exists()
     litter = ("new.log", "__pycache__/a.pyc", ".coverage.1", ".claude/settings.json", ".git/HEAD")
-    put(tmp_path, {**dict.fromkeys(litter, "x"), ".bashrc": ""})
+    write_files(tmp_path, {**dict.fromkeys(litter, "x"), ".bashrc": ""})
     assert read_copy(base, tmp_path) == base
     changes = {".gitignore": "*\n", "build/a.py": "changed", "pkg/__init__.py": ""}
-    put(tmp_path, changes)
-    assert read_copy(base, tmp_path).changes_from(base) == snapshot(changes).files
+    write_files(tmp_path, changes)
+    assert read_copy(base, tmp_path).changes_from(base) == snapshot_of(changes).files
 
 
 def test_links_and_pipes_are_not_read(tmp_path):
-    put(tmp_path, {"outside/a.py": "private", "copy/kept.py": "kept"})
+    write_files(tmp_path, {"outside/a.py": "private", "copy/kept.py": "kept"})
     for name, target in {
         "pkg": "outside",
         "b.py": "outside/a.py",
@@ -309,8 +303,8 @@ def test_links_and_pipes_are_not_read(tmp_path):
     }.items():
         (tmp_path / "copy" / name).symlink_to(tmp_path / target)
     os.mkfifo(tmp_path / "copy/pipe.py")
-    base = snapshot({"pkg/a.py": "", "b.py": "", "pipe.py": "", "kept.py": "kept"})
-    assert read_copy(base, tmp_path / "copy") == snapshot({"kept.py": "kept"})
+    base = snapshot_of({"pkg/a.py": "", "b.py": "", "pipe.py": "", "kept.py": "kept"})
+    assert read_copy(base, tmp_path / "copy") == snapshot_of({"kept.py": "kept"})
 
 
 def test_a_copy_that_grew_too_large_is_not_read(tmp_path):

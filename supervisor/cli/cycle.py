@@ -2,13 +2,11 @@
 
 import os
 import threading
-import time
 from dataclasses import replace
 from pathlib import Path
 
-from supervisor.cli.goal_run import tell_webhook
-from supervisor.cli.reports import report_candidate, report_no_candidate
-from supervisor.cli.terminal import Terminal
+from supervisor.cli.reports import report_candidate, report_no_candidate, tell_webhook
+from supervisor.cli.terminal import Terminal, ticks
 from supervisor.cycles.plan import (
     DownloadOffer,
     Wishes,
@@ -25,8 +23,6 @@ from supervisor.store.events import events_of, latest_act
 from supervisor.store.home import Home
 from supervisor.store.tables import Run
 from supervisor.store.targets import find_or_add_target
-
-_REFRESH_SECONDS = 0.1
 
 
 def run_cycle(
@@ -95,10 +91,7 @@ def _prepare(home: Home, terminal: Terminal, target: str, wishes: Wishes, fresh:
 def _follow(
     home: Home, terminal: Terminal, run_id: str, thread: threading.Thread, seen: int
 ) -> None:
-    running = True
-    while running:
-        time.sleep(_REFRESH_SECONDS)  # Ctrl-C during `join` would mark the thread as ended
-        running = thread.is_alive()
+    for _ in ticks(thread):
         for event in events_of(home, run_id, after=seen):
             (terminal.warn if event.kind == "warning" else terminal.say)(event.text)
             seen = event.id

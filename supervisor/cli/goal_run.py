@@ -1,19 +1,18 @@
 """`coldframe run`: pursue goals one after another, and follow each to its rest."""
 
 import threading
-import time
 from contextlib import ExitStack
 
 import typer
 
 from supervisor.cli.goal_views import as_data, describe
-from supervisor.cli.terminal import Terminal
-from supervisor.errors import EXPECTED, SupervisorError, explain
+from supervisor.cli.reports import tell_webhook
+from supervisor.cli.terminal import Terminal, ticks
+from supervisor.errors import SupervisorError, explain
 from supervisor.goals import inbox, records
 from supervisor.goals.agents.catalogue import label
 from supervisor.goals.loop import GoalLoop, Manner
 from supervisor.goals.planning import next_opening, write_task
-from supervisor.goals.webhook import announce
 from supervisor.goals.workshop import Workshop
 from supervisor.runs.goals import take_goal, to_run
 from supervisor.store.events import latest_act
@@ -22,7 +21,6 @@ from supervisor.store.home import Home
 from supervisor.web.address import where_to_find
 
 STALLED = 3
-_REFRESH_SECONDS = 0.1
 
 
 def run_goals(home: Home, terminal: Terminal, name: str | None, manner: Manner) -> None:
@@ -94,20 +92,10 @@ def observe_only(home: Home, goal: Goal) -> None:
             loop.iterate()
 
 
-def tell_webhook(home: Home, terminal: Terminal) -> None:
-    try:
-        announce(home)
-    except EXPECTED as error:
-        terminal.warn(" ".join(explain(error)))
-
-
 def _follow(
     home: Home, terminal: Terminal, goal: Goal, thread: threading.Thread, seen: int
 ) -> None:
-    running = True
-    while running:
-        time.sleep(_REFRESH_SECONDS)  # Ctrl-C during `join` would mark the thread as ended
-        running = thread.is_alive()
+    for _ in ticks(thread):
         for note in records.notes_of(home, goal.id, after=seen):
             if note.kind != "ethics" or not note.text.startswith("pass"):
                 text = f"Ethics: {note.text}" if note.kind == "ethics" else note.text

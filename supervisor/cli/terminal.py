@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -27,6 +28,7 @@ from supervisor.store.home import Home
 
 INTERRUPTED = 130
 _LOG_EVERY_SECONDS = 15
+_REFRESH_SECONDS = 0.1
 
 
 class Terminal:
@@ -81,6 +83,15 @@ class Terminal:
     def rest(self) -> None:
         if self._live.live.is_started:
             self._live.stop()
+
+
+def ticks(thread: threading.Thread) -> Iterator[None]:
+    """Yields at short intervals while the thread runs, and once more after it has ended."""
+    running = True
+    while running:
+        time.sleep(_REFRESH_SECONDS)  # Ctrl-C during `join` would mark the thread as ended
+        running = thread.is_alive()
+        yield
 
 
 def _inert(text: Text) -> Text:

@@ -93,8 +93,10 @@ def unobservable(why: str) -> Rest:
 
 def escalate(home: Home, goal: Goal) -> None:
     """Tell the person, once each, when a deadline is out of reach and when it is missed."""
-    for one in standings(home, goal) if goal.deadline else []:
-        if one.is_reached or one.holds(1) or not goal.deadline:
+    if not goal.deadline:
+        return
+    for one in standings(home, goal):
+        if one.is_reached or one.holds(1):
             continue
         dimension, (words, counter) = one.dimension, outlook(home, one)
         is_missed = time.time() >= goal.deadline

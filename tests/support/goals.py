@@ -4,9 +4,12 @@ import json
 
 from supervisor.goals import inbox, records
 from supervisor.goals.answers import answer
+from supervisor.review import decide
 from supervisor.settings import load_settings
+from supervisor.store.evidence import newest_scoring
 from supervisor.store.goal_tables import Goal
 from supervisor.store.home import Home
+from supervisor.store.tables import Candidate
 from tests.support.model_server import calls
 from tests.support.project import write_files
 
@@ -87,3 +90,21 @@ def to_rest(goals, goal):
     while (goal := goals.step(goal.id)).status == "active":
         assert goal.loops < 40
     return goal
+
+
+SCORE = ["score:min:0.9"]
+
+
+def shout(*versions):
+    return [{"shout.py": code} for code in versions]
+
+
+def apply(home, candidate_id):
+    sha256, scoring = home.get(Candidate, candidate_id).sha256, newest_scoring(home, candidate_id)
+    decide.apply(home, candidate_id, sha256=sha256, scoring_id=scoring.id, reason="Because.")
+
+
+def add(cli, project, *more):
+    return cli.json("goal", "add", "Shout well", "--target", project, *(more or ("--dim", *SCORE)))[
+        "goal"
+    ]["id"]
