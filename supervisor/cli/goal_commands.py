@@ -77,18 +77,6 @@ def report(
         show_report(home, terminal, goal, period or ("run" if goal else "daily"))
 
 
-@app.command()
-def cleanup(as_json: Json = False) -> None:
-    """Archive the goals that are complete."""
-    from supervisor.cli.terminal import command
-    from supervisor.goals import steering
-
-    with command(as_json) as (home, terminal):
-        done = steering.cleanup(home)
-        lines = [f"Archived {goal.id}: {goal.text}" for goal in done] or ["No goal is complete."]
-        terminal.result({"archived": [goal.id for goal in done]}, *lines)
-
-
 @goal_app.command("add")
 def goal_add(
     text: Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from supervisor.cli import goal_commands
+from supervisor.cli import goal_commands, home_commands, machine_commands
 from supervisor.cli.flags import Download, Json, ModelName
 from supervisor.durations import seconds_in
 
@@ -18,6 +18,8 @@ app = typer.Typer(
 target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
 app.add_typer(target_app, name="target")
 app.add_typer(goal_commands.app)
+app.add_typer(machine_commands.app)
+app.add_typer(home_commands.app)
 
 TargetName = Annotated[
     str,
@@ -162,32 +164,6 @@ def export(
         with file.open("xb") as stream:
             stream.write(data)
         terminal.say(f"Wrote {file}.")
-
-
-@app.command()
-def doctor(
-    calibrate: Annotated[
-        bool, typer.Option("--calibrate", help="Also find the vision model's coordinate space.")
-    ] = False,
-    as_json: Json = False,
-) -> None:
-    """Check the engine, the image, the limits, the browser and the model."""
-    from supervisor.cli.doctor import examine
-    from supervisor.cli.terminal import command
-
-    with command(as_json) as (home, terminal):
-        if not examine(home, terminal, calibrate=calibrate):
-            raise typer.Exit(1)
-
-
-@app.command()
-def setup(model: ModelName = None) -> None:
-    """Prepare the image, and with --model a model to serve, ahead of the first cycle."""
-    from supervisor.cli.doctor import prepare
-    from supervisor.cli.terminal import command
-
-    with command() as (home, terminal):
-        prepare(home.settings, terminal, model)
 
 
 @target_app.command("add")

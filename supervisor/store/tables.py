@@ -53,6 +53,7 @@ class Run(SQLModel, table=True):
     seed: int = Field(sa_type=BigInteger)
     max_attempts: int | None = None
     max_seconds: float | None = None
+    max_tokens: int | None = Field(default=None, sa_type=BigInteger)
     agent: str | None = None  # the snapshot of ZenCode that it works with
     goal: str | None = None  # if it is a goal's task, which ships nothing and shares its id
     via: str = "direct"  # direct, operator or page
@@ -111,7 +112,9 @@ class Attempt(SQLModel, table=True):
     passed: int
     value: float | None = Field(default=None, sa_type=Double)  # of a metric
     flaw: str | None  # why it cannot be the best, whatever it passes
+    passing: str | None = None  # a bit for each visible case, in hexadecimal
     shipped: bool = False  # on ZenCode's page
+    worker: str | None = None  # who made it, if not the supervisor
     tokens: int
     seconds: float
 

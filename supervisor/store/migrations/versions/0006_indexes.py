@@ -1,0 +1,8 @@
+"""Indexes for the dashboard's lists."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass
