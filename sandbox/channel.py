@@ -12,7 +12,11 @@ _STDOUT = 1
 
 
 class Closed(Exception):
-    """The stream ended, or carried something that is not a frame."""
+    """The engine's stream ended, or broke."""
+
+
+class Garbled(Exception):
+    """The container sent something that is not a frame."""
 
 
 class Channel:
@@ -28,6 +32,10 @@ class Channel:
         self._inbox = bytearray()
         self.complaint = b""  # what process 1 itself wrote to stderr
 
+    @property
+    def unsent(self) -> int:
+        return len(self._outbox)
+
     def send(self, kind: bytes, payload: bytes = b"") -> None:
         self._outbox += _FRAME.pack(kind, len(payload))
         self._outbox += payload
@@ -37,15 +45,15 @@ class Channel:
         if frame := self._next_frame():
             return frame
         writers = [self._socket] if self._outbox else []
-        readable, writable, _ = select.select([self._socket], writers, [], wait)
         try:
+            readable, writable, _ = select.select([self._socket], writers, [], wait)
             if readable:
                 self._read()
             elif writable:
                 del self._outbox[: self._socket.send(self._outbox[: 1 << 18])]
         except BlockingIOError:
             pass
-        except OSError as error:
+        except (OSError, ValueError, Garbled) as error:  # ValueError: another thread closed it
             raise Closed from error
         return self._next_frame()
 
@@ -75,7 +83,7 @@ def _take(buffer: bytearray, header: struct.Struct, largest: int) -> tuple[Any, 
         return None
     kind, length = header.unpack_from(buffer)
     if length > largest:
-        raise Closed
+        raise Garbled
     end = header.size + length
     if len(buffer) < end:
         return None

@@ -1,6 +1,7 @@
 """Find a Docker or Podman engine that answers."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 import docker
+from docker.constants import MINIMUM_DOCKER_API_VERSION
 from docker.errors import DockerException
 
 from sandbox.errors import NoEngine
@@ -59,13 +61,24 @@ def find_engine(docker_host: str | None = None) -> Engine:
 
 def connect(url: str) -> Engine | None:
     try:
-        api = docker.APIClient(base_url=url, version="auto", timeout=_PING_SECONDS)
-        about = api.version()
+        with docker.APIClient(url, version=MINIMUM_DOCKER_API_VERSION) as probe:
+            name, version, api_version = _identify(probe)
+        api = docker.APIClient(url, version=api_version, timeout=_API_SECONDS)
     except (DockerException, OSError):
         return None
-    api.timeout = _API_SECONDS
+    return Engine(api, name, version, url)
+
+
+def _identify(api: docker.APIClient) -> tuple[str, str, str]:
+    """From a ping's headers if they tell, because Podman takes half a second over /version."""
+    api.timeout = _PING_SECONDS
+    ping = api.get(f"{api.base_url}/_ping", timeout=_PING_SECONDS)
+    server = re.match(r"(Libpod|Docker)/(\S+)", ping.headers.get("Server", ""))
+    if ping.ok and server and (api_version := ping.headers.get("Api-Version")):
+        return "Podman" if server[1] == "Libpod" else "Docker", server[2], api_version
+    about = api.version(api_version=False)
     parts = " ".join(part["Name"] for part in about.get("Components", []))
-    return Engine(api, "Podman" if "Podman" in parts else "Docker", about["Version"], url)
+    return "Podman" if "Podman" in parts else "Docker", about["Version"], about["ApiVersion"]
 
 
 def usual_sockets() -> Iterator[Path]:
@@ -108,7 +121,7 @@ def start_podman() -> Engine:
             if (folder / "podman.sock").exists() and (engine := connect(url)):
                 engine._cleanup = cleanup.pop_all()
                 return engine
-            time.sleep(0.02)
+            time.sleep(0.005)
         raise NoEngine(
             f"Podman is installed, but its API service did not start: {service.last_words()}",
             "Run `podman info` and fix what it reports.",

@@ -5,30 +5,31 @@ import os
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Literal, Self
 
-from docker import APIClient
-from docker.errors import APIError, NotFound
-
-from sandbox.channel import Channel, Closed
+from sandbox.channel import Closed, Garbled
+from sandbox.container import EXPIRY_LABEL as EXPIRY_LABEL
+from sandbox.container import RUN_LABEL as RUN_LABEL
+from sandbox.container import Blueprint, Container
+from sandbox.container import inside_source as inside_source
+from sandbox.container import remove_container as remove_container
 from sandbox.engine import Engine
-from sandbox.errors import EngineFault, Stopped, engine_faults
-from sandbox.limits import MIB, NOBODY, Limits, host_config
+from sandbox.errors import EngineFault, Stopped
+from sandbox.limits import MIB, Limits
+from sandbox.spares import Spares
 
-RUN_LABEL = "coldframe.run"
-EXPIRY_LABEL = "coldframe.expires"
 POLL_SECONDS = 0.05
 _GRACE_SECONDS = 30
+_MOST_CHANGES = 100_000  # an empty file takes no disk, but it does take the host's memory
+_EXIT = re.compile(rb'{"code": (\d{1,3}), "fits": (true|false)}')
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 
 Files = Mapping[str, tuple[bytes, bool]]
 """Content and executable bit, by path below /work."""
 
-Cap = Literal["time", "output", "memory", "disk"]
+Cap = Literal["time", "output", "memory", "disk", "protocol"]
+"""`protocol`: the command upset process 1, or what came back was no valid frame."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Job:
     files: Files = field(default_factory=dict)
     seconds: float = 60
     read_back: bool = False
+    timed: bool = False  # no spare is started, and no used container removed, while it runs
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Result:
 
     @property
     def ending(self) -> str:
+        if self.cap == "protocol":
+            return "stopped for a garbled report from its container"
         return f"stopped at the {self.cap} limit" if self.cap else f"exit code {self.code}"
 
     def tail(self, characters: int) -> str:
@@ -76,18 +80,22 @@ class Process:
         limits: Limits,
         run: str,
         should_stop: Callable[[], bool],
+        spares: Spares | None = None,
     ) -> None:
-        self._api = engine.api
-        self._limits = limits
-        self._should_stop = should_stop
+        self._should_stop, self._spares = should_stop, spares
         self._stdout, self._stderr = bytearray(), bytearray()
         self._changes: dict[str, tuple[bytes, bool] | None] = {}
         self._output_left, self._disk_left = limits.output, limits.disk + MIB
         self._ended: tuple[int | None, Cap | None] | None = None
-        self._name = f"coldframe-{os.urandom(8).hex()}"
-        self._channel: Channel | None = None
+        blueprint, lifetime = Blueprint(engine, image, limits, run), job.seconds + _GRACE_SECONDS
+        self._container = (
+            spares.take(blueprint, lifetime, timed=job.timed)
+            if spares
+            else Container(blueprint, lifetime)
+        )
+        self._channel = self._container.channel
         try:
-            self._start(image, job, run)
+            self._send_job(job, lifetime, limits.disk if job.read_back else 0)
         except BaseException:
             self.close()
             raise
@@ -100,8 +108,11 @@ class Process:
         self.close()
 
     def write(self, data: bytes) -> None:
-        assert self._channel is not None
-        self._channel.send(b"i", data)
+        """Waits for earlier input to go, so that a command cannot pile it up on the host."""
+        while self._channel.unsent > MIB and not self._ended:
+            self._advance()
+        if not self._ended:
+            self._channel.send(b"i", data)
 
     def read_line(self, longest: int) -> bytes | None:
         """The next line of stdout; None once the command has ended or the line is too long."""
@@ -117,7 +128,6 @@ class Process:
 
     def finish(self) -> Result:
         """End the input and wait for the command."""
-        assert self._channel is not None
         self._channel.send(b"c")
         while not self._ended:
             self._advance()
@@ -126,42 +136,21 @@ class Process:
         return Result(code, cap, bytes(self._stdout), bytes(self._stderr), changes)
 
     def close(self) -> None:
-        if self._channel:  # first, because Docker will not remove while output waits to be read
-            self._channel.close()
-        # If the engine is gone, so is the container, or a later sweep takes it.
-        with suppress(EngineFault):
-            remove_container(self._api, self._name)
+        if not self._spares:
+            self._container.remove()
+            return
+        if not self._ended or self._ended[1]:
+            self._channel.close()  # which ends process 1, and the command if it still runs
+        self._spares.give_back(self._container)
 
-    def _start(self, image: str, job: Job, run: str) -> None:
-        lifetime = job.seconds + _GRACE_SECONDS
-        with engine_faults("starting a container"):
-            self._api.create_container(
-                image,
-                name=self._name,
-                entrypoint=["python3", "-I", "-S", "-c", inside_source("boot")],
-                command=[],
-                user=f"{NOBODY}:{NOBODY}",
-                hostname="sandbox",
-                stdin_open=True,
-                stop_signal="SIGKILL",
-                labels={RUN_LABEL: run, EXPIRY_LABEL: str(int(time.time() + lifetime))},
-                host_config=self._api.create_host_config(**host_config(self._limits)),
-                use_config_proxy=False,
-            )
-            # Attach first, or early output is lost.
-            streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
-            attached = self._api.attach_socket(self._name, streams)
-            self._channel = Channel(attached, largest_frame=self._limits.disk + MIB)
-            self._api.start(self._name)
+    def _send_job(self, job: Job, lifetime: float, read_back: int) -> None:
         for path, (data, executable) in job.files.items():
             flag = b"x" if executable else b"-"
             self._channel.send(b"f", flag + os.fsencode(path) + b"\0" + data)
-        read_back = self._limits.disk if job.read_back else 0
         order = {"argv": list(job.argv), "lifetime": lifetime, "read_back": read_back}
         self._channel.send(b"j", json.dumps(order).encode())
 
     def _advance(self) -> None:
-        assert self._channel is not None
         if self._should_stop():
             raise Stopped
         if time.monotonic() > self._deadline:
@@ -170,6 +159,8 @@ class Process:
         try:
             if frame := self._channel.receive(POLL_SECONDS):
                 self._accept(*frame)
+        except Garbled:
+            self._ended = (None, "protocol")
         except Closed:
             self._explain_silence(self._channel.complaint.decode(errors="replace").strip())
 
@@ -179,42 +170,19 @@ class Process:
             self._output_left -= len(payload)
             if self._output_left < 0:
                 self._ended = (None, "output")
-        elif kind == b"f":
-            path, _, data = payload[1:].partition(b"\0")
-            self._changes[os.fsdecode(path)] = (data, payload[:1] == b"x")
+        elif kind in b"fd":
+            path, _, data = payload[1:].partition(b"\0") if kind == b"f" else (payload, b"", b"")
+            self._changes[os.fsdecode(path)] = (data, payload[:1] == b"x") if kind == b"f" else None
             self._disk_left -= len(payload)
-            if self._disk_left < 0:
+            if self._disk_left < 0 or len(self._changes) > _MOST_CHANGES:
                 self._ended = (None, "disk")
-        elif kind == b"d":
-            self._changes[os.fsdecode(payload)] = None
+        elif kind == b"x" and (ending := _EXIT.fullmatch(payload)):
+            self._ended = (int(ending[1]), None) if ending[2] == b"true" else (None, "disk")
         else:
-            ending = json.loads(payload)
-            self._ended = (ending["code"], None) if ending["fits"] else (None, "disk")
+            raise Garbled
 
     def _explain_silence(self, complaint: str) -> None:
         """Only running out of memory is the command's doing; the rest is the engine's."""
-        with engine_faults("running a container"):
-            out_of_memory = self._api.inspect_container(self._name)["State"].get("OOMKilled")
-        if not out_of_memory:
+        if not self._container.ran_out_of_memory():
             raise EngineFault(f"A container ended before its command did. {complaint}".strip())
         self._ended = (None, "memory")
-
-
-def remove_container(api: APIClient, name: str) -> None:
-    with engine_faults("removing a container"):
-        for last in (False, True):
-            try:
-                api.remove_container(name, v=True, force=True)
-            except NotFound:
-                pass
-            except APIError:  # it was exiting, or being removed, at that moment
-                if last:
-                    raise
-                time.sleep(0.5)
-                continue
-            return
-
-
-@cache
-def inside_source(name: str) -> str:
-    return (Path(__file__).parent / "inside" / f"{name}.py").read_text(encoding="utf-8")

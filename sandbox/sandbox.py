@@ -3,22 +3,23 @@
 import json
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 
+from sandbox.container import (
+    EXPIRY_LABEL,
+    RUN_LABEL,
+    Blueprint,
+    inside_source,
+    is_abandoned,
+    remove_container,
+)
 from sandbox.engine import Engine
 from sandbox.errors import EngineFault, NotContained, Stopped, engine_faults
 from sandbox.limits import Limits
 from sandbox.probe import breaches
-from sandbox.process import (
-    EXPIRY_LABEL,
-    RUN_LABEL,
-    Job,
-    Process,
-    Result,
-    inside_source,
-    remove_container,
-)
+from sandbox.process import Job, Process, Result
+from sandbox.spares import Spares
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,19 @@ class Sandbox:
     limits: Limits = field(default_factory=Limits)
     label: str = "none"  # the run that the containers belong to
     should_stop: Callable[[], bool] = lambda: False
+    spares: Spares | None = None
+
+    @contextmanager
+    def with_spares(self, keep: int = 3, first: int = 0) -> Iterator["Sandbox"]:
+        """The same sandbox with containers started ahead. Leaving removes all its containers.
+
+        `first` are started at once, so give only as many as are sure to be used. Up to `keep`
+        more are started whenever the work pauses. Copies share the spares, and use them unless
+        their image, limits or label differ.
+        """
+        blueprint = Blueprint(self.engine, self.image, self.limits, self.label)
+        with closing(Spares(blueprint, keep=keep, first=first)) as spares:
+            yield replace(self, spares=spares)
 
     def start(self, job: Job) -> Process:
         if self.should_stop():
@@ -41,6 +55,7 @@ class Sandbox:
             limits=self.limits,
             run=self.label,
             should_stop=self.should_stop,
+            spares=self.spares,
         )
 
     def run(self, job: Job, stdin: bytes = b"") -> Result:
@@ -88,10 +103,12 @@ class Sandbox:
             )
 
     def sweep(self) -> None:
-        """Remove this run's containers, and any that a killed process left to expire."""
+        """Remove this run's containers, and any that a killed process left behind."""
         with engine_faults("listing containers"):
             found = self.engine.api.containers(all=True, filters={"label": RUN_LABEL})
         for container in found:
-            labels = container["Labels"]
-            if labels[RUN_LABEL] == self.label or int(labels[EXPIRY_LABEL]) < time.time():
+            if container["Labels"][RUN_LABEL] == self.label:
                 remove_container(self.engine.api, container["Id"])
+            elif is_abandoned(container, time.time()):
+                with suppress(EngineFault):  # its owner may be removing it just now
+                    remove_container(self.engine.api, container["Id"])

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from sandbox import process
+from sandbox import container
 from sandbox.errors import EngineFault, NotContained, Stopped
 from sandbox.limits import MIB, Limits, host_config
 from sandbox.process import Job
@@ -179,7 +179,7 @@ def test_the_probe_notices_dropped_limits(box, monkeypatch):
         kept = {key: value for key, value in host_config(limits).items() if key not in dropped}
         return kept | {"pids_limit": 2000}
 
-    monkeypatch.setattr(process, "host_config", careless)
+    monkeypatch.setattr(container, "host_config", careless)
     with pytest.raises(NotContained) as raised:
         box.verify()
     for words in ("memory", "CPU", "capabilities", "privileges", "root is writable", "processes"):

@@ -2,15 +2,17 @@
 
 Both directions carry frames: a kind byte, a four-byte length, the payload.
 
-    from the host   f file    j job      i input    c end of input
-    to the host     o stdout  e stderr   f changed file   d deleted file   x exit
+    from the host   p ping    f file     j job      i input          c end of input
+    to the host     p ready   o stdout   e stderr   f changed file   d deleted file   x exit
 
 Nothing is mounted from the host, so files travel this way too. Standard library only.
 """
 
 import contextlib
 import ctypes
+import errno
 import json
+import marshal
 import os
 import select
 import signal
@@ -20,6 +22,7 @@ import sys
 
 HEADER = struct.Struct(">cI")
 PR_SET_DUMPABLE = 4
+LIBC = ctypes.CDLL(None)
 ENVIRONMENT = {
     "PATH": os.environ.get("PATH", "/usr/local/bin:/usr/bin:/bin"),
     "HOME": "/tmp",
@@ -50,13 +53,12 @@ def send(kind: bytes, payload: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def unpack(payload: bytes) -> bytes:
-    name, _, data = payload[1:].partition(b"\0")
-    os.makedirs(os.path.dirname(name) or b".", exist_ok=True)
+def unpack(name: bytes, payload: bytes) -> None:
+    if b"/" in name:
+        os.makedirs(os.path.dirname(name), exist_ok=True)
     with open(name, "wb") as file:
-        file.write(data)
-    os.chmod(name, 0o755 if payload[:1] == b"x" else 0o644)
-    return name
+        file.write(memoryview(payload)[len(name) + 2 :])
+        os.fchmod(file.fileno(), 0o755 if payload[:1] == b"x" else 0o644)
 
 
 def offer_python() -> None:
@@ -68,27 +70,38 @@ def offer_python() -> None:
             ENVIRONMENT["PATH"] += ":/tmp/.bin"
 
 
-def spawn(argv: "list[str]") -> "tuple[int, int, int, int]":
-    (in_r, in_w), (out_r, out_w), (err_r, err_w) = os.pipe(), os.pipe(), os.pipe()
+def spawn() -> "tuple[int, int, int, int, int]":
+    """Fork ahead of the job. The child waits for its command line on a pipe of its own."""
+    (in_r, in_w), (out_r, out_w), (err_r, err_w), (argv_r, argv_w) = (os.pipe() for _ in range(4))
     pid = os.fork()
     if pid == 0:
-        for target, source in enumerate((in_r, out_w, err_w)):
-            os.dup2(source, target)
-        for number in (signal.SIGPIPE, signal.SIGXFSZ):
-            signal.signal(number, signal.SIG_DFL)
-        ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 1, 0, 0, 0)
-        # When memory runs out, the kernel should take the command and leave the reporter.
-        with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
-            file.write("1000")
         try:
-            os.execvpe(argv[0], argv, ENVIRONMENT)
-        except OSError as error:
-            os.write(2, f"{argv[0]}: {error.strerror}\n".encode())
-        os._exit(127)
-    for end in (in_r, out_w, err_w):
+            os.close(argv_w)
+            for target, source in enumerate((in_r, out_w, err_w)):
+                os.dup2(source, target)
+            become_command(argv_r)
+        finally:
+            os._exit(127)
+    for end in (in_r, out_w, err_w, argv_r):
         os.close(end)
     os.set_blocking(in_w, False)
-    return pid, in_w, out_r, err_r
+    return pid, argv_w, in_w, out_r, err_r
+
+
+def become_command(argv_pipe: int) -> None:
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    LIBC.prctl(PR_SET_DUMPABLE, 1, 0, 0, 0)
+    # When memory runs out, the kernel should take the command and leave the reporter.
+    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")
+    os.get_exec_path(ENVIRONMENT)  # its first call imports a module
+    with open(argv_pipe, "rb") as pipe:
+        argv = marshal.loads(pipe.read())
+    try:
+        os.execvpe(argv[0], argv, ENVIRONMENT)
+    except (OSError, ValueError) as error:
+        os.write(2, f"{argv[0]}: {getattr(error, 'strerror', error)}\n".encode(errors="replace"))
 
 
 def reap(command: int) -> "int | None":
@@ -101,15 +114,12 @@ def reap(command: int) -> "int | None":
     return 128 - code if code is not None and code < 0 else code
 
 
-def run(argv: "list[str]", lifetime: float) -> int:
+def run(argv: "list[str]", pid: int, argv_pipe: int, stdin: int, stdout: int, stderr: int) -> int:
     """Relay the command's streams until it ends, then end whatever it started."""
     wake_r, wake_w = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(wake_w, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
-    # The host enforces the time limit. This alarm is for a host that died unnoticed.
-    signal.signal(signal.SIGALRM, lambda *_: signal.getitimer(0)[0] or os._exit(0))
-    signal.setitimer(signal.ITIMER_REAL, lifetime)
-    pid, stdin, stdout, stderr = spawn(argv)
+    with open(argv_pipe, "wb") as pipe:
+        pipe.write(marshal.dumps(argv))
     streams = {stdout: b"o", stderr: b"e"}
     pending, closing, code = bytearray(), False, None
     while code is None or streams:
@@ -167,25 +177,51 @@ def report_changes(given: "dict[bytes, bytes]", room: int) -> bool:
     return True
 
 
-def main() -> None:
-    # The command runs as the same user: keep it away from our pipes and memory.
-    ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.chdir("/work")
-    offer_python()
+def serve() -> "tuple[int, bool]":
+    """The command's exit code, and whether its files fit."""
+    child = spawn()
     given = {}
-    kind, payload = receive()
-    while kind == b"f":
-        given[unpack(payload)] = payload
-        kind, payload = receive()
-    job = json.loads(payload)
+    while (frame := receive())[0] != b"j":
+        kind, payload = frame
+        if kind == b"p":
+            if reap(child[0]) is not None:
+                os._exit(1)
+            send(b"p", b"")
+            continue
+        name = payload[1 : payload.index(b"\0")]
+        try:
+            unpack(name, payload)
+        except OSError as error:
+            send(b"e", name + f": {error.strerror}\n".encode())
+            return 126, error.errno != errno.ENOSPC
+        given[name] = payload
+    job = json.loads(frame[1])
     if not job["read_back"]:
         given.clear()
-    code = run(job["argv"], job["lifetime"])
-    fits = not job["read_back"] or report_changes(given, job["read_back"])
-    send(b"x", json.dumps({"code": code, "fits": fits}).encode())
-    while True:
-        receive()  # Podman can drop the last output of a container that exits first
+    signal.setitimer(signal.ITIMER_REAL, job["lifetime"])
+    code = run(job["argv"], *child)
+    return code, not job["read_back"] or report_changes(given, job["read_back"])
+
+
+def main() -> None:
+    # The command runs as the same user: keep it away from our pipes and memory.
+    LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    # The host enforces the time limit. This alarm is for a host that died unnoticed.
+    signal.signal(signal.SIGALRM, lambda *_: signal.getitimer(0)[0] or os._exit(0))
+    signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+    os.chdir("/work")
+    offer_python()
+    try:
+        code, fits = serve()
+        send(b"x", json.dumps({"code": code, "fits": fits}).encode())
+    except (MemoryError, RecursionError, OSError):
+        # A command can bring these about, so they must not look like a fault of the engine.
+        send(b"x", b"")
+    while os.read(0, 65536):
+        pass  # Podman can drop the last output of a container that exits first
+    os._exit(0)
 
 
 if __name__ == "__main__":

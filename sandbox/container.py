@@ -1,0 +1,121 @@
+"""A container whose process 1 waits for its one job."""
+
+import os
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from docker import APIClient
+from docker.errors import APIError, NotFound
+
+from sandbox.channel import Channel, Closed, Garbled
+from sandbox.engine import Engine
+from sandbox.errors import EngineFault, engine_faults
+from sandbox.limits import MIB, NOBODY, Limits, host_config
+
+RUN_LABEL = "coldframe.run"
+EXPIRY_LABEL = "coldframe.expires"
+_DEATH_NOTICE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """All that is fixed when a container is made."""
+
+    engine: Engine
+    image: str
+    limits: Limits
+    run: str
+
+
+class Container:
+    """It ends by itself when its host hangs up, and at the latest after `lifetime` seconds."""
+
+    def __init__(self, blueprint: Blueprint, lifetime: float) -> None:
+        self._api = api = blueprint.engine.api
+        self._name = f"coldframe-{os.urandom(8).hex()}"
+        self.expires = int(time.time() + lifetime)
+        self._channel: Channel | None = None
+        try:
+            with engine_faults("starting a container"):
+                api.create_container(
+                    blueprint.image,
+                    name=self._name,
+                    entrypoint=["python3", "-I", "-S", "-c", inside_source("boot")],
+                    command=[str(lifetime)],
+                    user=f"{NOBODY}:{NOBODY}",
+                    hostname="sandbox",
+                    stdin_open=True,
+                    stop_signal="SIGKILL",
+                    labels={RUN_LABEL: blueprint.run, EXPIRY_LABEL: str(self.expires)},
+                    host_config=api.create_host_config(**host_config(blueprint.limits)),
+                    use_config_proxy=False,
+                )
+                # Attach first, or early output is lost.
+                streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+                attached = api.attach_socket(self._name, streams)
+                self._channel = Channel(attached, largest_frame=blueprint.limits.disk + MIB)
+                api.start(self._name)
+        except BaseException:
+            self.remove()
+            raise
+
+    @property
+    def channel(self) -> Channel:
+        assert self._channel is not None
+        return self._channel
+
+    def answers(self, seconds: float) -> bool:
+        """Whether process 1 is up, and waiting for its job."""
+        deadline = time.monotonic() + seconds
+        self.channel.send(b"p")
+        with suppress(Closed, Garbled):
+            while (left := deadline - time.monotonic()) > 0:
+                if frame := self.channel.receive(left):
+                    return frame[0] == b"p"
+        return False
+
+    def ran_out_of_memory(self) -> bool:
+        """After its stream has ended, which the engine may learn a little later than we do."""
+        deadline = time.monotonic() + _DEATH_NOTICE_SECONDS
+        while True:
+            with engine_faults("running a container"):
+                state = self._api.inspect_container(self._name)["State"]
+            if not state["Running"] or time.monotonic() > deadline:
+                return bool(state.get("OOMKilled"))
+            time.sleep(0.05)
+
+    def remove(self) -> None:
+        if self._channel:  # first, because Docker will not remove while output waits to be read
+            self._channel.close()
+        # If the engine is gone, so is the container, or a later sweep takes it.
+        with suppress(EngineFault):
+            remove_container(self._api, self._name)
+
+
+def is_abandoned(listed: dict[str, Any], now: float) -> bool:
+    """Process 1 exits with 0 only when its host has hung up or its lifetime is over."""
+    return int(listed["Labels"][EXPIRY_LABEL]) < now or listed["Status"].startswith("Exited (0)")
+
+
+def remove_container(api: APIClient, name: str) -> None:
+    with engine_faults("removing a container"):
+        for last in (False, True):
+            try:
+                api.remove_container(name, v=True, force=True)
+            except NotFound:
+                pass
+            except APIError:  # it was exiting, or being removed, at that moment
+                if last:
+                    raise
+                time.sleep(0.5)
+                continue
+            return
+
+
+@cache
+def inside_source(name: str) -> str:
+    return (Path(__file__).parent / "inside" / f"{name}.py").read_text(encoding="utf-8")
