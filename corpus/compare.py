@@ -22,6 +22,8 @@ _NUMBER = re.compile(r"(-?\d+\.?\d*(?:[eE][-+]?\d+)?)")
 
 def agrees(expected: Any, actual: Any, how: Compare) -> bool:
     """`subset` lets an object have more keys; `approx` lets a number be off by a millionth."""
+    if type(expected) is type(actual) is str:
+        return expected == actual
     if expected is NOTHING:
         return actual is None or actual == ""
     if isinstance(expected, Record):

@@ -16,6 +16,9 @@ Kinds = Mapping[str, frozenset[str]]
 """What a result is made of, by place in it: "" is the whole, ".year" a field, "[]" an item."""
 
 _TYPES: dict[str, Any] = {"datetime": datetime, "date": date, "time": time, "decimal": Decimal}
+_KINDS = {str: "text", bool: "boolean", int: "number", float: "number"} | {
+    kind: name for name, kind in _TYPES.items()
+}
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Printed:
 
 
 def canonical(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=_plain)
+    return _CANONICAL.encode(value)
 
 
 def to_wire(value: Any) -> Any:
@@ -74,11 +77,10 @@ def from_wire(fields: dict[str, Any]) -> Any:
 
 
 def kind_of(value: Any) -> str:
-    if isinstance(value, Record | Printed):
-        return f"{type(value).__name__.lower()} {value.name}"
-    plain = {str: "text", bool: "boolean", int: "number", float: "number"}
-    rich = {kind: name for name, kind in _TYPES.items()}
-    return (plain | rich).get(type(value), type(value).__name__)
+    if kind := _KINDS.get(type(value)):
+        return kind
+    name = type(value).__name__
+    return f"{name.lower()} {value.name}" if isinstance(value, Record | Printed) else name
 
 
 def kinds_in(value: Any, place: str = "") -> Iterator[tuple[str, str]]:
@@ -98,3 +100,6 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return int(value) if value.is_finite() and value == int(value) else float(value)
     return value.fields if isinstance(value, Record) else str(value)
+
+
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=_plain)

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpus.cases import Case, Split
 from corpus.errors import BadLine, closest
@@ -21,7 +21,16 @@ from quarantine.snapshot import sha256
 LABELS = ("id", "group", "source", "split", "pinned")
 _KEYS = ("input", "args", "expected", "raises", *LABELS)
 _PROGRAM_WORDS = {"stdin": "input", "stdout": "expected", "output": "expected", "exitcode": "exit"}
+_ANY = frozenset[str]()
 _RAISES = re.compile(r"(?:raises? )?([A-Z]\w*(?:Error|Exception))")
+
+
+class _Layout(NamedTuple):
+    """What follows from a row's keys alone."""
+
+    names: Sequence[str]
+    labels: Sequence[str]
+    inputs: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -60,15 +69,13 @@ class Columns:
 
     def case(self, line: int, row: Mapping[str, Any]) -> tuple[Case, bool]:
         """The case, and whether its row chooses its side. Raises BadLine."""
-        values = {self._meaning(fold(key)): value for key, value in row.items()}
-        if len(values) < len(row) and not isinstance(next(iter(row.values())), Cell):
-            raise BadLine(line, "two keys mean the same", "Remove one.")
-        given = _Given(line, values)
-        self._check_keys(given, row)
+        if (layout := self._layouts.get(keys := tuple(row))) is None:
+            layout = self._layouts[keys] = self._layout(line, row)
+        given = _Given(line, dict(zip(layout.names, row.values(), strict=True)))
         is_program = self.config.kind == "program"
-        args = self._program_args(given) if is_program else self._args(given)
+        args = self._program_args(given) if is_program else self._args(given, layout.inputs)
         expected, raises = self._output(given) if is_program else self._expected(given)
-        labels = {key: given.label(key) for key in LABELS if key not in self._mapped}
+        labels = {key: given.label(key) for key in layout.labels}
         chosen = (labels.get("split") or "").lower()
         if chosen not in ("", "visible", "hidden"):
             remedy = 'Write "visible" or "hidden", or leave it out.'
@@ -90,8 +97,24 @@ class Columns:
         return case, bool(chosen)
 
     @cached_property
+    def _layouts(self) -> dict[tuple[str, ...], _Layout]:
+        return {}
+
+    def _layout(self, line: int, row: Mapping[str, Any]) -> _Layout:
+        names = [self._meaning(fold(key)) for key in row]
+        if len(set(names)) < len(row) and not isinstance(next(iter(row.values())), Cell):
+            raise BadLine(line, "two keys mean the same", "Remove one.")
+        self._check_keys(line, dict(zip(row, names, strict=True)))
+        labels = [key for key in LABELS if key in names and key not in self._mapped]
+        return _Layout(names, labels, self._inputs(names))
+
+    @cached_property
     def _answer(self) -> str:
         return self.config.expected if isinstance(self.config.expected, str) else "expected"
+
+    @cached_property
+    def _markers(self) -> dict[str, str]:
+        return {word.lower(): meaning for word, meaning in self.config.markers.items()}
 
     @cached_property
     def _mapped(self) -> set[str]:
@@ -112,17 +135,17 @@ class Columns:
             named.append(parameter)
         return named if len(named) >= max(1, self.signature.required) else ["input"]
 
-    def _check_keys(self, given: "_Given", row: Mapping[str, Any]) -> None:
-        for key in row:
-            if (name := self._meaning(fold(key))) in _KEYS or name in self._mapped:
+    def _check_keys(self, line: int, names: Mapping[str, str]) -> None:
+        for key, name in names.items():
+            if name in _KEYS or name in self._mapped:
                 continue
             meant = _typo_for(name)
             is_parameter = name in map(fold, self.signature.names)
-            if meant and meant not in given.values and not is_parameter and not self.config.args:
-                raise BadLine(given.line, f"{key!r} is not a known key", f'Did you mean "{meant}"?')
+            if meant and meant not in names.values() and not is_parameter and not self.config.args:
+                raise BadLine(line, f"{key!r} is not a known key", f'Did you mean "{meant}"?')
 
-    def _args(self, given: "_Given") -> list[Any]:
-        names, line = list(self._inputs(given.values)), given.line
+    def _args(self, given: "_Given", inputs: Sequence[str]) -> list[Any]:
+        names, line = list(inputs), given.line
         is_plain = not self.config.args and names in (["input"], ["args"])
         if is_plain and ("input" in given.values) == ("args" in given.values):
             remedy = 'Give "input" for one argument, or "args" for a list of them.'
@@ -134,7 +157,7 @@ class Columns:
                 problem = f'"args" is {canonical(values)[:60]}'
                 raise BadLine(line, problem, "Make it a list of arguments.")
             names *= len(values)
-        takes = [*self.signature.takes, *[frozenset[str]()] * len(names)]
+        takes = [*self.signature.takes, *[_ANY] * len(names)]
         return [
             argument(value, self.types.get(fold(name)) or kinds, name, line)
             for name, value, kinds in zip(names, values, takes, strict=False)
@@ -152,9 +175,8 @@ class Columns:
         if (raises and filled) or not (raises or is_given):
             problem = f'a case needs exactly one of "{self._answer}" and "raises"'
             raise BadLine(given.line, problem, EXAMPLE)
-        if filled and isinstance(filled[0], Cell | str):
-            markers = {word.lower(): meaning for word, meaning in self.config.markers.items()}
-            if meaning := markers.get(str(filled[0]).strip().lower()):
+        if filled and isinstance(filled[0], (Cell, str)):
+            if meaning := self._markers.get(str(filled[0]).strip().lower()):
                 return None, None if meaning == "None" else meaning
             if isinstance(filled[0], Cell) and (named := _RAISES.fullmatch(str(filled[0]).strip())):
                 return (value, None) if fold(self._answer) in self.types else (None, named[1])
@@ -182,8 +204,7 @@ class Columns:
         return (given.text(name) if given.values.get(name) is not None else None), None
 
 
-@dataclass(frozen=True)
-class _Given:
+class _Given(NamedTuple):
     """One row's values, by folded name."""
 
     line: int
@@ -197,10 +218,11 @@ class _Given:
         return usable(self.values[fold(name)])
 
     def optional(self, key: str, kind: type | tuple[type, ...], words: str) -> Any:
-        value = usable(self.values.get(key))
-        if isinstance(value, Cell):
+        if (value := self.values.get(key)) is None:
+            return None
+        if isinstance(usable(value), Cell):
             return value.text.strip() or None
-        if value is not None and not isinstance(value, kind):
+        if not isinstance(value, kind):
             raise BadLine(self.line, f'"{key}" is {canonical(value)[:60]}', f"Make it {words}.")
         return value
 

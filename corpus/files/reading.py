@@ -39,20 +39,27 @@ def parse_cases(
 def _consistent(found: Iterable[tuple[Case, bool]]) -> list[Case]:
     cases: list[Case] = []
     lines_by_id: dict[str, int] = {}
-    answers: dict[str, tuple[str, int]] = {}
+    firsts: dict[str, Case] = {}
     sides: dict[str, tuple[Split, int]] = {}
+    followers: list[tuple[int, str]] = []
     for case, has_side in found:
         line, inputs = case.line, canonical(case.args)
-        answer = canonical([case.expected, case.raises, case.exit_code])
         if (other := lines_by_id.setdefault(case.id, line)) != line:
             raise BadLine(line, f"line {other} has the id {case.id!r} too", "Rename one of them.")
-        if (first := answers.setdefault(inputs, (answer, line)))[0] != answer:
-            problem = f"line {first[1]} has the same input and another answer"
+        if (first := firsts.setdefault(inputs, case)) is not case and _differ(first, case):
+            problem = f"line {first.line} has the same input and another answer"
             raise BadLine(line, problem, "Correct or remove one of them.")
         if has_side and (side := sides.setdefault(inputs, (case.split, line)))[0] != case.split:
             problem = f"line {side[1]} has the same input on the {side[0]} side"
             raise BadLine(line, problem, "Put both on one side, or remove one.")
+        if not has_side:
+            followers.append((len(cases), inputs))
         cases.append(case)
-    if sides:  # a duplicate follows the twin whose side was chosen
-        cases = [replace(c, split=sides.get(canonical(c.args), (c.split,))[0]) for c in cases]
+    for place, inputs in followers:
+        if inputs in sides:  # a duplicate follows the twin whose side was chosen
+            cases[place] = replace(cases[place], split=sides[inputs][0])
     return cases
+
+
+def _differ(*twins: Case) -> bool:
+    return len({canonical([case.expected, case.raises, case.exit_code]) for case in twins}) > 1

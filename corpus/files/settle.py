@@ -7,6 +7,7 @@ date equals it, so no change can gain by returning strings instead.
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from corpus.compare import NOTHING
@@ -73,13 +74,18 @@ def _expected_cell(cell: Cell, kinds: frozenset[str], *, is_declared: bool) -> A
 
 
 def _expected_json(value: Any, kinds: frozenset[str], line: int) -> Any:
-    wanted = {k for k in kinds if k in _RICH or k.startswith("printed ")} - {"printed set"}
-    if not isinstance(value, str):
+    wanted = _written_as_text(kinds)
+    if wanted and not isinstance(value, str):
         wanted &= {"decimal"}
     if not wanted:
         return value
     cell = Cell(str(value), line, Column("expected", "."))
     return _read(cell, wanted, fallback="text" in kinds)
+
+
+@lru_cache(maxsize=1024)
+def _written_as_text(kinds: frozenset[str]) -> frozenset[str]:
+    return frozenset(k for k in kinds if k in _RICH or k.startswith("printed ")) - {"printed set"}
 
 
 def _read(cell: Cell, kinds: Collection[str], *, fallback: bool) -> Any:

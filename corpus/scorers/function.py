@@ -25,12 +25,13 @@ class FunctionScorer(Scorer):
         replies = self._call(base, corpus.visible)
         declared = Columns(self.config, signature_of(self.config.entry, base)).declared
         seen = _kinds(replies.lines)
+
+        def typed(case: Case) -> Case:
+            expected = settle.result(case.expected, declared, seen, case.line)
+            return case if expected is case.expected else replace(case, expected=expected)
+
         with naming_lines_of(corpus.name):
-            cases = [
-                replace(case, expected=settle.result(case.expected, declared, seen, case.line))
-                for case in corpus.cases
-            ]
-        corpus = replace(corpus, cases=cases)
+            corpus = replace(corpus, cases=[typed(case) for case in corpus.cases])
         return Prepared(self, corpus, self._batch(corpus.visible, replies))
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
