@@ -60,6 +60,8 @@ class Settings(BaseSettings):
     attempt_steps: _Positive = 30
     attempt_tokens: _Positive = 200_000
     attempt_seconds: _Seconds = 1800
+    parallel_attempts: int = Field(1, ge=1, le=32)
+    worker_timeout: float = Field(30, ge=2, le=3600)
 
     goal_loops: _Positive = 50
     goal_tokens: _Positive = 5_000_000

@@ -71,6 +71,13 @@ def cycle(
         float | None,
         typer.Option("--for", parser=duration, metavar="TIME", help="How long to try, such as 8h."),
     ] = None,
+    tokens: Annotated[
+        int | None, typer.Option(min=1, max=10**15, help="How many tokens to spend.")
+    ] = None,
+    workers: Annotated[
+        bool | None,
+        typer.Option("--workers/--no-workers", help="Default: use them if any is running."),
+    ] = None,
     via: Annotated[
         Literal["direct", "operator", "page"],
         typer.Option(
@@ -97,7 +104,7 @@ def cycle(
     from supervisor.cycles.plan import Wishes
 
     with command(as_json) as (home, terminal):
-        wishes = Wishes(model, attempts, seconds, seed, via, replay, download=yes)
+        wishes = Wishes(model, attempts, seconds, seed, via, replay, yes, tokens, workers)
         run_cycle(home, terminal, target, wishes, fresh=fresh, record=record)
 
 
@@ -112,6 +119,16 @@ def serve(
 
     with command() as (home, _):
         serve_dashboard(home, port, open_browser=not no_open)
+
+
+@app.command()
+def worker(model: ModelName = None, yes: Download = False) -> None:
+    """Make attempts for cycles that run elsewhere, with this machine's engine and model."""
+    from supervisor.cli.terminal import command
+    from supervisor.runs.worker import work
+
+    with command() as (home, terminal):
+        work(home, terminal, model, download=yes)
 
 
 @app.command()

@@ -26,6 +26,11 @@ class Work:
     batch: Batch
     flaw: str | None
 
+    @property
+    def passing(self) -> int:
+        """A bit for each visible case."""
+        return int("0" + "".join("01"[one.passed] for one in self.batch.observations), 2)
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -40,6 +45,7 @@ class Brief:
     crew: Crew
     style: Style
     seed: int
+    rivals: Sequence[Snapshot] = ()  # earlier attempts that its result may be merged with
 
 
 def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcome:

@@ -1,6 +1,6 @@
 """A sandbox and a basis, put together to score snapshots."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
@@ -54,7 +54,8 @@ def open_sandbox(
         if recipe.adds_anything:
             progress.doing("Preparing the target's image")
             image = add_packages(sandbox, recipe.packages, recipe.tools, progress.say)
-        yield replace(sandbox, image=image)
+        with replace(sandbox, image=image).with_spares() as warm:
+            yield warm
 
 
 @contextmanager
@@ -63,7 +64,7 @@ def open_bench(
 ) -> Iterator["Bench"]:
     corpus = basis.corpus  # a bad case line is an error before the engine is started
     with open_sandbox(settings, progress, label, basis) as sandbox:
-        scorer = _scorer(basis, sandbox, settings, progress, models)
+        scorer = scorer_for(basis, sandbox, settings, progress, models)
         progress.doing("Running today's source")
         yield Bench(basis, scorer.prepare(basis.base, corpus))
 
@@ -71,9 +72,9 @@ def open_bench(
 class VisibleBench:
     """All that the search may know. It runs none of the hidden cases."""
 
-    def __init__(self, basis: Basis, prepared: Prepared) -> None:
+    def __init__(self, basis: Basis, prepared: Prepared, withheld: Sequence[str] = ()) -> None:
         self.target, self.base, self.scorer = basis.target, basis.base, prepared.scorer
-        self._rules = basis.rules
+        self._withheld = withheld or basis.rules.withheld
         self._cases = prepared.corpus.visible
         self._batches = {self.base.hash: prepared.visible} if prepared.visible else {}
         self._guards: dict[str, str | None] = {}
@@ -83,7 +84,7 @@ class VisibleBench:
         return self.scorer.sandbox
 
     def workspace(self, start: Snapshot) -> Workspace:
-        return Workspace(start, self._rules.editable, self._rules.withheld)
+        return Workspace(start, self.target.editable, self._withheld)
 
     def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleBench":
         """The same bench, sharing what it has scored, under another stop flag."""
@@ -140,7 +141,7 @@ class Bench:
         return Score(_must_run(score.visible), _must_run(score.hidden))
 
 
-def _scorer(
+def scorer_for(
     basis: Basis, sandbox: Sandbox, settings: Settings, progress: Progress, models: ModelPool
 ) -> Scorer:
     config = basis.target.score

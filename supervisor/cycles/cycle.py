@@ -5,19 +5,19 @@ snapshot + visible failures -> attempts -> best attempt        `attempt_once`, u
 """
 
 import time
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from corpus.scorer import Batch
 from operators.roster import Operator, on_duty
 from quarantine.archive import pack
-from quarantine.snapshot import Snapshot
 from supervisor.cycles import search
 from supervisor.cycles.assess import assess
 from supervisor.cycles.attempt import Brief, Outcome, attempt
 from supervisor.cycles.bench import Bench, VisibleBench, open_bench
+from supervisor.cycles.hands import Assignment, Hands, OwnHands, Report
 from supervisor.cycles.plan import attempts_of, candidate_of
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice
@@ -29,8 +29,9 @@ from supervisor.store.home import Home
 from supervisor.store.operating import Operating
 from supervisor.store.tables import Attempt, Candidate, Run
 from supervisor.store.targets import packages_warning, source_of
+from supervisor.store.worker_tables import withdraw_all
 from zencode.model import Model
-from zencode.session import Budget, Crew, Style
+from zencode.session import Budget, Style
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,21 @@ class Cycle:
         progress: RunProgress,
         resources: ExitStack,
         loan: Loan | None = None,
+        workers: Callable[[Bench], Hands] | None = None,
     ) -> None:
         self.home, self.progress, self._resources = home, progress, resources
         self.run = home.get(Run, run_id)
         self._choice = Choice.model_validate(self.run.model)
         self._has_operator = False
-        self._loan = loan
+        self._loan, self._workers = loan, workers
         self._models = (
             loan.models if loan else resources.enter_context(ModelPool(home.settings, progress))
         )
+        self._searching = ExitStack()
+        self._clock = 0.0  # when the cycle's time was last put down to an attempt
 
     def attempt_once(self) -> bool:
-        """Make the next attempt. False if the search is over."""
+        """Keep the hands at work until one more attempt has finished. False if none will."""
         run, done = self.run, attempts_of(self.home, self.run.id)
         if self.home.get(Run, run.id).stop_requested:
             return False
@@ -72,39 +76,20 @@ class Cycle:
             self._take_operator()  # a third cycle is refused before it does any work
         if run.base_passed is None:
             self._score_base()
-        if search.is_over(run, done):
+        if search.is_solved(run, done) or (search.is_over(run, done) and not self._clock):
             return False
-        number, crew = len(done) + 1, self._crew(done)
-        most = f" of at most {run.max_attempts}" if run.max_attempts else ""
-        self.progress.doing(f"Attempt {number}{most}")
-        transcript = AttemptTranscript(self.home, run.id, number)
-        transcript.clear()
-
-        start = self.home.blobs.get_snapshot(
-            search.next_start(run, done, self._loan.origin if self._loan else None)
-        )
-        style, began = self._style(start, done), time.monotonic()
-        brief = Brief(start, crew, style, seed=run.seed * 1000 + number)
-        outcome = self._work(brief, transcript, search.seconds_left(run, done))
-        finished = Attempt(
-            run=run.id,
-            number=number,
-            parent=start.hash,
-            snapshot=self.home.blobs.put_snapshot(outcome.work.snapshot),
-            style=style,
-            passed=outcome.work.batch.passed,
-            value=self._value(outcome.work.batch),
-            flaw=outcome.work.flaw,
-            shipped=outcome.shipped,
-            tokens=outcome.tokens,
-            seconds=time.monotonic() - began,
-        )
-        self.home.save(finished)
-        self._announce(finished, [*done, finished])
-        return True
+        hands = self._hands
+        deadline = self._clock + search.seconds_left(run, done)
+        while self._hand_out(hands, done, deadline):
+            if report := hands.collect(deadline):
+                self._keep(report, done)
+                return True
+        return False
 
     def ship(self) -> None:
         """Quarantine the best attempt. Only here does an attempt meet the hidden cases."""
+        self._searching.close()
+        withdraw_all(self.home, self.run.id)  # what a killed process had handed to workers
         self.progress.wrap_up()
         run, done = self.run, attempts_of(self.home, self.run.id)
         outcome = remedy = ""
@@ -125,19 +110,80 @@ class Cycle:
                 sha256=self.home.blobs.put(pack(run.target, bench.basis.base, changes)),
                 run=run.id,
                 attempt=best.number,
-                origin=f"ZenCode with the model {self._choice.name}{self._driver}",
+                origin=f"ZenCode {self._maker(best)}",
                 replay=run.replay,
             )
             assess(self.home, bench, candidate)
         self.home.update_run(run.id, status="finished", doing="", outcome=outcome, remedy=remedy)
 
-    def _work(self, brief: Brief, transcript: AttemptTranscript, seconds: float) -> Outcome:
-        bench, settings = self._visible, self.home.settings
+    def _hand_out(self, hands: Hands, done: list[Attempt], deadline: float) -> bool:
+        """Give every free hand an attempt, as far as the budgets go. False if nothing is left."""
+        run = self.run
+
+        def wants_more() -> bool:
+            return not search.is_over(run, done, len(hands.busy)) and time.monotonic() < deadline
+
+        while wants_more() and len(hands.busy) < hands.capacity:
+            hands.give(self._next(hands, done, deadline))
+        if numbers := sorted(assignment.number for assignment in hands.busy):
+            most = f" of at most {run.max_attempts}" if run.max_attempts else ""
+            plural = "s" if numbers[1:] else ""
+            words = f"Attempt{plural} {', '.join(map(str, numbers))}{most}"
+        self.progress.doing(words if hands.busy and hands.capacity else "Waiting for a worker")
+        return bool(hands.busy) or wants_more()
+
+    def _next(self, hands: Hands, done: list[Attempt], deadline: float) -> Assignment:
+        run, settings, blobs = self.run, self.home.settings, self.home.blobs
+        number = search.next_number(done, [assignment.number for assignment in hands.busy])
+        AttemptTranscript(self.home, run.id, number).clear()
+        start = search.next_start(run, done, self._loan.origin if self._loan else None, number)
+        most = self._loan.tokens if self._loan else run.max_tokens
+        tokens = settings.attempt_tokens
+        if most is not None:
+            tokens = min(tokens, -((search.tokens_of(done) - most) // hands.capacity))
+        seconds = min(settings.attempt_seconds, deadline - time.monotonic())
+        return Assignment(
+            number=number,
+            start=start,
+            rivals=search.rivals(run, done),
+            style=self._style(start, done, hands.is_tiny),
+            seed=run.seed * 1000 + number,
+            agent=run.agent or blobs.put_snapshot(source_of(self.home, "zencode")),
+            budget=Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
+        )
+
+    def _keep(self, report: Report, done: list[Attempt]) -> None:
+        """Its seconds are those since the last one ended, so that they add up to the cycle's."""
+        given, blobs, now = report.assignment, self.home.blobs, time.monotonic()
+        finished = Attempt(
+            run=self.run.id,
+            number=given.number,
+            parent=given.start,
+            snapshot=blobs.put_snapshot(blobs.get_snapshot(given.start).changed(report.changes)),
+            style=given.style,
+            value=self._value(report.values),
+            seconds=now - self._clock,
+            **report.model_dump(exclude={"assignment", "changes", "values"}),
+        )
+        self.home.save(finished)
+        self._clock = now
+        self._announce(finished, sorted([*done, finished], key=lambda one: one.number))
+
+    def _attempt_here(self, assignment: Assignment, is_abandoned: Callable[[], bool]) -> Report:
+        outer = self._visible.sandbox.should_stop
+        bench = self._visible.stopping_on(lambda: is_abandoned() or outer())
+        brief = assignment.brief(self.home.blobs.get_snapshot, bench, self._open(self._choice))
+        transcript = AttemptTranscript(self.home, self.run.id, assignment.number)
+        return Report.of(assignment, brief.start, self._work(brief, bench, transcript), bench)
+
+    def _work(self, brief: Brief, bench: VisibleBench, transcript: AttemptTranscript) -> Outcome:
+        settings = self.home.settings
         if self.run.via == "direct":
             return attempt(brief, bench, transcript)
         from operators.loop import Budget as OperatorBudget  # these bring in a browser
         from supervisor.cycles import driven
 
+        seconds = search.seconds_left(self.run, attempts_of(self.home, self.run.id))
         if self.run.via == "page":
             return driven.by_person(brief, bench, transcript, self.progress, seconds)
         operating = Operating.model_validate(self.run.operating)
@@ -166,34 +212,33 @@ class Cycle:
         self.home.update_run(self.run.id, **facts)
         self.progress.say(words)
 
-    def _value(self, batch: Batch) -> float | None:
-        """A resumed cycle measures its base anew, and that must not look like a gain."""
-        base, first = (
-            self._visible.observe(self._visible.base).reading,
-            self.run.base_value,
-        )
-        if not batch.reading or not base or first is None:
+    def _value(self, values: tuple[float, float] | None) -> float | None:
+        """A worker or a resumed cycle measures the base anew, which must not look like a gain."""
+        if not values or (first := self.run.base_value) is None:
             return None
-        value = batch.reading.value
-        return value if base.value == first else first + (value - base.value)
+        base, value = values
+        if base == first:
+            return value
+        is_time = self._visible.target.score.metric == "time"
+        return first * (value / base) if is_time and base else first + (value - base)
 
     def _announce(self, latest: Attempt, done: list[Attempt]) -> None:
         result = latest.flaw or f"{'' if self.run.gauge else 'passes '}{self.run.words(latest)}"
         leads = ", the best so far" if search.best(self.run, done) is latest else ""
-        self.progress.say(f"Attempt {latest.number}: {result}{leads}")
+        by = f", by {latest.worker}" if latest.worker else ""
+        self.progress.say(f"Attempt {latest.number}{by}: {result}{leads}")
         if fault := search.model_fault(self.run, done):
             with self.home.transaction() as session:  # a fault uses up no attempt
                 for wasted in done[-search.patience(self.run) :]:
                     session.delete(wasted)
             raise ModelError(*fault)
 
-    def _style(self, start: Snapshot, done: list[Attempt]) -> Style:
+    def _style(self, start: str, done: list[Attempt], is_tiny: bool) -> Style:
         target, wanted = self._visible.target, self.home.settings.style
         if self.run.replay:
             return load_recording(self.run.target).styles[len(done)]
-        if self._visible.workspace(start).only_file:
-            tiny = self._choice.is_tiny
-            return search.next_style(done, tiny_model=tiny) if wanted == "auto" else wanted
+        if self._visible.workspace(self.home.blobs.get_snapshot(start)).only_file:
+            return search.next_style(done, tiny_model=is_tiny) if wanted == "auto" else wanted
         if wanted == "fence":
             raise SupervisorError(
                 f"COLDFRAME_STYLE=fence needs exactly one editable text file in {target.name}.",
@@ -201,29 +246,16 @@ class Cycle:
             )
         return "tools"
 
-    def _crew(self, done: list[Attempt]) -> Crew:
-        settings, home = self.home.settings, self.home
-        seconds = min(settings.attempt_seconds, search.seconds_left(self.run, done))
-        tokens = settings.attempt_tokens
-        if self._loan:
-            tokens = min(tokens, self._loan.tokens - sum(attempt.tokens for attempt in done))
-        return Crew(
-            home.blobs.get_snapshot(self.run.agent)
-            if self.run.agent
-            else source_of(home, "zencode"),
-            self._visible.sandbox,
-            self._model,
-            Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
-        )
-
     def _open(self, choice: Choice) -> Model:
         return load_recording(self.run.target) if self.run.replay else self._models.open(choice)
 
-    @property
-    def _driver(self) -> str:
+    def _maker(self, best: Attempt) -> str:
+        if best.worker:
+            return f"on the worker {best.worker}"
+        model = f"with the model {self._choice.name}"
         if self.run.operating:
-            return f", driven by an operator with {self.run.operating['model']['name']}"
-        return ", driven on its page" if self.run.via == "page" else ""
+            return f"{model}, driven by an operator with {self.run.operating['model']['name']}"
+        return f"{model}, driven on its page" if self.run.via == "page" else model
 
     def _take_operator(self) -> None:
         operating = Operating.model_validate(self.run.operating)
@@ -252,6 +284,17 @@ class Cycle:
         return bench
 
     @cached_property
-    def _model(self) -> Model:
+    def _hands(self) -> Hands:
+        config = self._visible.target.score
         self.progress.say(f"Model: {self._choice}")
-        return self._open(self._choice)
+        if self._choice.origin == "workers" and self._workers:
+            hands = self._workers(self._bench)
+        else:
+            self._open(self._choice)
+            # Attempts side by side would disturb a timing, and a page has room for one.
+            alone = self._loan or self.run.replay or self.run.via != "direct"
+            count = 1 if alone or config.kind == "metric" else self.home.settings.parallel_attempts
+            hands = OwnHands(self._attempt_here, count, self._choice.is_tiny)
+        self._resources.enter_context(self._searching)  # now, so that they end before the bench
+        self._clock = time.monotonic()
+        return self._searching.enter_context(closing(hands))

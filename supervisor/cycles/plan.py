@@ -1,7 +1,7 @@
 """Decide what a cycle will do, and write that down as its row."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlmodel import col, select
@@ -17,6 +17,7 @@ from supervisor.store.home import Home
 from supervisor.store.operating import Operating
 from supervisor.store.tables import Attempt, Candidate, Registration, Run
 from supervisor.store.targets import source_of
+from supervisor.store.worker_tables import live_workers, needs_postgres
 
 DEFAULT_ATTEMPTS = 8
 TINY_MODEL_ATTEMPTS = 32  # each is one short sample, and most gain nothing
@@ -33,6 +34,8 @@ class Wishes:
     via: str = "direct"
     replay: bool = False
     download: bool = False  # a model that Coldframe suggests may be downloaded
+    tokens: int | None = None
+    workers: bool | None = None
 
 
 class DownloadOffer(SupervisorError):
@@ -49,17 +52,18 @@ class DownloadOffer(SupervisorError):
 def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wishes) -> Run:
     """A new cycle's row, not saved yet."""
     _ = basis.corpus  # a bad case line is an error before anything is started
+    workers = _workers(home, wishes)
     if wishes.replay:
         recording = _recording_for(registration, basis)
         choice = Choice(origin="replay", name=recording.model)
         attempts: int | None = min(len(recording.styles), wishes.attempts or len(recording.styles))
         seed, operating = recording.seed, _recorded_operating(home, recording, choice)
     else:
-        choice = choose_for(home.settings, wishes.model, registration, wishes.download)
+        choice = workers or choose_for(home.settings, wishes.model, registration, wishes.download)
         usual = TINY_MODEL_ATTEMPTS if choice.is_tiny else DEFAULT_ATTEMPTS
         if wishes.via != "direct":
             usual = 1
-        attempts = wishes.attempts or (None if wishes.seconds else usual)
+        attempts = wishes.attempts or (None if wishes.seconds or wishes.tokens else usual)
         operating = (
             plan_operating(home, home.settings, choice) if wishes.via == "operator" else None
         )
@@ -71,6 +75,7 @@ def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wis
         seed=seed,
         max_attempts=attempts,
         max_seconds=wishes.seconds,
+        max_tokens=wishes.tokens,
         agent=home.blobs.put_snapshot(source_of(home, "zencode")),
         via="operator" if operating else "direct" if wishes.replay else wishes.via,
         operating=operating.model_dump() if operating else None,
@@ -81,10 +86,19 @@ def replan(home: Home, run: Run, wishes: Wishes) -> None:
     """Before a cycle goes on: find its model again, since servers come and go."""
     if run.replay:
         return
+    if wishes.attempts or wishes.seconds or wishes.tokens:
+        run.max_attempts, run.max_seconds = wishes.attempts, wishes.seconds
+        run.max_tokens = wishes.tokens
     earlier = Choice.model_validate(run.model)
-    name = wishes.model or home.settings.model or earlier.name
+    if earlier.origin == "workers" and wishes.workers is None and not wishes.model:
+        wishes = replace(wishes, workers=True)
+    if wishes.workers:
+        run.model = (_workers(home, wishes) or earlier).model_dump()
+        return
+    is_named = wishes.model or home.settings.model or earlier.origin == "workers"
+    name = wishes.model or home.settings.model or (None if is_named else earlier.name)
     choice = choose_for(home.settings, name, home.get(Registration, run.target), wishes.download)
-    if choice.origin == "served" != earlier.origin and not (wishes.model or home.settings.model):
+    if choice.origin == "served" != earlier.origin and not is_named:
         raise ModelError(  # a server's name for a model is no consent to download it
             f"The server at {earlier.address} no longer offers {earlier.name}.",
             "Start it again, or name another model with --model.",
@@ -93,8 +107,6 @@ def replan(home: Home, run: Run, wishes: Wishes) -> None:
     if run.operating:  # the parser stays the one that it started with
         kept = {key: run.operating[key] for key in ("parser", "parser_target")}
         run.operating = plan_operating(home, home.settings, choice).model_dump() | kept
-    if wishes.attempts or wishes.seconds:
-        run.max_attempts, run.max_seconds = wishes.attempts, wishes.seconds
 
 
 def attempts_of(home: Home, run_id: str) -> list[Attempt]:
@@ -149,6 +161,21 @@ def plan_operating(home: Home, settings: Settings, text_model: Choice) -> Operat
         dialect=settings.dialect,
         labels=settings.click_labels,
     )
+
+
+def _workers(home: Home, wishes: Wishes) -> Choice | None:
+    """Workers that are running get a cycle, unless the person asks for what they cannot do."""
+    is_plain = wishes.via == "direct" and not (wishes.model or wishes.replay)
+    if wishes.workers:
+        needs_postgres(home)
+        if not is_plain:
+            raise SupervisorError(
+                "Workers use their own models, and no page.",
+                "Leave out --workers, or else --model, --via and --replay.",
+            )
+    found = live_workers(home) if is_plain and wishes.workers is not False else []
+    names = ", ".join(sorted({worker.model for worker in found}))
+    return Choice(origin="workers", name=names) if found or wishes.workers else None
 
 
 def _recorded_operating(home: Home, recording: Recording, choice: Choice) -> Operating | None:

@@ -1,7 +1,8 @@
 """What to try next, decided from the finished attempts alone, so a restart decides the same."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import count
 
 from operators.endings import OperatorEnding
 from supervisor.cycles.attempt import CUT_OFF, EMPTY
@@ -35,12 +36,24 @@ def pick(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
     return best(run, attempts) or next((a for a in reversed(attempts) if a.shipped), None)
 
 
-def next_start(run: Run, attempts: Sequence[Attempt], origin: str | None = None) -> str:
+def next_number(attempts: Sequence[Attempt], under_way: Collection[int] = ()) -> int:
+    """The lowest that is free, so that an attempt that was cut short is made again."""
+    taken = {*under_way, *(attempt.number for attempt in attempts)}
+    return next(number for number in count(1) if number not in taken)
+
+
+def next_start(
+    run: Run, attempts: Sequence[Attempt], origin: str | None = None, number: int | None = None
+) -> str:
     """Build on the best so far, but start every third attempt afresh, to leave a dead end."""
     leader = best(run, attempts)
-    if len(attempts) % 3 == 2:
+    if (number or next_number(attempts)) % 3 == 0:
         return origin or run.base
     return leader.snapshot if leader else run.base
+
+
+def rivals(run: Run, attempts: Sequence[Attempt]) -> list[str]:
+    return []
 
 
 def next_style(attempts: Sequence[Attempt], *, tiny_model: bool) -> Style:
@@ -55,11 +68,22 @@ def seconds_left(run: Run, attempts: Sequence[Attempt]) -> float:
     return run.max_seconds - sum(attempt.seconds for attempt in attempts)
 
 
-def is_over(run: Run, attempts: Sequence[Attempt]) -> bool:
-    solved = run.is_solved_by(best(run, attempts))
-    solved &= run.via != "page" or bool(attempts)  # a person may want more than the cases ask
-    counted_out = run.max_attempts is not None and len(attempts) >= run.max_attempts
-    return solved or counted_out or seconds_left(run, attempts) <= 0
+def tokens_of(attempts: Sequence[Attempt]) -> int:
+    return sum(attempt.tokens for attempt in attempts)
+
+
+def is_solved(run: Run, attempts: Sequence[Attempt]) -> bool:
+    wants_more = run.via == "page" and not attempts  # a person may want more than the cases ask
+    return run.is_solved_by(best(run, attempts)) and not wants_more
+
+
+def is_over(run: Run, attempts: Sequence[Attempt], under_way: int = 0) -> bool:
+    """Whether no further attempt is to begin."""
+    counted_out = run.max_attempts is not None and len(attempts) + under_way >= run.max_attempts
+    if run.max_tokens is not None:  # an agent that never asks the model would never use them up
+        is_mute = [a.tokens for a in attempts[-_HOPELESS_AFTER:]] == [0] * _HOPELESS_AFTER
+        counted_out |= is_mute or tokens_of(attempts) >= run.max_tokens
+    return is_solved(run, attempts) or counted_out or seconds_left(run, attempts) <= 0
 
 
 def patience(run: Run) -> int:

@@ -33,7 +33,7 @@ _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])")
 class Choice(BaseModel, frozen=True):
     """Holds no key, so it can be stored and shown."""
 
-    origin: Literal["configured", "found", "served", "replay"]
+    origin: Literal["configured", "found", "served", "replay", "workers"]
     name: str
     address: str = ""
     offer_gb: float = 0  # set when the model is our suggestion, to be asked about first
@@ -43,6 +43,7 @@ class Choice(BaseModel, frozen=True):
             "configured": f"{self.name}, on the configured server at {self.address}",
             "found": f"{self.name}, on the server found at {self.address}",
             "served": f"{self.name}, served by Coldframe",
+            "workers": f"each worker's own{f' ({self.name})' if self.name else ''}",
             "replay": f"none; this is a replay of replies recorded from {self.name}",
         }[self.origin]
 

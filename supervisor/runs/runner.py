@@ -4,9 +4,10 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Self
 
-from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
+from dbos import DBOS, SetWorkflowID
 
 from sandbox.process import POLL_SECONDS
 from supervisor.cycles.cycle import Cycle
@@ -14,7 +15,9 @@ from supervisor.errors import SupervisorError
 from supervisor.goals.loop import GoalLoop, Manner
 from supervisor.runs import workflow
 from supervisor.runs.awake import kept_awake
+from supervisor.runs.dispatch import Dispatcher
 from supervisor.runs.goals import take_goal
+from supervisor.runs.launch import VERSION, launch
 from supervisor.runs.ownership import claim
 from supervisor.store.events import RunProgress
 from supervisor.store.goal_tables import Goal
@@ -40,7 +43,6 @@ class Runner:
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        # With a shared id, DBOS would recover the live workflows of another process.
         self._executor = f"coldframe-{new_id()}"
         self._interrupted = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -111,7 +113,9 @@ class Runner:
     def _drive(self, run_id: str, resources: ExitStack) -> None:
         try:
             progress = RunProgress(self._home, run_id, self._interrupted)
-            workflow.owned[run_id] = cycle = Cycle(self._home, run_id, progress, resources)
+            workers = partial(Dispatcher, self._home, run_id, progress)
+            cycle = Cycle(self._home, run_id, progress, resources, workers=workers)
+            workflow.owned[run_id] = cycle
             resources.callback(workflow.owned.pop, run_id)
             self._run_workflow(cycle.run, workflow.cycle_workflow)
         except Exception as error:
@@ -128,7 +132,7 @@ class Runner:
     def _run_workflow(self, row: Run | Goal, function: Callable[[str], str]) -> None:
         self._launch()
         left = DBOS.get_workflow_status(row.workflow) if row.workflow else None
-        if left and left.status in ("PENDING", "ENQUEUED") and left.app_version == workflow.VERSION:
+        if left and left.status in ("PENDING", "ENQUEUED") and left.app_version == VERSION:
             adopted = DBOS.resume_workflow(left.workflow_id, queue_name=self._executor)
             adopted.get_result(polling_interval_sec=POLL_SECONDS)
             return
@@ -141,20 +145,6 @@ class Runner:
         with self._launching, self._home.lock("migration"):
             if self._launched:
                 return
-            url = self._home.database.url
-            if url.drivername == "sqlite":
-                url = url.set(database=str(self._home.folder / "workflows.sqlite"))
-            DBOS(
-                config={
-                    "name": "coldframe",
-                    "system_database_url": url.render_as_string(hide_password=False),
-                    "application_version": workflow.VERSION,
-                    "executor_id": self._executor,
-                    "serializer": DBOSPortableJSONSerializer(),
-                    "log_level": "ERROR",
-                }
-            )
-            DBOS.listen_queues([self._executor])
-            DBOS.launch()
+            launch(self._home, self._executor, queue=self._executor)
             DBOS.register_queue(self._executor, polling_interval_sec=POLL_SECONDS)
             self._launched = True

@@ -12,8 +12,6 @@ from supervisor.errors import EXPECTED, explain
 from supervisor.goals.loop import GoalLoop
 from supervisor.store.home import Home
 
-VERSION = "1"  # bump it when the steps change; older runs then restart from their rows
-
 owned: dict[str, Cycle] = {}
 """The cycles whose locks this process holds."""
 

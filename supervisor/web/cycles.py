@@ -59,7 +59,8 @@ def start(
 def show(run_id: str, home: TheHome) -> Response:
     status = status_of(home, home.get(Run, run_id))
     run, attempts = home.get(Run, run_id), attempts_of(home, run_id)
-    under_way = events_of(home, run_id, len(attempts) + 1) if status == "running" else []
+    number = search.next_number(attempts)
+    under_way = events_of(home, run_id, number) if status == "running" else []
     replies = [
         Reply.model_validate(e.details["reply"]) for e in under_way if e.details.get("reply")
     ]
@@ -69,6 +70,7 @@ def show(run_id: str, home: TheHome) -> Response:
         status=status,
         model=str(Choice.model_validate(run.model)),
         finished=len(attempts),
+        number=number,
         attempts=attempts[::-1][:_ATTEMPTS_SHOWN],
         tokens=sum(a.tokens for a in attempts) + sum(reply.tokens for reply in replies),
         best=search.pick(run, attempts),

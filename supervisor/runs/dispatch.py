@@ -1,0 +1,155 @@
+"""The supervisor's side of the workers' queue: hand attempts out, and take each result once."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from dbos import DBOSClient, DBOSPortableJSONSerializer
+from pydantic import BaseModel
+from sqlalchemy import delete
+from sqlmodel import col, select
+
+from sandbox.errors import Stopped
+from sandbox.process import POLL_SECONDS
+from supervisor.cycles.bench import Bench
+from supervisor.cycles.hands import Assignment, Report
+from supervisor.cycles.kit import Kit
+from supervisor.cycles.plan import attempts_of
+from supervisor.errors import SupervisorError
+from supervisor.models.choice import Choice
+from supervisor.runs.launch import APPLICATION, ATTEMPTS, VERSION, system_database
+from supervisor.store.events import AttemptTranscript, RunProgress
+from supervisor.store.home import Home
+from supervisor.store.parcels import Parcels
+from supervisor.store.worker_tables import Errand, live_workers, withdraw_all
+
+_ROLL_CALL_SECONDS = 1
+
+
+class Delivery(BaseModel):
+    report: Report
+    transcript: list[tuple[str, str, dict[str, Any]]]
+
+
+class Dispatcher:
+    """An attempt has one errand at a time, and only that errand's result is read.
+
+    A worker that was given up for dead may come back, but its errand is gone by then.
+    """
+
+    def __init__(self, home: Home, run_id: str, progress: RunProgress, bench: Bench) -> None:
+        self._home, self._run, self._progress = home, run_id, progress
+        self._parcels, kit = Parcels(home, run_id), Kit.of(bench).model_dump_json().encode()
+        self._parcels.put_snapshot(bench.basis.base)
+        self._kit = self._parcels.put(kit)
+        self._queue = DBOSClient(
+            system_database_url=system_database(home),
+            serializer=DBOSPortableJSONSerializer(),
+            application_name=APPLICATION,
+        )
+        self._workers = {worker.id: worker for worker in live_workers(home)}
+        self._faults: dict[str, str] = {}  # by worker, since its last result
+        self._errands: dict[str, Assignment] = {}
+        # What a killed supervisor handed out is still at work, or waits to be read.
+        kept = {attempt.number for attempt in attempts_of(home, run_id)}
+        for errand in self._rows():
+            assignment = Assignment.model_validate(errand.assignment)
+            if assignment.number in kept:
+                self._withdraw(errand.id)
+            else:
+                self._enqueue(errand.id, assignment)
+
+    @property
+    def capacity(self) -> int:
+        return len(self._workers)
+
+    @property
+    def busy(self) -> Sequence[Assignment]:
+        return list(self._errands.values())
+
+    @property
+    def is_tiny(self) -> bool:
+        return all(Choice(origin="workers", name=w.model).is_tiny for w in self._workers.values())
+
+    def give(self, assignment: Assignment) -> None:
+        for snapshot in (assignment.start, assignment.agent, *assignment.rivals):
+            if not self._parcels.has(snapshot):
+                self._parcels.put_snapshot(self._home.blobs.get_snapshot(snapshot))
+        errand = Errand(run=self._run, kit=self._kit, assignment=assignment.model_dump(mode="json"))
+        self._home.save(errand)
+        self._enqueue(errand.id, assignment)
+
+    def collect(self, deadline: float) -> Report | None:
+        roll_call = time.monotonic() + _ROLL_CALL_SECONDS
+        while time.monotonic() < roll_call:
+            for errand in self._rows():
+                if errand.id not in self._errands:  # read before, and saved as an attempt since
+                    self._withdraw(errand.id)
+                elif errand.result:
+                    return self._read(errand)
+                elif errand.fault:
+                    self._faults[str(errand.worker)] = errand.fault
+                    self._hand_on(errand.id, f"{errand.worker} failed. {errand.fault}")
+            if self._progress.should_stop():
+                raise Stopped
+            time.sleep(POLL_SECONDS)
+        self._call_roll(deadline)
+        return None
+
+    def close(self) -> None:
+        self._queue.destroy()
+        withdraw_all(self._home, self._run)
+
+    def _read(self, errand: Errand) -> Report:
+        delivery = Delivery.model_validate_json(errand.result or "")
+        transcript = AttemptTranscript(self._home, self._run, self._errands.pop(errand.id).number)
+        transcript.clear()
+        for kind, text, details in delivery.transcript:
+            transcript.record(kind, text, **details)
+        self._faults.pop(str(errand.worker), None)
+        self._workers = {worker.id: worker for worker in live_workers(self._home)}
+        return delivery.report.model_copy(update={"worker": errand.worker})
+
+    def _call_roll(self, deadline: float) -> None:
+        # In this order: a worker signs in before it takes an errand, and answers before it leaves.
+        asked = list(self._errands)
+        flows = self._queue.list_workflows(workflow_ids=asked, load_input=False) if asked else []
+        self._workers = {worker.id: worker for worker in live_workers(self._home)}
+        unanswered = {errand.id for errand in self._rows() if not (errand.result or errand.fault)}
+        for flow in (flow for flow in flows if flow.workflow_id in unanswered):
+            if flow.status == "ENQUEUED":
+                if time.monotonic() > deadline:
+                    self._withdraw(flow.workflow_id)
+            elif flow.status != "PENDING" or flow.executor_id not in self._workers:
+                self._hand_on(flow.workflow_id, f"{flow.executor_id} is gone.")
+        if self._workers and self._workers.keys() <= self._faults.keys():
+            name = next(iter(self._workers))
+            raise SupervisorError(f"Every worker fails. {name}: {self._faults[name]}", "Mend that.")
+
+    def _hand_on(self, errand_id: str, why: str) -> None:
+        assignment = self._errands[errand_id]
+        self._withdraw(errand_id)
+        self._progress.warn(f"Attempt {assignment.number} is queued again: the worker {why}")
+        self.give(assignment)
+
+    def _enqueue(self, errand_id: str, assignment: Assignment) -> None:
+        """DBOS takes a workflow id once, so this may be repeated."""
+        self._errands[errand_id] = assignment
+        self._queue.enqueue(
+            {
+                "workflow_name": "errand",
+                "queue_name": ATTEMPTS,
+                "workflow_id": errand_id,
+                "app_version": VERSION,
+            },
+            errand_id,
+        )
+
+    def _withdraw(self, errand_id: str) -> None:
+        """Its worker stops when it misses the row, and the workflow ends by itself."""
+        self._errands.pop(errand_id, None)
+        with self._home.transaction() as session:
+            session.exec(delete(Errand).where(col(Errand.id) == errand_id))
+
+    def _rows(self) -> list[Errand]:
+        return self._home.all(select(Errand).where(Errand.run == self._run))

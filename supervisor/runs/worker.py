@@ -1,0 +1,186 @@
+"""`coldframe worker`: take attempts from the queue, one at a time, and keep a heartbeat."""
+
+import logging
+import re
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Any
+
+from dbos import DBOS
+from sqlalchemy import delete, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import col, select
+
+from sandbox.errors import Stopped
+from sandbox.process import POLL_SECONDS
+from supervisor.cycles.attempt import attempt
+from supervisor.cycles.bench import VisibleBench, open_sandbox
+from supervisor.cycles.hands import Assignment, Report
+from supervisor.cycles.kit import Kit
+from supervisor.cycles.plan import choose_for
+from supervisor.errors import EXPECTED, explain
+from supervisor.models.choice import Choice
+from supervisor.models.pool import ModelPool
+from supervisor.progress import Progress, Silent
+from supervisor.runs.awake import kept_awake
+from supervisor.runs.dispatch import Delivery
+from supervisor.runs.launch import ATTEMPTS, launch
+from supervisor.store.events import storable
+from supervisor.store.home import Home
+from supervisor.store.parcels import Parcels
+from supervisor.store.tables import new_id
+from supervisor.store.worker_tables import NOW, Errand, Worker, needs_postgres
+
+_BEATS_PER_TIMEOUT = 5
+_REST_SECONDS = 10  # after a fault, so that the other workers get the attempt first
+_IDLE_SECONDS = 60  # after which a run's bench and its spare containers are let go
+_LOOK_SECONDS = 0.5
+
+
+def work(home: Home, progress: Progress, model: str | None, *, download: bool) -> None:
+    """Until Ctrl-C. The engine and the model are tried before any attempt is taken."""
+    needs_postgres(home)
+    choice = choose_for(home.settings, model, None, download)
+    with open_sandbox(home.settings, progress) as sandbox:
+        progress.say(f"Sandbox: {sandbox.engine}, no network, limits checked from inside")
+    progress.say(f"Model: {choice}")
+    name = f"{re.sub(r'[^a-z0-9-]', '', socket.gethostname().lower())[:30]}-{new_id()}"
+    with ExitStack() as stack:
+        stack.enter_context(kept_awake(home.settings))
+        models = stack.enter_context(ModelPool(home.settings, progress))
+        models.open(choice)
+        stack.enter_context(_heartbeat(home, name, choice))
+        stack.callback(DBOS.destroy)
+        shop = stack.enter_context(closing(_Shop(home, name, choice, models, progress)))
+        # Registered here, so that a worker knows no other workflow and a supervisor not this one.
+        DBOS.workflow(name="errand")(lambda errand_id: shop.run(errand_id))
+        launch(home, name, queue=ATTEMPTS)
+        DBOS.register_queue(ATTEMPTS, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
+        progress.say(f"The worker {name} is ready; Ctrl-C ends it.")
+        progress.doing("Taking attempts")
+        while True:
+            time.sleep(1)
+            shop.tidy()
+
+
+@contextmanager
+def _heartbeat(home: Home, name: str, choice: Choice) -> Iterator[None]:
+    timeout, ending = home.settings.worker_timeout, threading.Event()
+
+    def beat() -> None:
+        row = insert(Worker).values(id=name, model=choice.name, expires=NOW + timeout)
+        with home.transaction() as session:
+            session.exec(row.on_conflict_do_update(index_elements=["id"], set_=dict(row.excluded)))
+
+    def keep_beating() -> None:
+        while not ending.wait(timeout / _BEATS_PER_TIMEOUT):
+            with suppress(DBAPIError):  # the database may come back
+                beat()
+
+    beat()
+    thread = threading.Thread(target=keep_beating, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ending.set()
+        thread.join()
+        with suppress(DBAPIError), home.transaction() as session:
+            gone = (col(Worker.id) == name) | (col(Worker.expires) < NOW)
+            session.exec(delete(Worker).where(gone))
+
+
+class _Shop(Silent):
+    """Keeps a bench open for each run that it works for. It is also their stop flag."""
+
+    def __init__(
+        self, home: Home, name: str, choice: Choice, models: ModelPool, progress: Progress
+    ) -> None:
+        self._home, self._name, self._choice = home, name, choice
+        self._models, self._progress = models, progress
+        self._benches: dict[tuple[str, str], tuple[VisibleBench, Parcels, ExitStack]] = {}
+        self._used: dict[tuple[str, str], float] = {}
+        self._at_work, self._ending = threading.Lock(), threading.Event()
+        self._errand, self._next_look = "", 0.0
+        self._transcript: list[tuple[str, str, dict[str, Any]]] = []
+
+    def run(self, errand_id: str) -> None:
+        with self._at_work:
+            errand = self._home.first(select(Errand).where(Errand.id == errand_id))
+            if not errand or errand.result or self._ending.is_set():
+                return
+            self._errand, self._transcript = errand_id, []
+            try:
+                self._answer(result=self._attempt(errand).model_dump_json())
+            except Stopped:
+                self._progress.say(f"Cycle {errand.run} no longer wants this attempt.")
+            except Exception as error:
+                if not isinstance(error, EXPECTED):
+                    logging.getLogger("coldframe").error("An attempt failed", exc_info=error)
+                self._progress.warn(words := " ".join(explain(error)))
+                self._answer(fault=storable(words))
+                self._let_go(0)  # the engine may have been restarted
+                self._ending.wait(_REST_SECONDS)
+
+    def tidy(self) -> None:
+        if self._at_work.acquire(blocking=False):
+            with ExitStack() as hold:
+                hold.callback(self._at_work.release)
+                self._let_go(_IDLE_SECONDS)
+
+    def close(self) -> None:
+        self._ending.set()
+        with self._at_work:
+            self._let_go(0)
+
+    def say(self, text: str) -> None:
+        self._progress.say(text)
+
+    def should_stop(self) -> bool:
+        if time.monotonic() >= self._next_look:
+            if not self._home.first(select(Errand.id).where(Errand.id == self._errand)):
+                return True
+            self._next_look = time.monotonic() + _LOOK_SECONDS
+        return self._ending.is_set()
+
+    def record(self, kind: str, text: str, **details: Any) -> None:
+        self._transcript.append((kind, storable(text), details))
+
+    def _attempt(self, errand: Errand) -> Delivery:
+        given, key = Assignment.model_validate(errand.assignment), (errand.run, errand.kit)
+        self._progress.say(f"Attempt {given.number} of cycle {errand.run}")
+        if key not in self._benches:
+            self._benches[key] = self._open(errand)
+        bench, parcels, _ = self._benches[key]
+        try:
+            is_simple = bench.workspace(parcels.get_snapshot(given.start)).only_file
+            if given.style == "tools" and self._choice.is_tiny and is_simple:
+                given = given.model_copy(update={"style": "fence"})
+            brief = given.brief(parcels.get_snapshot, bench, self._models.open(self._choice))
+            report = Report.of(given, brief.start, attempt(brief, bench, self), bench)
+        finally:
+            self._used[key] = time.monotonic()
+        return Delivery(report=report, transcript=self._transcript)
+
+    def _open(self, errand: Errand) -> tuple[VisibleBench, Parcels, ExitStack]:
+        parcels = Parcels(self._home, errand.run)
+        kit = Kit.model_validate_json(parcels.get(errand.kit))
+        opening = kit.opened(
+            parcels.get_snapshot(kit.base), self._home.settings, self, self._models
+        )
+        stack = ExitStack()
+        return stack.enter_context(opening), parcels, stack
+
+    def _let_go(self, idle: float) -> None:
+        for key in [key for key, then in self._used.items() if time.monotonic() - then >= idle]:
+            del self._used[key]
+            self._benches.pop(key)[2].close()
+
+    def _answer(self, **values: str) -> None:
+        with self._home.transaction() as session:
+            query = update(Errand).where(col(Errand.id) == self._errand)
+            session.exec(query.values(worker=self._name, **values))

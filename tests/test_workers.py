@@ -1,0 +1,166 @@
+"""Attempts on other machines: a real PostgreSQL, and workers that share nothing else."""
+
+import json
+import re
+import signal
+import threading
+from contextlib import ExitStack, closing
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import sqlalchemy as sa
+from sqlmodel import select
+
+from corpus.cases import Case, Corpus
+from corpus.compare import NOTHING
+from corpus.values import Printed, Record
+from supervisor.cycles.kit import Kit
+from supervisor.cycles.plan import attempts_of
+from supervisor.settings import load_settings
+from supervisor.store.basis import Basis
+from supervisor.store.events import events_of
+from supervisor.store.home import Home
+from supervisor.store.shipped import EXAMPLES
+from supervisor.store.tables import Run
+from supervisor.store.worker_tables import Errand, Parcel, live_workers
+from tests.support.machine import until
+from tests.support.model_server import HANG, ModelServer, calls, fence, refuses
+from tests.support.project import CONFIG, HALF, RIGHT, SECRET, WORSE, snapshot_of
+from tests.support.workers import Worker
+
+
+@pytest.fixture
+def home(postgres, sandbox, monkeypatch):
+    monkeypatch.setenv("COLDFRAME_DATABASE_URL", postgres)
+    with closing(Home(load_settings())) as opened:
+        yield opened
+
+
+@pytest.fixture
+def hire(home, cli, tmp_path_factory):
+    """Start a worker for each script. They end before the database does."""
+    with ExitStack() as stack:
+
+        def start(*scripts, **env):
+            workers = []
+            for script in scripts:
+                model = stack.enter_context(closing(ModelServer()))
+                model.script = script
+                folder = tmp_path_factory.mktemp("worker")
+                workers.append(
+                    Worker.start(cli, folder, model, COLDFRAME_WORKER_TIMEOUT="8", **env)
+                )
+            return [worker.ready() for worker in workers]
+
+        stack.callback(cli.close)
+        yield start
+
+
+def held_until(event, reply):
+    return lambda request: event.wait(120) and reply
+
+
+def made(home):
+    return attempts_of(home, home.first(select(Run)).id)
+
+
+def test_a_worker_is_killed_in_an_attempt_and_nothing_is_lost_or_counted_twice(
+    hire, cli, home, project
+):
+    killed = threading.Event()
+    doomed, other = hire([HANG], [held_until(killed, fence(WORSE)), fence(HALF)])
+    cycle = cli.start("cycle", project, "--attempts", 4, "--json", COLDFRAME_STYLE="fence")
+    assert doomed.model.hanging.wait(120)
+    sent = b"".join(parcel.data for parcel in home.all(select(Parcel)))
+    assert b"open case" in sent
+    assert SECRET.encode() not in sent.lower()
+    doomed.process.kill()
+    killed.set()
+
+    out, err = cycle.communicate()
+    assert json.loads(out)["candidate"]["score"]["hidden"] == {"passed": 8, "total": 12}, err
+    assert f"is queued again: the worker {doomed.name} is gone." in err
+    attempts = made(home)
+    assert [(one.number, one.worker) for one in attempts] == [(n, other.name) for n in (1, 2, 3, 4)]
+    seeds = [request["seed"] for request in other.model.requests]
+    assert len(seeds) == len(set(seeds)) == 4
+    assert doomed.model.requests[0] in other.model.requests  # the very attempt that was cut short
+    for one in attempts:
+        assert [e.kind for e in events_of(home, one.run, one.number)].count("reply") == 1
+    assert home.all(select(Errand)) == home.all(select(Parcel)) == []
+
+    other.process.send_signal(signal.SIGINT)
+    assert "Traceback" not in other.process.communicate()[1]
+    assert live_workers(home) == []
+
+
+def test_what_a_worker_finishes_while_the_supervisor_is_dead_still_counts(hire, cli, home, project):
+    killed = threading.Event()
+    (worker,) = hire([held_until(killed, fence(RIGHT))])
+    cycle = cli.start("cycle", project, COLDFRAME_STYLE="fence")
+    until(lambda: worker.model.requests)
+    cycle.kill()
+    cycle.communicate()
+    killed.set()
+    until(lambda: home.first(select(Errand)).result)
+    assert cli.json("cycle", project)["candidate"]["verdict"] == "improved"
+    assert (len(made(home)), len(worker.model.requests)) == (1, 1)
+
+
+def test_the_documented_role_can_work_but_not_read_evidence_or_decide(hire, cli, home, postgres):
+    manual = (Path(__file__).parent.parent / "docs/workers.md").read_text()
+    assert "No candidate" in cli.run("cycle", "median", "--workers", "--for", "1s")[0]
+    with home.database.begin() as connection:
+        connection.exec_driver_sql(re.search(r"(?s)```sql\n(.*?)```", manual)[1])
+    url = postgres.replace("postgres@", "coldframe_worker@")
+    right = (EXAMPLES / "calendar-spans/src/spans/__init__.py").read_text()
+    (worker,) = hire(
+        [calls("write_file", path="src/spans/__init__.py", content=f"{right}\nX = 1\n"), "Done."],
+        COLDFRAME_DATABASE_URL=url,
+    )
+    assert (
+        f"Attempt 1, by {worker.name}: passes"
+        in cli.run("cycle", "calendar-spans", "--attempts", 1)[1]
+    )
+    assert "Failing tests" in worker.model.heard
+    assert "holdout" not in worker.model.heard
+    limited = sa.create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+    for statement in ("SELECT * FROM scoring", "DELETE FROM decision", "UPDATE run SET seed = 1"):
+        with (
+            pytest.raises(sa.exc.DBAPIError, match="permission denied"),
+            limited.begin() as as_worker,
+        ):
+            as_worker.exec_driver_sql(statement)
+    limited.dispose()
+
+
+def test_a_workers_fault_pauses_the_cycle_and_is_never_a_score(hire, cli, home, project, model):
+    (worker,) = hire([fence(HALF), refuses(401, "Key expired")])
+    said = cli.fails("cycle", project, COLDFRAME_STYLE="fence")
+    assert re.search(f"Every worker fails. {worker.name}: .*Key expired", said)
+    assert [one.passed for one in made(home)] == [8]
+    model.script = [fence(RIGHT)]
+    assert "4 -> 12 of 12" in cli.run("cycle", project, "--no-workers", COLDFRAME_STYLE="fence")[0]
+    assert [one.worker for one in made(home)] == [worker.name, None]
+
+
+def test_workers_need_postgresql(cli, project):
+    assert "COLDFRAME_DATABASE_URL" in cli.fails("worker")
+    assert "COLDFRAME_DATABASE_URL" in cli.fails("cycle", project, "--workers")
+
+
+def test_every_kind_of_case_reaches_a_worker_as_it_is():
+    values = [
+        {"$": "date", "value": [date(2024, 2, 29), Decimal("1.10"), None, True, 1.0]},
+        Record("Point", {"x": Printed("set", "{1}"), "y": NOTHING}, True),
+        {"$": "nothing"},
+    ]
+    cases = [Case("a", values[:1], value, None, "visible", True, "group") for value in values]
+    hidden = Case(SECRET, [SECRET], SECRET, None, "hidden")
+    basis = Basis(CONFIG.encode(), SECRET.encode(), snapshot_of({}))
+    sent = Kit.of(SimpleNamespace(basis=basis, corpus=Corpus([*cases, hidden]))).model_dump_json()
+    assert repr(Kit.model_validate_json(sent).visible) == repr(cases)
+    assert SECRET not in sent
