@@ -1,15 +1,19 @@
 """The verdict: a pure function of what was observed on the base and on the candidate."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from corpus.cases import Case
+from corpus.cases import Case, Split
+from corpus.chance import MOST_RUNS, Tally, level
 from corpus.measurement import Measurement
-from corpus.scorer import Batch, Observation, Score
+from corpus.scorer import Score
+from corpus.shift import Reruns, count
+from corpus.shift import Shift as Shift
 
 _CHANCE = 0.05
+_NOISE = "It shows no gain beyond noise."
 
 
 class Verdict(StrEnum):
@@ -34,51 +38,8 @@ class Verdict(StrEnum):
 class Judgement:
     verdict: Verdict
     reasons: Sequence[str]  # the first one is the headline
-
-
-@dataclass(frozen=True)
-class Shift:
-    """How one split moved, as pairs of (before, after)."""
-
-    fixed: Sequence[tuple[Observation, Observation]]
-    broken: Sequence[tuple[Observation, Observation]]
-    total: int
-
-    @classmethod
-    def between(cls, before: Batch, after: Batch) -> "Shift":
-        pairs = list(zip(before.observations, after.observations, strict=True))
-        return cls(
-            fixed=[(old, new) for old, new in pairs if new.passed and not old.passed],
-            broken=[(old, new) for old, new in pairs if old.passed and not new.passed],
-            total=len(pairs),
-        )
-
-    @property
-    def gain(self) -> int:
-        return len(self.fixed) - len(self.broken)
-
-    @property
-    def luck(self) -> float:
-        """The chance of a split this uneven between fixed and broken, by coin toss (sign test)."""
-        most, changed = max(len(self.fixed), len(self.broken)), len(self.fixed) + len(self.broken)
-        return float(sum(math.comb(changed, n) for n in range(most, changed + 1)) / 2**changed)
-
-    def sure_gain(self, noisy: bool) -> int:
-        return 0 if noisy and self.luck >= _CHANCE else self.gain
-
-    @property
-    def pinned_broken(self) -> int:
-        return sum(old.case.pinned for old, _ in self.broken)
-
-    def interval(self) -> tuple[float, float]:
-        """95% interval for the change in pass rate (Agresti and Min, for paired counts)."""
-        size, changed = self.total + 2, len(self.fixed) + len(self.broken) + 1
-        margin = 1.96 * math.sqrt(changed - self.gain**2 / size) / size
-        return max(-1, self.gain / size - margin), min(1, self.gain / size + margin)
-
-    def words(self, side: str) -> str:
-        cases = _count(self.total, f"{side} case")
-        return f"{len(self.fixed)} fixed, {len(self.broken)} broken on {cases}."
+    is_noisy: bool = False  # it was a try of luck
+    runs_to_settle: int | None = None  # of each version, for a close call
 
 
 def judge(
@@ -89,40 +50,110 @@ def judge(
     copied: Sequence[Case],
     noisy: bool = False,
     measured: Measurement | None = None,
+    reruns: Mapping[Split, Reruns] | None = None,
+    tries: int = 0,
 ) -> Judgement:
-    """The first verdict that fits. `copied` are the fixed cases that now stand in the code."""
+    """The first verdict that fits.
+
+    `copied` are the fixed cases that now stand in the code. `reruns` has the splits that are
+    unsteady, and `tries` counts the earlier scorings against this base that met noise.
+    """
     if broken := candidate.visible.broken or candidate.hidden.broken:
         return Judgement(Verdict.BROKEN, [f"It cannot be scored: {broken}."])
-    visible = Shift.between(base.visible, candidate.visible)
-    hidden = Shift.between(base.hidden, candidate.hidden)
+    reruns = reruns or {}
+    visible = Shift.between(base.visible, candidate.visible, reruns.get("visible"))
+    hidden = Shift.between(base.hidden, candidate.hidden, reruns.get("hidden"))
     counts = [hidden.words("unseen"), visible.words("visible")]
     counts = [words for words, shift in zip(counts, (hidden, visible), strict=True) if shift.total]
     if measured:
         counts = [measured.words(), measured.method()]
+    is_noisy = noisy or bool(reruns) or bool(measured and not measured.is_exact)
     if regressions := _regressions(visible, hidden, guard_failure, noisy):
-        return Judgement(Verdict.REGRESSED, [*regressions, *counts])
-    if measured and measured.direction:
-        return Judgement(Verdict.IMPROVED if measured.direction > 0 else Verdict.REGRESSED, counts)
+        return Judgement(Verdict.REGRESSED, [*regressions, *counts], is_noisy and not guard_failure)
     if measured:
-        return Judgement(Verdict.UNCHANGED, ["It shows no gain beyond noise.", *counts])
-    copying = [f"The code now spells out {_count(len(copied), 'visible case')}."] if copied else []
-    if hidden.sure_gain(noisy) > 0:
+        judgement = _by_metric(measured, counts, level(tries))
+    else:
+        judgement = _by_cases(base, visible, hidden, copied, counts, noisy, level(tries))
+    if not is_noisy:
+        return judgement
+    runs = None
+    if judgement.verdict not in (Verdict.IMPROVED, Verdict.REGRESSED):
+        is_open = judgement.verdict == Verdict.UNCHANGED and not noisy
+        calls = [measured] if measured else _calls(visible if is_open else None, hidden, noisy)
+        runs = min(filter(None, (c.runs_to_settle(level(tries + 1)) for c in calls)), default=None)
+    return replace(
+        judgement,
+        reasons=[*judgement.reasons, *_on_luck(runs, tries)],
+        is_noisy=True,
+        runs_to_settle=runs if runs and runs <= MOST_RUNS else None,
+    )
+
+
+def _by_metric(measured: Measurement, counts: list[str], allowed: float) -> Judgement:
+    if measured.direction < 0:
+        return Judgement(Verdict.REGRESSED, counts)
+    if measured.is_gain(allowed):
+        return Judgement(Verdict.IMPROVED, counts)
+    return Judgement(Verdict.UNCHANGED, [_NOISE, *counts])
+
+
+def _by_cases(
+    base: Score,
+    visible: Shift,
+    hidden: Shift,
+    copied: Sequence[Case],
+    counts: list[str],
+    noisy: bool,
+    allowed: float,
+) -> Judgement:
+    copying = [f"The code now spells out {count(len(copied), 'visible case')}."] if copied else []
+    if hidden.sure_gain(noisy, allowed) > 0:
         return Judgement(Verdict.IMPROVED, [*counts, *copying])
-    if noisy and not (copying and visible.gain > 0):
+    gain = visible.sure_gain(False, allowed)
+    if noisy and not (copying and gain > 0):
         # The pick was made on the visible runs, so their gain proves nothing by itself.
-        return Judgement(Verdict.UNCHANGED, ["It shows no gain beyond noise.", *counts])
-    if visible.gain > 0 and (copying or _chance_of_missing(base, visible.gain) < _CHANCE):
-        gap = f"It gains {_count(visible.gain, 'visible case')} and no unseen one"
+        return Judgement(Verdict.UNCHANGED, [_NOISE, *counts])
+    if gain > 0 and (copying or _chance_of_missing(base, gain) < _CHANCE):
+        gap = f"It gains {count(gain, 'visible case')} and no unseen one"
         return Judgement(
             Verdict.OVERFIT, [*(copying or [f"{gap}: too lopsided for chance."]), *counts]
         )
-    if visible.gain > 0 and not visible.broken and not hidden.broken:
-        headline = f"It fixes {_count(visible.gain, 'visible case')} and breaks none"
+    is_whole = not hidden.reruns or _both(visible, hidden).direction(allowed) > 0
+    if gain > 0 and is_whole and not visible.broken and not hidden.broken:
+        headline = f"It fixes {count(gain, 'visible case')} and breaks none"
         if not hidden.total:
             doubt = "The target has no hidden cases to show that the fix is general: read the diff."
-            return Judgement(Verdict.FIXED, [f"{headline}.", doubt])
+            return Judgement(Verdict.FIXED, [f"{headline}.", doubt, *counts * bool(visible.reruns)])
         return Judgement(Verdict.FIXED, [f"{headline}, but no unseen case confirms it.", *counts])
-    return Judgement(Verdict.UNCHANGED, ["It shows no clear gain.", *counts])
+    is_unsteady = visible.reruns or hidden.reruns
+    headline = _NOISE if is_unsteady else "It shows no clear gain."
+    return Judgement(Verdict.UNCHANGED, [headline, *counts])
+
+
+def _both(visible: Shift, hidden: Shift) -> Tally:
+    """Both splits together, so that a visible gain must outweigh what unsteady hidden ones lose."""
+    runs = zip(visible.tally(MOST_RUNS).pairs, hidden.tally(MOST_RUNS).pairs, strict=False)
+    return Tally([(one[0] + other[0], one[1] + other[1]) for one, other in runs])
+
+
+def _calls(visible: Shift | None, hidden: Shift, noisy: bool) -> list[Tally]:
+    """What more runs could turn into a better verdict."""
+    calls = [hidden.tally()] if noisy or hidden.reruns else []
+    if visible and visible.tally().gain > 0 and not (visible.broken or hidden.broken):
+        calls.append(_both(visible, hidden))
+    return calls
+
+
+def _on_luck(runs: int | None, tries: int) -> list[str]:
+    found = []
+    if tries:
+        earlier = count(tries, "earlier scoring")
+        found.append(f"The bar for a gain is higher after {earlier} against this source met noise.")
+    if runs and runs <= MOST_RUNS:
+        found.append(f"It is a close call: about {runs} runs of each version should settle it.")
+    elif runs:
+        found.append(f"A gain this small would not show even in {MOST_RUNS} runs.")
+    return found
 
 
 def _regressions(
@@ -132,18 +163,16 @@ def _regressions(
     if guard_failure:
         found.append(f"The guard {guard_failure.splitlines()[0]}")
     if pinned := visible.pinned_broken + hidden.pinned_broken:
-        found.append(f"It breaks {_count(pinned, 'pinned case')}.")
+        found.append(f"It breaks {count(pinned, 'pinned case')}.")
     for side, shift in (("unseen", hidden), ("visible", visible)):
-        if shift.sure_gain(noisy) < 0:
-            found.append(f"It passes {_count(-shift.gain, f'{side} case')} fewer than before.")
+        if (gain := shift.sure_gain(noisy)) < 0:
+            about = "about " if shift.reruns else ""
+            found.append(f"It passes {about}{count(-gain, f'{side} case')} fewer than before.")
     return found
 
 
 def _chance_of_missing(base: Score, gain: int) -> float:
     """If a real fix mends `gain` of all failing cases, the chance that none of them is hidden."""
     visible, hidden = len(base.visible.failures), len(base.hidden.failures)
-    return math.prod((visible - drawn) / (visible + hidden - drawn) for drawn in range(gain))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    draws = range(min(gain, visible))  # an unsteady split may have failed less in its first run
+    return math.prod((visible - drawn) / (visible + hidden - drawn) for drawn in draws)

@@ -11,7 +11,7 @@ from corpus.files.reading import parse_cases
 from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
-from supervisor.cycles.submit import submit, submit_shipped
+from supervisor.cycles.submit import score_again, submit, submit_shipped
 from supervisor.progress import Silent
 from supervisor.store import shipped
 from supervisor.store.shipped import is_outdated, shipped_files
@@ -102,6 +102,18 @@ def test_an_agent_that_cannot_finish_a_conversation_is_broken(offer, code):
     candidate = offer(code)
     assert candidate.verdict == "broken"
     assert "cannot finish a conversation through its page" in candidate.headline
+
+
+def test_more_runs_have_other_seeds_and_both_versions_share_them(offer, zencode, model, home):
+    tasks = Path(zencode.folder, "tasks.jsonl")
+    tasks.write_text(tasks.read_text().splitlines()[1])
+    candidate = offer(HINTED)
+    assert candidate.verdict == "unchanged"
+    model.requests.clear()
+    assert score_again(home, candidate.id, Silent(), runs=2).verdict == "unchanged"
+    asks = [request for request in model.requests if len(request["messages"]) == 2]
+    new, old = ({r["seed"] for r in asks if ("HINTED" in str(r)) == side} for side in (True, False))
+    assert (len(new), new) == (2, old)
 
 
 def test_an_agent_is_judged_by_its_files_and_not_its_word(offer):

@@ -21,13 +21,17 @@ def report_score(terminal: Terminal, counts: Counts) -> None:
 
 def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> None:
     evidence = Evidence.model_validate(newest_scoring(home, candidate.id).evidence)
-    facts = evidence.model_dump(mode="json", include={"verdict", "reasons", "base", "score"})
+    facts = evidence.model_dump(
+        mode="json", include={"verdict", "reasons", "base", "score", "runs_to_settle"}
+    )
     value = {"id": candidate.id, "sha256": candidate.sha256, **facts, "replay": candidate.replay}
     colour = _COLOURS.get(candidate.verdict, "red")
     lines: list[str | Text] = ["", *([_REPLAY] if candidate.replay else [])]
     lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
     lines += [f"  {reason}" for reason in evidence.reasons[1:]]
     lines += [f"  {what:8} {words}" for what, words in evidence.movements().items()]
+    if runs := evidence.runs_to_settle:
+        lines.append(f"  To settle it, press “Run {runs} times” on its page.")
     where = where_to_find(home, f"/candidates/{candidate.id}")
     lines += [f"  SHA-256  {candidate.sha256}", "", f"Your source is untouched. Review it {where}"]
     terminal.result({"candidate": value, "replay": candidate.replay}, *lines)

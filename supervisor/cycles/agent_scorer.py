@@ -4,7 +4,7 @@ import json
 import time
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
@@ -58,7 +58,11 @@ class AgentScorer(Scorer):
     choice: Choice
     models: ModelPool
     progress: Progress
+    run: int = 0  # each has other seeds
     noisy = True
+
+    def reseeded(self, run: int) -> "AgentScorer":
+        return replace(self, run=run)
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         return [f"Both versions worked with {self.choice.name}."]
@@ -89,7 +93,8 @@ class AgentScorer(Scorer):
         start = Snapshot({path: File(text.encode()) for path, text in task.files.items()})
         workspace = Workspace(start, ["**"], [])
         style: Style = "fence" if self.choice.is_tiny and workspace.only_file else "tools"
-        with Session(crew, workspace, _Unrecorded(), zlib.crc32(task.task.encode())) as session:
+        seed = zlib.crc32(task.task.encode(), self.run)
+        with Session(crew, workspace, _Unrecorded(), seed) as session:
             ending = session.send(task.task, style)
         if workspace.snapshot == start:
             result, passed = "changed nothing", False

@@ -1,17 +1,30 @@
 """Quarantine an archive: check it, score it on both splits, and keep the verdict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from corpus.cases import Split
+from corpus.cases import Case, Split
 from corpus.copying import copied_cases
-from corpus.scorer import Batch, Scorer
-from corpus.verdict import Shift, Verdict, judge
+from corpus.hints.gather import foremost
+from corpus.hints.hint import Hint
+from corpus.hints.literals import copied_literals
+from corpus.scorer import Scorer
+from corpus.shift import Shift
+from corpus.trial import Trial
+from corpus.verdict import Verdict
 from quarantine.archive import check, unpack
+from quarantine.diff import diff
 from quarantine.errors import Rejected
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.bench import Bench
-from supervisor.store.evidence import ChangedCase, ChangedCases, Counts, Evidence
+from supervisor.progress import Progress, Silent
+from supervisor.store.evidence import (
+    Averages,
+    ChangedCase,
+    ChangedCases,
+    Counts,
+    Evidence,
+    tries_so_far,
+)
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Scoring
 
@@ -19,13 +32,23 @@ _CASES_KEPT = 200
 _REASONS_KEPT = 20
 
 
-def assess(home: Home, bench: Bench, candidate: Candidate, refusal: Rejected | None = None) -> None:
+def assess(
+    home: Home,
+    bench: Bench,
+    candidate: Candidate,
+    refusal: Rejected | None = None,
+    *,
+    runs: int | None = None,
+    progress: Progress | None = None,
+) -> None:
     """Save `candidate` with a new scoring of its archive on `bench`.
 
-    `refusal` is for a submission that could not even be made into an archive. Raises Conflict
-    if the archive replaces files that have changed since it was made.
+    `refusal` is for a submission that could not even be made into an archive. `runs` of each
+    version are taken instead of the usual number. Raises Conflict if the archive replaces files
+    that have changed since it was made.
     """
     basis = bench.basis
+    tries = tries_so_far(home, candidate.target, basis.base.hash, basis.columns["cases"])
     try:
         if refusal:
             raise refusal
@@ -34,12 +57,12 @@ def assess(home: Home, bench: Bench, candidate: Candidate, refusal: Rejected | N
     except Rejected as rejected:
         reasons = _first_of(rejected.reasons)
         evidence = Evidence(
-            verdict=Verdict.REJECTED, reasons=reasons, base=Counts.of(bench.base_score)
+            verdict=Verdict.REJECTED, reasons=reasons, base=Counts.of(bench.base_score), tries=tries
         )
     else:
         snapshot = archive.onto(basis.base)
         home.blobs.put_snapshot(snapshot)
-        evidence = _weigh(bench, snapshot)
+        evidence = _weigh(bench, snapshot, tries, runs, progress or Silent())
     candidate.verdict, candidate.headline = evidence.verdict.value, evidence.reasons[0]
     scoring = Scoring(
         candidate=candidate.id,
@@ -57,30 +80,25 @@ def assess(home: Home, bench: Bench, candidate: Candidate, refusal: Rejected | N
         session.add(scoring)
 
 
-def _weigh(bench: Bench, snapshot: Snapshot) -> Evidence:
+def _weigh(
+    bench: Bench, snapshot: Snapshot, tries: int, runs: int | None, progress: Progress
+) -> Evidence:
     bench.visible.baseline()
-    scorer, before, after = bench.visible.scorer, bench.base_score, bench.score(snapshot)
-    measured = None if after.visible.broken else scorer.confirm(snapshot)
-    if isinstance(measured, str):
-        after, measured = replace(after, visible=Batch.unrun(bench.corpus.visible, measured)), None
-    ran = not (after.visible.broken or after.hidden.broken)
-    visible = Shift.between(before.visible, after.visible)
-    hidden = Shift.between(before.hidden, after.hidden)
-    guard_failure = bench.visible.guard_failure(snapshot) if ran else None
-    copied = copied_cases([new.case for _, new in visible.fixed], bench.basis.base, snapshot)
-    judgement = judge(
-        before,
-        after,
-        guard_failure=guard_failure,
-        copied=copied,
-        noisy=scorer.noisy,
-        measured=measured,
+    scorer, base, before = bench.visible.scorer, bench.basis.base, bench.base_score
+    trial = Trial(
+        scorer, base, snapshot, before, bench.score(snapshot), tries, runs, progress.doing
     )
-    return Evidence(
+    trial.measure()
+    ran, measured = trial.ran, trial.measured
+    guard_failure = bench.visible.guard_failure(snapshot) if ran else None
+    copied = copied_cases([new.case for _, new in trial.shift("visible").fixed], base, snapshot)
+    judgement = trial.decide(guard_failure, copied)
+    hidden, visible = trial.shift("hidden"), trial.shift("visible")
+    evidence = Evidence(
         verdict=judgement.verdict,
         reasons=[*judgement.reasons, *scorer.remarks(snapshot)],
         base=Counts.of(before, measured.base if measured else None),
-        score=Counts.of(after, measured.value if measured else None),
+        score=(score := Counts.of(trial.after, measured.value if measured else None)),
         snapshot=snapshot.hash,
         interval=hidden.interval() if ran and hidden.total else None,
         guard=bench.basis.target.score.guard if ran else None,
@@ -88,26 +106,53 @@ def _weigh(bench: Bench, snapshot: Snapshot) -> Evidence:
         changed=list(_changed({"hidden": hidden, "visible": visible}, scorer)) if ran else [],
         measured=measured,
         caveat=scorer.caveat,
+        repeated=trial.repeated,
+        runs_to_settle=judgement.runs_to_settle,
+        tries=tries + judgement.is_noisy,
     )
+    evidence.copied, evidence.more_copied = foremost(_literals(bench, snapshot, copied))
+    for split, reruns in trial.reruns.items():  # the first run was a draw like any other
+        old, new = reruns.averages
+        evidence.averages[split] = Averages(runs=len(reruns.after), before=old, after=new)
+        getattr(evidence.base, split).passed, getattr(score, split).passed = round(old), round(new)
+    return evidence
+
+
+def _literals(bench: Bench, snapshot: Snapshot, copied: Sequence[Case]) -> list[Hint]:
+    basis, cases = bench.basis, bench.corpus.cases
+    files = diff(basis.base, snapshot)
+    if basis.target.score.kind != "tests":
+        return copied_literals(
+            files, cases if basis.target.score.has_cases_file else [], {}, copied
+        )
+    suite, paths = basis.base.changed(basis.hidden_files.files), {case.group for case in cases}
+    return copied_literals(files, [], {p: file for p, file in suite.files.items() if p in paths})
 
 
 def _changed(shifts: dict[Split, Shift], scorer: Scorer) -> Iterator[ChangedCases]:
-    for kind in ("broken", "fixed"):
+    for kind in ("broken", "fixed", "unsteady"):
         for split, shift in shifts.items():
-            pairs = sorted(getattr(shift, kind), key=lambda pair: not pair[0].case.pinned)
+            rows = sorted(_rows(shift, kind), key=lambda row: not row[0].pinned)
             cases = [
                 ChangedCase(
-                    id=old.case.id,
-                    pinned=old.case.pinned,
-                    question=scorer.question(old.case),
-                    answer=scorer.answer(old.case),
-                    before=old.outcome,
-                    after=new.outcome,
+                    id=case.id,
+                    pinned=case.pinned,
+                    question=scorer.question(case),
+                    answer=scorer.answer(case),
+                    before=before,
+                    after=after,
                 )
-                for old, new in pairs[:_CASES_KEPT]
+                for case, before, after in rows[:_CASES_KEPT]
             ]
             if cases:
-                yield ChangedCases(kind=kind, split=split, count=len(pairs), cases=cases)
+                yield ChangedCases(kind=kind, split=split, count=len(rows), cases=cases)
+
+
+def _rows(shift: Shift, kind: str) -> list[tuple[Case, str, str]]:
+    if kind != "unsteady":
+        return [(old.case, old.outcome, new.outcome) for old, new in getattr(shift, kind)]
+    words = f"passed {{}} of {len(shift.tally().pairs)} runs".format
+    return [(one.case, words(one.before), words(one.after)) for one in shift.unsteady]
 
 
 def _first_of(reasons: Sequence[str]) -> list[str]:

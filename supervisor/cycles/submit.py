@@ -58,14 +58,17 @@ def _quarantine(
 ) -> Candidate:
     candidate = Candidate(target=basis.target.name, sha256=home.blobs.put(data), origin=origin)
     with bench_for(home, basis, progress) as bench:
-        assess(home, bench, candidate, refusal)
+        assess(home, bench, candidate, refusal, progress=progress)
     return candidate
 
 
-def score_again(home: Home, candidate_id: str, progress: Progress) -> Candidate:
+def score_again(
+    home: Home, candidate_id: str, progress: Progress, runs: int | None = None
+) -> Candidate:
     """Score it on today's target. If files that it changes have moved on, carry it over.
 
-    The merged change has another hash, so it is a new candidate, which is returned.
+    The merged change has another hash, so it is a new candidate, which is returned. `runs` of
+    each version settle a close call.
     """
     candidate = home.get(Candidate, candidate_id)
     if candidate.verdict == "rejected" or candidate.state not in ("waiting", "undone"):
@@ -75,7 +78,7 @@ def score_again(home: Home, candidate_id: str, progress: Progress) -> Candidate:
     check(archive, basis.rules, basis.base)  # it keeps its verdict
     if archive.fits(basis.base):
         with bench_for(home, basis, progress) as bench:
-            assess(home, bench, candidate)
+            assess(home, bench, candidate, runs=runs, progress=progress)
         return candidate
     changes = carry_over(archive.changes, home.blobs.get_snapshot(scoring.base), basis.base)
     carried = Candidate(
@@ -86,7 +89,7 @@ def score_again(home: Home, candidate_id: str, progress: Progress) -> Candidate:
         uncontained=candidate.uncontained,
     )
     with bench_for(home, basis, progress) as bench:
-        assess(home, bench, carried)
+        assess(home, bench, carried, runs=runs, progress=progress)
     with source_lock(home, candidate.target):
         if (candidate := home.get(Candidate, candidate_id)).state in ("waiting", "undone"):
             candidate.state = "carried"

@@ -94,7 +94,7 @@ def _findings(bench: Bench, folder: Path) -> Iterator[Finding]:
         text = "Flaky tests: these gave different results on the same source, and are left out."
         yield Finding(text=text, cases=[case.id for case in bench.flaky])
     if config.kind in ("function", "program") and (flaky := _flaky(bench)):
-        text = "Flaky cases: these pass in some runs only, so a change could gain them by luck."
+        text = "Flaky cases: these pass in some runs only, so a verdict will take more runs."
         yield Finding(text=text, cases=flaky)
     if config.kind == "tests" and (found := suspects(failures, folder, basis.base)):
         yield Finding(

@@ -45,7 +45,7 @@ def ship(shop: Workshop, goal: Goal) -> Candidate | None:
             uncontained=not all(task.contained for task in kept),
         )
         shop.progress.doing("Scoring the whole change for its verdict")
-        assess(home, shop.bench(basis), candidate)
+        assess(home, shop.bench(basis), candidate, progress=shop.progress)
     if (earlier := _live(home, goal.candidate)) and earlier.id != candidate.id:
         _supersede(home, earlier, candidate)
     home.update(goal, candidate=candidate.id)

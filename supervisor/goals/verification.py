@@ -24,7 +24,9 @@ def verify(shop: Workshop, standing: Standing, task: Task, delivery: Delivery) -
     """Work on a source is checked now, and staged unless it fails. Other work awaits its check."""
     home, goal = shop.home, standing.goal
     home.update(
-        task, report=storable(delivery.report[:_KEPT]), delivered=storable(delivery.text[:_KEPT])
+        task,
+        report=storable(_cut(delivery.report, _KEPT)),
+        delivered=storable(_cut(delivery.text, _KEPT)),
     )
     _record_claim(shop, standing, task)
     if task.delivered.strip():
@@ -110,11 +112,13 @@ def _conclude(
     home, verdict, review = shop.home, "pass" if passed else "fail", ""
     if passed:
         shop.progress.doing(f"Loop {task.loop}: reviewing the work")
-        shown = work[:_SHOWN] + "\n[cut]" * (len(work) > _SHOWN)
+        shown = _cut(work, _SHOWN)
         answer = shop.ask(prompts.REVIEW.format(task=task.text, checked=words, work=shown)) or {}
         if (said := str(answer.get("verdict")).lower()) in ("pass", "partial", "fail"):
             verdict = "pass" if said == "pass" else "partial"
             review = f"{said}: {answer.get('reason') or 'no reason given'!s:.500}"
+            if len(work) > _SHOWN:
+                review += f" (It read only the first {_SHOWN:,} of {len(work):,} characters.)"
         else:
             review = f"none, since {shop.silence}. The check decided alone."
     values = {
@@ -132,6 +136,11 @@ def _conclude(
             session.get_one(Goal, task.goal).sqlmodel_update(
                 {"staged": staged, "staged_by": task.id}
             )
+
+
+def _cut(text: str, most: int) -> str:
+    more = len(text) - most
+    return f"{text[:most]}\n[cut: {more:,} more characters]" if more > 0 else text
 
 
 def _record_claim(shop: Workshop, standing: Standing, task: Task) -> None:

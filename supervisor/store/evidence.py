@@ -6,11 +6,12 @@ from pydantic import BaseModel, Field
 from sqlmodel import col, func, select
 
 from corpus.cases import Split
+from corpus.hints.hint import Hint
 from corpus.measurement import Gauge, Measurement
 from corpus.scorer import Score
 from corpus.verdict import Verdict
 from supervisor.store.home import Home
-from supervisor.store.tables import Scoring
+from supervisor.store.tables import Candidate, Scoring
 
 
 class Count(BaseModel):
@@ -60,10 +61,18 @@ class ChangedCase(BaseModel):
 
 
 class ChangedCases(BaseModel):
-    kind: Literal["fixed", "broken"]
+    kind: Literal["fixed", "broken", "unsteady"]
     split: Split
     count: int
     cases: list[ChangedCase]  # the first few hundred
+
+
+class Averages(BaseModel):
+    """The cases that pass on an unsteady split."""
+
+    runs: int
+    before: float
+    after: float
 
 
 class Evidence(BaseModel):
@@ -78,6 +87,12 @@ class Evidence(BaseModel):
     changed: list[ChangedCases] = []
     measured: Measurement | None = None
     caveat: str | None = None
+    averages: dict[Split, Averages] = {}
+    repeated: list[Split] = []  # where fresh runs gave the same results
+    copied: list[Hint] = []  # found while the cases were at hand
+    more_copied: int = 0
+    runs_to_settle: int | None = None
+    tries: int = 0  # scorings against this source and these cases that met noise, up to this one
 
     def movements(self) -> dict[str, str]:
         """Each figure before and after, by its name."""
@@ -89,9 +104,12 @@ class Evidence(BaseModel):
             if new
             else {}
         )
-        return {
+        moves = {
             s: f"{a.passed} -> {b.passed} of {b.total}" for s, (a, b) in sides.items() if b.total
         }
+        for side, mean in self.averages.items():
+            moves[side] = f"{mean.before:.1f} -> {mean.after:.1f} of {sides[side][1].total}"
+        return moves
 
 
 def newest_scoring(home: Home, candidate_id: str) -> Scoring:
@@ -99,6 +117,14 @@ def newest_scoring(home: Home, candidate_id: str) -> Scoring:
     scoring = home.first(query.order_by(col(Scoring.id).desc()))
     assert scoring is not None, "a candidate is saved together with its first scoring"
     return scoring
+
+
+def tries_so_far(home: Home, target: str, base: str, cases: str) -> int:
+    """Each scoring carries the count on, so only the newest is read."""
+    same = Candidate.target == target, Scoring.base == base, Scoring.cases == cases
+    query = select(Scoring).join(Candidate).where(*same).order_by(col(Scoring.id).desc())
+    scoring = home.first(query.limit(1))
+    return int(scoring.evidence.get("tries", 0)) if scoring else 0
 
 
 def times_consulted(home: Home, hidden_set: str) -> int:

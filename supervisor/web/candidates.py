@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from sqlmodel import select
 
+from corpus.chance import MOST_RUNS
 from quarantine.archive import unpack
-from quarantine.diff import diff
 from quarantine.merge import carry_over
 from supervisor.cycles.submit import score_again
 from supervisor.errors import EXPECTED, explain
@@ -23,12 +23,13 @@ from supervisor.store.evidence import Evidence, newest_scoring, times_consulted
 from supervisor.store.goal_tables import Task
 from supervisor.store.tables import Candidate, Registration
 from supervisor.web.context import TheChores, TheHome
-from supervisor.web.highlight import highlight
+from supervisor.web.listing import Change, Reading, read
 from supervisor.web.rendering import download, page
 
 router = APIRouter(prefix="/candidates/{candidate_id}")
 
 Reason = Annotated[str, Form(max_length=2000)]
+Runs = Annotated[int | None, Form(ge=2, le=MOST_RUNS)]
 
 
 @router.get("")
@@ -36,13 +37,13 @@ def show(candidate_id: str, home: TheHome) -> Response:
     candidate, scoring = home.get(Candidate, candidate_id), newest_scoring(home, candidate_id)
     registration = home.get(Registration, candidate.target)
     evidence = Evidence.model_validate(scoring.evidence)
-    files, moved, obstacle, must_merge, committer = [], [], None, False, None
+    reading, moved, obstacle, must_merge, committer = Reading(), [], None, False, None
     try:
         if evidence.verdict != "rejected":
             # The diff is made from the archive itself, hashed as it is read.
             archive = unpack(home.blobs.get(candidate.sha256))
             base = home.blobs.get_snapshot(scoring.base)
-            files = diff(base, archive.onto(base))
+            reading = read(Change.of(base, archive.onto(base), evidence.copied))
             if candidate.state in ("waiting", "undone"):
                 basis = current_basis(home, registration)
                 if must_merge := not archive.fits(basis.base):
@@ -60,10 +61,9 @@ def show(candidate_id: str, home: TheHome) -> Response:
         scoring=scoring,
         evidence=evidence,
         consulted=times_consulted(home, scoring.hidden_set) if scoring.hidden_set else 0,
-        files=[
-            (f, highlight(f.path, f.before), highlight(f.path, None if f.binary else f.after))
-            for f in files
-        ],
+        files=reading.files,
+        hints=reading.hints,
+        more_hints=reading.more_hints + evidence.more_copied,
         moved=moved,
         must_merge=must_merge,
         committer=committer if evidence.verdict.can_apply else None,
@@ -103,11 +103,11 @@ def undo(candidate_id: str, home: TheHome) -> Response:
 
 
 @router.post("/score")
-def score(candidate_id: str, home: TheHome, chores: TheChores) -> Response:
+def score(candidate_id: str, home: TheHome, chores: TheChores, runs: Runs = None) -> Response:
     return chores.run(
         f"Scoring candidate {candidate_id}",
         f"/candidates/{candidate_id}",
-        lambda progress: _to(score_again(home, candidate_id, progress).id),
+        lambda progress: _to(score_again(home, candidate_id, progress, runs).id),
     )
 
 
