@@ -71,22 +71,6 @@ def year(chance):
     return chance.randrange(1000, 5000, step)
 
 
-def ordinal(number):
-    teen = number % 100 in (11, 12, 13)
-    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
-
-
-def duration(chance):
-    return "".join(
-        f"{chance.randint(1, 59)}{unit}" for unit in chance.choice(("s", "m", "h", "hm", "ms"))
-    )
-
-
-def seconds(text):
-    units = {"h": 3600, "m": 60, "s": 1}
-    return sum(int(count) * units[unit] for count, unit in re.findall(r"(\d+)(\w)", text))
-
-
 def letters(text):
     return re.sub("[^a-z]", "", text.lower())
 
@@ -142,21 +126,5 @@ PROBLEMS = [
         'def parse_bool(text):\n    return text == "true"\n',
         lambda text: text.strip().lower() in ("true", "yes", "on", "1"),
         switch,
-    ),
-    Problem(
-        "ordinal",
-        True,
-        "Write a number as an English ordinal: 1st, 2nd, 3rd, 4th, 11th, 22nd.",
-        'def ordinal(number):\n    return str(number) + "th"\n',
-        ordinal,
-        lambda chance: 10 * chance.randrange(22) + chance.choice((1, 2, 3, 1, 2, 3, 4, 7)),
-    ),
-    Problem(
-        "to_seconds",
-        False,
-        "Turn a duration such as 45s, 10m, 2h or 1h30m into a number of seconds.",
-        'def to_seconds(text):\n    return int(text.rstrip("s"))\n',
-        seconds,
-        duration,
     ),
 ]
