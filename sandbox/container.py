@@ -2,8 +2,9 @@
 
 import os
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ from sandbox.limits import MIB, NOBODY, Limits, host_config
 
 RUN_LABEL = "coldframe.run"
 EXPIRY_LABEL = "coldframe.expires"
-_DEATH_NOTICE_SECONDS = 5
+_DEATH_NOTICE_SECONDS = 5  # an engine may learn of a death later than we do
+_KILLED = 137
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ class Container:
                     user=f"{NOBODY}:{NOBODY}",
                     hostname="sandbox",
                     stdin_open=True,
-                    stop_signal="SIGKILL",
+                    stop_signal="SIGTERM",
+                    stop_timeout=10,  # without it Podman kills at once
                     labels={RUN_LABEL: blueprint.run, EXPIRY_LABEL: str(self.expires)},
                     host_config=api.create_host_config(**host_config(blueprint.limits)),
                     use_config_proxy=False,
@@ -79,14 +82,21 @@ class Container:
         return False
 
     def ran_out_of_memory(self) -> bool:
-        """After its stream has ended, which the engine may learn a little later than we do."""
+        """Ask once its stream has ended. Raises EngineFault."""
         deadline = time.monotonic() + _DEATH_NOTICE_SECONDS
-        while True:
-            with engine_faults("running a container"):
-                state = self._api.inspect_container(self._name)["State"]
-            if not state["Running"] or time.monotonic() > deadline:
-                return bool(state.get("OOMKilled"))
-            time.sleep(0.05)
+        with engine_faults("running a container"):
+            while (state := self._state())["Running"] and time.monotonic() < deadline:
+                time.sleep(0.05)
+            if state.get("OOMKilled"):
+                return True
+            if state["Running"] or state["ExitCode"] != _KILLED:
+                return False
+            # Podman may not set that flag. A kill that nobody asked of it was the kernel's.
+            ended = int(datetime.fromisoformat(state["FinishedAt"]).timestamp())
+            log = self._api.events(ended - 60, ended + 3, {"container": self._name}, decode=True)
+            with closing(log):
+                seen = {event.get("Action") for event in log}
+        return bool(seen & {"die", "died"}) and not seen & {"kill", "stop", "remove", "destroy"}
 
     def remove(self) -> None:
         if self._channel:  # first, because Docker will not remove while output waits to be read
@@ -94,6 +104,9 @@ class Container:
         # If the engine is gone, so is the container, or a later sweep takes it.
         with suppress(EngineFault):
             remove_container(self._api, self._name)
+
+    def _state(self) -> dict[str, Any]:
+        return dict(self._api.inspect_container(self._name)["State"])
 
 
 def is_abandoned(listed: dict[str, Any], now: float) -> bool:

@@ -99,13 +99,17 @@ class Process:
         except BaseException:
             self.close()
             raise
-        self._deadline = time.monotonic() + job.seconds
+        self._deadline = self._last_deadline = time.monotonic() + job.seconds
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def allow(self, seconds: float) -> None:
+        """Set the time limit to `seconds` from now, but never beyond the job's own."""
+        self._deadline = min(time.monotonic() + seconds, self._last_deadline)
 
     def write(self, data: bytes) -> None:
         """Waits for earlier input to go, so that a command cannot pile it up on the host."""

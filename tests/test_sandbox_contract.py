@@ -99,6 +99,15 @@ def test_a_container_that_vanishes_is_a_fault_and_no_result(box):
             sleeper.finish()
 
 
+@pytest.mark.parametrize("verb", ["kill", "stop"])
+def test_a_container_that_the_engine_ends_is_a_fault_and_no_result(box, verb):
+    with box.start(Job(["sh", "-c", "echo up; sleep 600"])) as sleeper:
+        sleeper.read_line(10)
+        getattr(box.engine.api, verb)(*containers(box.engine, box.label))
+        with pytest.raises(EngineFault):
+            sleeper.finish()
+
+
 def test_there_is_no_network(box):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
@@ -142,6 +151,11 @@ def test_memory_is_capped(box):
     result = python(small, "data = b'x' * (300 << 20); print('fits')")
     assert result.stdout == b""
     assert result.code == 137 or result.cap == "memory"
+
+
+def test_files_that_leave_process_1_no_memory_are_the_memory_limit(box):
+    tight = replace(box, limits=Limits(memory=48 * MIB))
+    assert sh(tight, "cat /dev/zero >all", read_back=True).cap == "memory"
 
 
 def test_processes_are_capped(box):

@@ -8,6 +8,7 @@ Both directions carry frames: a kind byte, a four-byte length, the payload.
 Nothing is mounted from the host, so files travel this way too. Standard library only.
 """
 
+import _thread
 import contextlib
 import ctypes
 import errno
@@ -54,11 +55,16 @@ def send(kind: bytes, payload: bytes) -> None:
 
 
 def unpack(name: bytes, payload: bytes) -> None:
-    if b"/" in name:
-        os.makedirs(os.path.dirname(name), exist_ok=True)
-    with open(name, "wb") as file:
-        file.write(memoryview(payload)[len(name) + 2 :])
-        os.fchmod(file.fileno(), 0o755 if payload[:1] == b"x" else 0o644)
+    flags, mode = os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o755 if payload[:1] == b"x" else 0o644
+    try:
+        file = os.open(name, flags, mode)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(name))
+        file = os.open(name, flags, mode)
+    left = memoryview(payload)[len(name) + 2 :]
+    while left:
+        left = left[os.write(file, left) :]
+    os.close(file)
 
 
 def offer_python() -> None:
@@ -158,14 +164,14 @@ def run(argv: "list[str]", pid: int, argv_pipe: int, stdin: int, stdout: int, st
 def report_changes(given: "dict[bytes, bytes]", room: int) -> bool:
     """Send the regular files that differ from those given. False if they do not fit."""
     for folder, _, names in os.walk(b"."):
-        for path in (os.path.join(folder, name)[2:] for name in names):
+        for path in ((folder + b"/" + name)[2:] for name in names):
             try:
                 info = os.lstat(path)
                 if not stat.S_ISREG(info.st_mode):
                     continue
                 if (room := room - info.st_size) < 0:
                     return False
-                with open(path, "rb") as file:
+                with open(path, "rb", buffering=0) as file:
                     flag = b"x" if info.st_mode & stat.S_IXUSR else b"-"
                     payload = flag + path + b"\0" + file.read()
             except OSError:
@@ -177,9 +183,20 @@ def report_changes(given: "dict[bytes, bytes]", room: int) -> bool:
     return True
 
 
+def obey_the_engine() -> None:
+    """End at its stop signal, with a code that the host can tell from the kernel's kill."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    while True:
+        sender = signal.sigwaitinfo([signal.SIGTERM])
+        if sender.si_pid == sender.si_code == 0:  # from outside the container
+            os._exit(128 + signal.SIGTERM)
+
+
 def serve() -> "tuple[int, bool]":
     """The command's exit code, and whether its files fit."""
     child = spawn()
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+    _thread.start_new_thread(obey_the_engine, ())
     given = {}
     while (frame := receive())[0] != b"j":
         kind, payload = frame
@@ -211,6 +228,7 @@ def main() -> None:
     # The host enforces the time limit. This alarm is for a host that died unnoticed.
     signal.signal(signal.SIGALRM, lambda *_: signal.getitimer(0)[0] or os._exit(0))
     signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+    os.umask(0o022)
     os.chdir("/work")
     offer_python()
     try:
