@@ -3,8 +3,9 @@
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from operators.actions import Action, Click, ClickLabel, Key, Plain, Scroll, Type
 from operators.coordinates import Point, to_pixels
@@ -50,6 +51,12 @@ class Watcher(Protocol):
 Parser = Callable[[str], Action]
 
 
+@runtime_checkable
+class EarlyParser(Protocol):
+    def started(self) -> AbstractContextManager[Parser]:
+        """A parser for one reply, which gets ready while the model thinks."""
+
+
 def operate(
     screen: Screen,
     goal: str,
@@ -64,27 +71,35 @@ def operate(
     history: list[str] = []
     repeats: Counter[tuple[int, str]] = Counter()
     unreadable = 0
+    fresh: bytes | None = None  # what the last action left, if the page has been at rest since
     while True:
-        screen.rest(_SETTLE_SECONDS)
-        deadline += watcher.heed()
+        deadline += (paused := watcher.heed())
+        if paused > _SETTLE_SECONDS:
+            fresh = None
+        at_rest = bool(fresh) or screen.settle()
         if watcher.is_finished():
             return OperatorEnding.FINISHED
         if time.monotonic() > deadline:
             return OperatorEnding.TIME
-        if screen.is_busy():  # waiting costs no model call
+        if not at_rest:  # waiting costs no model call
+            screen.rest(_SETTLE_SECONDS)
             continue
         if len(history) >= budget.steps:
             return OperatorEnding.STEPS
 
-        screenshot, reply = screen.look(), ""
+        screenshot, reply, fresh = fresh or screen.look(), "", None
         try:
-            reply = eyes.look(step_prompt(goal, history, manner, screen.size), screenshot)
-            action = parse(reply)
+            with parse.started() if isinstance(parse, EarlyParser) else nullcontext(parse) as read:
+                reply = eyes.look(step_prompt(goal, history, manner, screen.size), screenshot)
+                action = read(reply)
         except Unreadable as why:
             step = Step(screenshot, reply, None, None, f"could not be read: {why}")
         else:
             deadline += watcher.heed()  # a pause holds back an action that is already chosen
-            step = Step(screenshot, reply, action, *_perform(screen, action, manner))
+            point, outcome = _perform(screen, action, manner)
+            if not outcome:
+                outcome, fresh = _effect(screen, screenshot)
+            step = Step(screenshot, reply, action, point, outcome)
         watcher.saw(step)
         history.append(f"{step.action or 'Your reply'} -> {step.outcome}")
 
@@ -99,8 +114,8 @@ def operate(
 
 
 def _perform(screen: Screen, action: Action, manner: Manner) -> tuple[Point | None, str]:
-    """Where it clicked, and the outcome in words that tell nothing of the page's content."""
-    before, point = screen.look(), None
+    """Where it clicked, and why not if the action was refused."""
+    point = None
     if isinstance(action, Click | Type) and action.x is not None and action.y is not None:
         point = to_pixels((action.x, action.y), manner.space, screen.size)
         if point[0] >= screen.size[0] or point[1] >= screen.size[1]:
@@ -124,5 +139,14 @@ def _perform(screen: Screen, action: Action, manner: Manner) -> tuple[Point | No
             screen.scroll(action.direction)
         case Plain(action="wait"):
             screen.rest(1)
-    screen.rest(_SETTLE_SECONDS)
-    return point, "nothing changed" if screen.look() == before else "the screen changed"
+    return point, ""
+
+
+def _effect(screen: Screen, before: bytes) -> tuple[str, bytes | None]:
+    """Words that tell nothing of the page's content, and a screenshot if the page is at rest."""
+    at_rest, after = screen.settle(), screen.look()
+    if after == before:  # the page may only be slow to react
+        screen.rest(_SETTLE_SECONDS)
+        at_rest, after = screen.settle(), screen.look()
+    outcome = "nothing changed" if after == before else "the screen changed"
+    return outcome, after if at_rest else None

@@ -1,14 +1,16 @@
 """A headless browser that can reach one origin, seen as pixels and worked by mouse and keys."""
 
+import base64
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlsplit
 
+from playwright.sync_api import CDPSession, Page, Playwright, sync_playwright
 from playwright.sync_api import Error as BrowserFault
-from playwright.sync_api import Page, Playwright, sync_playwright
 
 from operators.coordinates import SIZE, Point, Size
 from operators.errors import OperatorError
@@ -16,6 +18,28 @@ from sandbox.tether import inherited
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _SCROLLS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+# Wait for a frame in which nothing moved. The caret is hidden, or its blinking would be a change.
+_SETTLE = """async most => {
+  if (!document.adoptedStyleSheets.some(sheet => sheet.hidesCaret)) {
+    const sheet = Object.assign(new CSSStyleSheet(), {hidesCaret: true});
+    sheet.replaceSync("* { caret-color: transparent !important }");
+    document.adoptedStyleSheets.push(sheet);
+  }
+  let moved;
+  const note = () => moved = true, changes = new MutationObserver(note);
+  const all = {subtree: true, childList: true, attributes: true, characterData: true};
+  changes.observe(document, all);
+  addEventListener("scroll", note, true);
+  const deadline = performance.now() + most;
+  do {
+    moved = document.getAnimations().some(animation => animation.playState === "running");
+    await new Promise(done => { requestAnimationFrame(done); setTimeout(done, most); });
+  } while (moved && performance.now() < deadline);
+  changes.disconnect();
+  removeEventListener("scroll", note, true);
+  return document.querySelector("[aria-busy=true]") === null;
+}"""
+_LONGEST_SETTLE_MS = 300
 
 
 @dataclass(frozen=True)
@@ -27,7 +51,21 @@ class Screen:
     zoom: int
 
     def look(self) -> bytes:
+        """A PNG. Playwright's own screenshot takes twice as long, to make it a fifth smaller."""
+        if self.zoom == 1:  # only Playwright's own session knows of the zoom
+            with suppress(BrowserFault):  # it is between two pages
+                shot = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+                return base64.b64decode(shot["data"])
         return self.page.screenshot()
+
+    def settle(self) -> bool:
+        """Wait briefly for the page to stand still. False if it is busy, or on its way out."""
+        try:
+            return bool(self.page.evaluate(_SETTLE, _LONGEST_SETTLE_MS))
+        except BrowserFault as fault:
+            if "navigation" not in fault.message:
+                raise
+            return False
 
     def is_busy(self) -> bool:
         return self.page.locator("[aria-busy=true]").count() > 0
@@ -68,6 +106,10 @@ class Screen:
     def scroll(self, direction: str) -> None:
         step = self.size[1] / self.zoom / 3
         self.page.mouse.wheel(*(sign * step for sign in _SCROLLS[direction]))
+
+    @cached_property
+    def _devtools(self) -> CDPSession:
+        return self.page.context.new_cdp_session(self.page)
 
 
 def find_browser(playwright: Playwright) -> str:

@@ -1,13 +1,16 @@
 """The loop, the browser and the parser's container, on small pages."""
 
 import json
+import struct
 import threading
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import Error as BrowserFault
 
+from operators import reading
 from operators.actions import validate
 from operators.coordinates import SIZE, extent, infer, preset, to_pixels
 from operators.endings import OperatorEnding
@@ -16,7 +19,8 @@ from operators.loop import Budget, operate
 from operators.prompt import Manner
 from operators.reading import ContainedParser
 from operators.roster import Operator, on_duty
-from operators.screen import open_screen
+from operators.screen import Screen, open_screen
+from tests.support.machine import containers, until
 from tests.support.model_server import ModelServer
 from tests.support.operating import act
 
@@ -95,6 +99,24 @@ def test_every_way_of_stopping(drive):
     assert drive(*clicks, budget=Budget(steps=2)).ending == OperatorEnding.STEPS
 
 
+def test_a_step_takes_one_screenshot_of_a_page_that_has_come_to_rest(drive, screen, monkeypatch):
+    slide = "this.animate({width: ['300px', '900px']}, {duration: 30, fill: 'forwards'})"
+    shots, look = [], Screen.look
+    monkeypatch.setattr(Screen, "look", lambda self: shots.append(look(self)) or shots[-1])
+    html = PAGE.replace("clicks.push(event.detail)", slide)
+    done = drive(GO, act("type", text="a", x=100, y=50), html=html, budget=Budget(steps=2))
+    assert (done.outcomes, len(shots)) == (["the screen changed"] * 2, 3)
+    assert struct.unpack(">II", shots[0][16:24]) == SIZE
+    for _ in range(3):  # across a blink of the caret
+        screen.rest(0.3)
+        assert look(screen) == shots[2]
+
+
+def test_a_click_may_lead_to_another_page(drive, screen):
+    done = drive(GO, html=PAGE.replace("clicks.push(event.detail)", "location.reload()"))
+    assert (done.ending, screen.page.locator("button").count()) == (OperatorEnding.DONE, 0)
+
+
 def test_a_busy_page_costs_no_model_call(drive):
     done = drive(GO, html='<body aria-busy="true">', budget=Budget(seconds=1))
     assert (done.ending, done.prompts) == (OperatorEnding.TIME, [])
@@ -132,6 +154,20 @@ def parse_action(reply):
         with pytest.raises(Unreadable):
             parse(reply)
     assert not (tmp_path / "mark").exists()
+
+
+def test_a_parser_that_is_started_early_has_its_time_from_the_reply(sandbox, monkeypatch):
+    code = b"def parse_action(reply):\n while reply == 'loop': pass\n return {'action': reply}"
+    parser = ContainedParser({"action_parser.py": (code, False)}, replace(sandbox, label="early"))
+    with parser.started() as parse:
+        until(lambda: containers(sandbox.engine, "early"))
+        assert parse("done").action == "done"
+    monkeypatch.setattr(reading, "_SECONDS", 1)
+    with parser.started() as parse, pytest.raises(Unreadable, match="time limit"):
+        parse("loop")
+    with parser.started():
+        pass  # the model failed
+    assert containers(sandbox.engine, "early") == []
 
 
 def test_presets_and_inference():
