@@ -4,7 +4,7 @@ import secrets
 import time
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Double
+from sqlalchemy import JSON, BigInteger, Double, Index, text
 from sqlmodel import Field, SQLModel
 
 from corpus.measurement import Gauge
@@ -16,6 +16,16 @@ def new_id() -> str:
 
 def now_field() -> Any:
     return Field(default_factory=time.time, sa_type=Double)
+
+
+def _listed(table: str, state: str) -> tuple[Index, ...]:
+    """For lists of the newest rows: on any target or on one, in a state or out of it."""
+    return (
+        Index(f"ix_{table}_newest", "created", state),
+        Index(f"ix_{table}_in_state", state, "created"),
+        Index(f"ix_{table}_on_target", "target", "created", state),
+        Index(f"ix_{table}_on_target_in_state", "target", state, "created"),
+    )
 
 
 class Registration(SQLModel, table=True):
@@ -43,8 +53,10 @@ class Reveal(SQLModel, table=True):
 class Run(SQLModel, table=True):
     """One cycle. `base`, `config`, `cases` and `revealed` are the blobs that it started with."""
 
+    __table_args__ = _listed("run", "status")
+
     id: str = Field(default_factory=new_id, primary_key=True)
-    target: str = Field(index=True)
+    target: str
     base: str
     config: str
     cases: str
@@ -59,7 +71,7 @@ class Run(SQLModel, table=True):
     via: str = "direct"  # direct, operator or page
     operating: dict[str, Any] | None = Field(default=None, sa_type=JSON)
 
-    status: str = Field(default="running", index=True)  # running, paused, failed or finished
+    status: str = "running"  # running, paused, failed or finished
     workflow: str | None = None
     stop_requested: bool = False
     operator: str | None = None  # which of the two it has
@@ -120,8 +132,13 @@ class Attempt(SQLModel, table=True):
 
 
 class Candidate(SQLModel, table=True):
+    __table_args__ = (
+        *_listed("candidate", "state"),
+        Index("ix_candidate_announced", "announced", "state"),
+    )
+
     id: str = Field(default_factory=new_id, primary_key=True)
-    target: str = Field(index=True)
+    target: str
     sha256: str
     run: str | None = Field(default=None, foreign_key="run.id", unique=True)
     attempt: int | None = None
@@ -131,7 +148,7 @@ class Candidate(SQLModel, table=True):
     announced: bool = False  # to the webhook
     verdict: str = ""  # as of the newest scoring, like the headline
     headline: str = ""
-    state: str = Field(default="waiting", index=True)  # or applied, undone, rejected, carried
+    state: str = "waiting"  # or applied, undone, rejected, carried
     created: float = now_field()
 
 
@@ -167,6 +184,12 @@ class Decision(SQLModel, table=True):
 
 class Event(SQLModel, table=True):
     """A line of a run's progress, or, with `attempt`, of that attempt's transcript."""
+
+    __table_args__ = (
+        Index("ix_event_attempt", "run", "attempt"),
+        # It is partial on PostgreSQL too, but to say so here would import that dialect.
+        Index("ix_event_unread", "id", sqlite_where=text("kind = 'unread'")),
+    )
 
     id: int = Field(default=None, primary_key=True)
     run: str = Field(foreign_key="run.id", index=True)

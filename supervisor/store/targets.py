@@ -1,6 +1,7 @@
 """The targets that a home knows: the person's own, and copies of the shipped ones."""
 
 import os
+import tempfile
 from itertools import count
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from corpus.target import CONFIG
 from quarantine.paths import matches, write_fault
 from quarantine.snapshot import Snapshot
 from supervisor.errors import NotFound, SupervisorError
-from supervisor.store.basis import Basis, current_basis, packages_of, read_basis
+from supervisor.store.basis import Basis, current_basis, packages_of, read_basis, registered_basis
 from supervisor.store.home import Home
 from supervisor.store.shipped import BUILT_IN, SHIPPED, copy_shipped, needs_copying
 from supervisor.store.tables import Registration
@@ -109,15 +110,22 @@ def _holder(home: Home, name: str, folder: Path) -> str | None:
 def find_target(home: Home, name: str) -> Registration:
     """A shipped target is copied into the home on first use."""
     with home.lock("targets"):
-        known = _registered(home, name)
-        if name in SHIPPED and (known is None or known.example):
-            known = known or Registration(name=name, folder="", example=True)
-            known.folder = str(home.folder / "examples" / name)
+        known = peek_target(home, name)
+        if _is_copy(known):
             if needs_copying(known):
                 copy_shipped(known)
             home.save(known)
-        if known:
-            return known
+        return known
+
+
+def peek_target(home: Home, name: str) -> Registration:
+    """As `find_target` gives it, but nothing is copied or saved."""
+    known = _registered(home, name)
+    if name in SHIPPED and (known is None or known.example):
+        known = known or Registration(name=name, folder="", example=True)
+        known.folder = str(home.folder / "examples" / name)
+    if known:
+        return known
     names = [target.name for target in list_targets(home)]
     meant = closest(name, names)
     raise NotFound(
@@ -126,6 +134,21 @@ def find_target(home: Home, name: str) -> Registration:
         if meant
         else f"Name one of {', '.join(names)}, or a folder that has a {CONFIG}.",
     )
+
+
+def peek_basis(home: Home, registration: Registration) -> Basis:
+    """What the next use would find. A shipped target that is still to be copied stays so."""
+    if not (_is_copy(registration) and needs_copying(registration)):
+        return current_basis(home, registration)
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Registration(**registration.model_dump())
+        draft.folder = f"{scratch}/copy"
+        copy_shipped(draft)
+        return registered_basis(home, draft)
+
+
+def _is_copy(registration: Registration) -> bool:
+    return registration.example and registration.name in SHIPPED
 
 
 def find_or_add_target(home: Home, name_or_folder: str) -> Registration:

@@ -1,5 +1,7 @@
 """The dashboard's routes behind their gate, with every error as a page."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -21,6 +23,7 @@ from supervisor.web import (
     reports,
     targets,
 )
+from supervisor.web.engine import KeptEngine
 from supervisor.web.gate import Gate
 from supervisor.web.rendering import problem
 
@@ -31,8 +34,9 @@ ROUTERS = tuple(
 
 
 def create_app(home: Home, runner: Runner, work: chores.Chores, gate: Gate) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.home, app.state.runner, app.state.chores = home, runner, work
+    app.state.engine = KeptEngine(home.settings)
     app.middleware("http")(gate)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for router in ROUTERS:
@@ -40,6 +44,12 @@ def create_app(home: Home, runner: Runner, work: chores.Chores, gate: Gate) -> F
     for kind in (*EXPECTED, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _as_page)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with closing(app.state.engine):
+        yield
 
 
 def _as_page(request: Request, error: Exception) -> Response:

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
 from supervisor.web.chores import Chores
+from supervisor.web.engine import KeptEngine
 
 
 def _home(request: Request) -> Home:
@@ -24,6 +25,12 @@ def _chores(request: Request) -> Chores:
     return chores
 
 
+def _engine(request: Request) -> KeptEngine:
+    engine: KeptEngine = request.app.state.engine
+    return engine
+
+
 TheChores = Annotated[Chores, Depends(_chores)]
+TheEngine = Annotated[KeptEngine, Depends(_engine)]
 TheHome = Annotated[Home, Depends(_home)]
 TheRunner = Annotated[Runner, Depends(_runner)]

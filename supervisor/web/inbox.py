@@ -11,20 +11,23 @@ from supervisor.review.teaching import unread_replies
 from supervisor.store.goal_tables import Goal
 from supervisor.web.context import TheHome
 from supervisor.web.goals import branches
+from supervisor.web.lists import Older, list_waiting
 from supervisor.web.rendering import page
 
 router = APIRouter(prefix="/inbox")
 
+_PAGE = 50
+
 
 @router.get("")
-def show(home: TheHome) -> Response:
+def show(home: TheHome, older: Older = 0) -> Response:
     asks = [(ask, home.get(Goal, ask.goal)) for ask in inbox.open_asks(home)]
     proposed = [goal for ask, goal in asks if ask.kind == "proposal"]
     return page(
         "inbox.html",
         asks=sorted(asks, key=lambda pair: pair[0].kind == "text"),
         proposals={goal.id: branches(home, list(records.tree(home, goal))) for goal in proposed},
-        candidates=inbox.waiting_candidates(home),
+        listing=list_waiting(home, older, _PAGE),
         unread=len(unread_replies(home)),
     )
 

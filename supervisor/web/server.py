@@ -28,6 +28,8 @@ DEFAULT_PORT = 8377
 
 def serve_dashboard(home: Home, port: int | None, *, open_browser: bool) -> None:
     with _listen(port) as listener, Runner(home) as runner, Chores() as chores:
+        # Else a page's body waits 40 ms for the browser to acknowledge its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]
         gate = Gate(port, lambda link: _print(f"Signed in. For another browser: {link}"))
         # No access log: it would hold the sign-in token.

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
-from sqlmodel import col, select
 
 from corpus.proposal import Aim, Hints
 from corpus.target import CONFIG
@@ -16,15 +15,22 @@ from supervisor.cycles.survey import reveal, survey_target
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.progress import Progress
 from supervisor.review.exports import survey_workbook
-from supervisor.runs.ownership import recent_cycles
 from supervisor.store.basis import current_basis, reveals_of
 from supervisor.store.home import Home
 from supervisor.store.shipped import is_outdated
 from supervisor.store.surveys import newest_survey
 from supervisor.store.tables import Candidate, Registration, Run
-from supervisor.store.targets import add_target, find_target, packages_warning, renew_packages
+from supervisor.store.targets import (
+    add_target,
+    find_target,
+    packages_warning,
+    peek_basis,
+    peek_target,
+    renew_packages,
+)
 from supervisor.web.chores import Chores
 from supervisor.web.context import TheChores, TheHome
+from supervisor.web.lists import Older, list_candidates, list_cycles
 from supervisor.web.rendering import download, page
 
 router = APIRouter()
@@ -76,11 +82,11 @@ def save(home: TheHome, chores: TheChores, folder: Text, config: Text = "") -> R
 
 
 @router.get("/targets/{name}")
-def show(name: str, home: TheHome) -> Response:
-    registration = find_target(home, name)
+def show(name: str, home: TheHome, older: Older = 0) -> Response:
+    registration = peek_target(home, name)
     survey, basis, trouble, behind = newest_survey(home, registration), None, None, None
     try:
-        basis = current_basis(home, registration)
+        basis = peek_basis(home, registration)
         behind = packages_warning(basis)
     except EXPECTED as error:
         trouble = explain(error)
@@ -94,19 +100,14 @@ def show(name: str, home: TheHome) -> Response:
         is_stale=bool(survey and basis and survey.basis != dict(basis.columns)),
         preview=survey.preview(_PREVIEWED) if survey and not survey.counts.metric else [],
         reveals=reveals_of(home, name),
-        candidates=home.all(
-            select(Candidate)
-            .where(Candidate.target == name)
-            .order_by(col(Candidate.created).desc())
-            .limit(_LISTED)
-        ),
-        runs=recent_cycles(home, Run.target == name),
+        listing=list_candidates(home, older, _LISTED, Candidate.target == name),
+        runs=list_cycles(home, Run.target == name),
     )
 
 
 @router.get("/targets/{name}/cases.xlsx")
 def cases(name: str, home: TheHome) -> Response:
-    if not (survey := newest_survey(home, find_target(home, name))):
+    if not (survey := newest_survey(home, peek_target(home, name))):
         raise NotFound(f"{name} has not been scored yet.", "Press Score today's source.")
     return download(survey_workbook(survey), f"{name}-cases.xlsx")
 
