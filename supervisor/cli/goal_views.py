@@ -7,7 +7,7 @@ from rich.text import Text
 
 from supervisor.cli.terminal import Terminal
 from supervisor.durations import span, when
-from supervisor.goals import inbox, records, reports
+from supervisor.goals import inbox, records
 from supervisor.goals.agents.catalogue import label
 from supervisor.goals.standing import outlook, standings
 from supervisor.goals.summary import reason_of, summary_of
@@ -39,11 +39,12 @@ def show_status(home: Home, terminal: Terminal) -> None:
             Text(f"Waiting for you. Answer {where_to_find(home, '/inbox')}", "bold"),
             *(f"  {w}" for w in waiting),
         ]
+        more = inbox.count_waiting(home) - len(waiting)
+        lines += [f"  and {more:,} older candidates"] if more > 0 else []
     trust = {agent: records.trust_in(home, agent) for agent in records.agents_used(home)}
     lines += [f"Trust: {', '.join(f'{label(a)} {n}' for a, n in trust.items())}"] if trust else []
-    terminal.result(
-        {**as_data(home, [goal for _, goal in goals]), "waiting": waiting, "trust": trust}, *lines
-    )
+    data = as_data(home, [goal for _, goal in goals]) if terminal.as_json else {}
+    terminal.result({**data, "waiting": waiting, "trust": trust}, *lines)
 
 
 def show_list(home: Home, terminal: Terminal, *, archived: bool) -> None:
@@ -89,6 +90,8 @@ def show_goal(home: Home, terminal: Terminal, name: str) -> None:
 
 
 def show_report(home: Home, terminal: Terminal, name: str | None, period: str) -> None:
+    from supervisor.goals import reports
+
     if period == "run":
         report = reports.newest_run_report(home, records.find_goal(home, name) if name else None)
     else:

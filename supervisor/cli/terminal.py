@@ -8,23 +8,19 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    Progress,
-    SpinnerColumn,
-    TaskProgressColumn,
-    TextColumn,
-    TimeElapsedColumn,
-)
 from rich.text import Text
 
+from supervisor.cli.start import end_imports
 from supervisor.errors import EXPECTED, explain
 from supervisor.settings import load_settings
 from supervisor.store.home import Home
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 INTERRUPTED = 130
 _LOG_EVERY_SECONDS = 15
@@ -33,20 +29,10 @@ _REFRESH_SECONDS = 0.1
 
 class Terminal:
     def __init__(self, as_json: bool) -> None:
-        self._as_json = as_json
+        self.as_json = as_json
         self._out = Console(soft_wrap=True)
         self._err = Console(stderr=True, soft_wrap=True)
-        self._live = Progress(
-            SpinnerColumn(),
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TaskProgressColumn(),
-            TimeElapsedColumn(),
-            console=self._err,
-            transient=True,
-            redirect_stdout=False,
-        )
-        self._task = self._live.add_task("")
+        self._live: Progress | None = None
         self._doing = ""
         self._logged = time.monotonic()
 
@@ -60,9 +46,10 @@ class Terminal:
     def doing(self, text: str, done: int = 0, total: int = 0) -> None:
         words = f"{text} ({done:,} of {total:,} done)" if total else text
         if self._err.is_terminal:
-            self._live.start()
-            self._live.tasks[0].total = total or None
-            self._live.update(self._task, description=words, completed=done)
+            self._live = live = self._live or _progress_line(self._err)
+            live.start()
+            live.tasks[0].total = total or None
+            live.update(live.task_ids[0], description=words, completed=done)
         elif words != self._doing and time.monotonic() - self._logged > _LOG_EVERY_SECONDS:
             self._doing = words
             self.say(words)
@@ -75,14 +62,31 @@ class Terminal:
 
     def result(self, value: Mapping[str, Any], *lines: str | Text) -> None:
         self.rest()
-        if self._as_json:
+        if self.as_json:
             print(json.dumps(value))
         for line in lines:
-            (self._err if self._as_json else self._out).print(_inert(Text.assemble(line)))
+            (self._err if self.as_json else self._out).print(_inert(Text.assemble(line)))
 
     def rest(self) -> None:
-        if self._live.live.is_started:
+        if self._live and self._live.live.is_started:
             self._live.stop()
+
+
+def _progress_line(console: Console) -> "Progress":
+    from rich import progress
+
+    line = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+    )
+    line.add_task("")
+    return line
 
 
 def ticks(thread: threading.Thread) -> Iterator[None]:
@@ -103,6 +107,7 @@ def _inert(text: Text) -> Text:
 @contextmanager
 def command(as_json: bool = False) -> Iterator[tuple[Home, Terminal]]:
     """Open the home; turn what a person can act on into a cause, a remedy and exit code 1."""
+    end_imports()
     for ending in (signal.SIGTERM, signal.SIGHUP):  # clean up as for Ctrl-C, except under nohup
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
