@@ -1,6 +1,7 @@
 """Goals on a source, in real containers. The model is scripted, so this shows logic only."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 from sqlmodel import select
@@ -8,6 +9,7 @@ from sqlmodel import select
 from supervisor.errors import SupervisorError
 from supervisor.goals import records
 from supervisor.review import decide
+from supervisor.store import basis
 from supervisor.store.tables import Scoring
 from tests.support.dashboard import Dashboard
 from tests.support.goals import SCORE, Brain, add, apply, shout, to_rest
@@ -43,6 +45,17 @@ def test_tasks_build_on_each_other_and_only_apply_completes(model, project, goal
     decide.undo(rows.home, goal.candidate)
     brain.scripts["work"] = ["No."]
     assert goals.step(goal.id).status == "active"
+
+
+def test_an_iteration_reads_the_source_once_before_its_task_and_once_after(
+    model, project, goals, monkeypatch
+):
+    Brain(model, work=[*shout(HALF), "No."])
+    goal = goals.step(goals.add("Shout well", target=str(project), dims=SCORE).id)
+    assert goal.dimensions[0].staged == 2 / 3
+    monkeypatch.setattr(basis, "take_snapshot", reading := Mock(wraps=basis.take_snapshot))
+    assert goals.step(goal.id).loops == 2
+    assert [call.args[0] for call in reading.call_args_list].count(project) == 2
 
 
 def test_an_agent_that_only_claims_success_climbs_the_ladder_and_stalls(model, project, cli, rows):

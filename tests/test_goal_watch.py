@@ -3,6 +3,7 @@
 import time
 from contextlib import closing
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlmodel import select
@@ -87,7 +88,7 @@ def test_only_due_observations_count_towards_a_stall(goals, rows, next_day):
         (8, 2),
         (11, 3),
     ]
-    assert len(rows.asks("stall")) == 1
+    assert [ask.title[:11] for ask in rows.asks()] == ["Over to you", "The goal ha"]
     assert rows.goal(goal).due > time.time()  # it is still observed
 
 
@@ -132,6 +133,18 @@ def test_history_gives_feasibility_and_a_counter_proposal(goals, cli, next_day, 
     assert cli.json("goal", "accept", goal["id"])["goal"]["accepted"]
     rows.home.update(rows.goal(goal["id"]), deadline=time.time() - 1)
     assert "revenue missed its deadline" in goals.step(goal["id"]).waiting
+
+
+def test_a_missed_deadline_takes_the_place_of_its_warning(goals, rows, next_day, monkeypatch):
+    goal = goals.add("Grow", dims=REVENUE, deadline=(datetime.now() + timedelta(days=9)).date())
+    for _ in range(4):
+        next_day()
+        goals.step(goal.id)
+    assert [ask.title for ask in rows.asks("deadline")] == ["revenue will miss its deadline"]
+    later = SimpleNamespace(time=lambda: time.time() + 11 * DAY)
+    monkeypatch.setattr("supervisor.goals.endings.time", later)
+    goals.step(goal.id)
+    assert [ask.title for ask in rows.asks("deadline")] == ["revenue missed its deadline"]
 
 
 def test_the_person_is_a_source(goals, rows, cli):

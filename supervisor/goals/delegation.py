@@ -50,7 +50,7 @@ def delegate(
             "text",
             f"Over to you: {task.title}",
             f"No agent could write a plan: {why}",
-            subject=task.id,
+            subject=f"handed {standing.dimension.flag}",  # once, not on each rung of a stall
             once=True,
         )
         end(shop, task, "handed", "It went to the person.")

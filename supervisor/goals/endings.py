@@ -96,10 +96,13 @@ def escalate(home: Home, goal: Goal) -> None:
     if not goal.deadline:
         return
     for one in standings(home, goal):
+        dimension, is_missed = one.dimension, time.time() >= goal.deadline
+        if is_missed or one.holds(1):  # the warning has been overtaken
+            warning = f"{dimension.flag} will miss {goal.deadline}"
+            inbox.withdraw(home, goal, "deadline", subject=warning)
         if one.is_reached or one.holds(1):
             continue
-        dimension, (words, counter) = one.dimension, outlook(home, one)
-        is_missed = time.time() >= goal.deadline
+        words, counter = outlook(home, one)
         if is_missed or words.startswith("infeasible"):
             fate, now = "missed" if is_missed else "will miss", one.words(one.applied)
             text = f"It is {now}, and should be {dimension.aim} by {when(goal.deadline)}."

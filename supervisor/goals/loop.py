@@ -74,6 +74,7 @@ class GoalLoop:
         afresh = goal.wishes.get("afresh", True)
         # An answer that comes from now on sets `due` again.
         self.home.update(goal, due=None, wishes=goal.wishes | {"afresh": False})
+        self._shop.look_again()
         rest = self._observe(afresh) or self._check_budget() or self._work()
         self._count()
         inbox.withdraw(self.home, goal, "trouble")
@@ -87,10 +88,14 @@ class GoalLoop:
     def _observe(self, afresh: bool) -> Rest | None:
         home, shop = self.home, self._shop
         try:
-            afresh |= staging.follow(home, self.goal)
+            if staging.follow(home, self.goal):
+                afresh = True
+                shop.look_again()
             for task in self._tasks("verified"):  # a crash came between its verdict and its loop
                 self._close(task)
-            staging.catch_up(home, self.goal)
+            if self._is_staged_on_older_source():
+                staging.catch_up(home, self.goal)
+                shop.look_again()
             moves = watch.observe(shop, self.goal, afresh=afresh)
             checked = [
                 t.id for t in self._tasks("pending") if verify_later(shop, self._standing(t), t)
@@ -103,6 +108,12 @@ class GoalLoop:
             return endings.unobservable(" ".join(explain(error)))
         endings.escalate(home, self.goal)
         return endings.why_rest(home, self.goal)
+
+    def _is_staged_on_older_source(self) -> bool:
+        if not (goal := self.goal).staged:
+            return False
+        today = self._shop.today(goal)
+        return staging.working_basis(self.home, goal, today)[0].columns != today.columns
 
     def _check_budget(self) -> Rest | None:
         goal = self.goal
@@ -125,6 +136,7 @@ class GoalLoop:
         if delivery := delegate(shop, standing, task, max(1, seconds), max(1, tokens)):
             shop.tokens += delivery.tokens
             verify(shop, standing, task, delivery)
+        shop.look_again()
         task = home.get(Task, task.id)
         if task.state in ("planned", "working"):
             return Rest(Status.WAITING, "Its next task waits for your approval, in the inbox.")

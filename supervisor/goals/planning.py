@@ -15,10 +15,8 @@ from supervisor.goals.rules.stalls import Ladder, Rung
 from supervisor.goals.staging import working_basis
 from supervisor.goals.standing import Standing, standings
 from supervisor.goals.workshop import Workshop
-from supervisor.store.basis import current_basis
 from supervisor.store.goal_tables import Goal, Task
 from supervisor.store.home import Home
-from supervisor.store.tables import Registration
 
 _USUAL_SECONDS, _LEAST_SECONDS = 600, 60
 _HISTORY_SHOWN = 8
@@ -51,7 +49,11 @@ class Opening:
 
 def open_dimensions(home: Home, goal: Goal) -> dict[str, Standing]:
     """Those that are not reached, and wait on none that is not."""
-    unmet = {one.dimension.name: one for one in standings(home, goal) if not one.is_reached}
+    return _open_among(standings(home, goal))
+
+
+def _open_among(known: Sequence[Standing]) -> dict[str, Standing]:
+    unmet = {one.dimension.name: one for one in known if not one.is_reached}
     return {n: one for n, one in unmet.items() if not unmet.keys() & set(one.dimension.after)}
 
 
@@ -62,7 +64,7 @@ def has_work_on_source(home: Home, goal: Goal) -> bool:
 def next_opening(home: Home, goal: Goal, *, on_source: bool = True) -> Opening | None:
     """None while nothing is to be done but to wait for an observation."""
     known, tasks, ladder = standings(home, goal), tasks_of(home, goal), ladder_of(home, goal)
-    unmet, loops, pulls = open_dimensions(home, goal), loops_of(home, goal), {}
+    unmet, loops, pulls = _open_among(known), loops_of(home, goal), {}
     for name, standing in unmet.items():
         own = [task for task in tasks if task.dimension == name and task.verdict != "dropped"]
         is_worked = works_on(home, goal, standing.dimension)
@@ -107,8 +109,7 @@ def write_task(shop: Workshop, opening: Opening, pursuit: str, *, by_model: bool
         before=standing.value,
     )
     if works_on(home, goal, aim):
-        today = current_basis(home, home.get(Registration, str(goal.target)))
-        basis, start = working_basis(home, goal, today)
+        basis, start = working_basis(home, goal, shop.today(goal))
         task.basis, task.start = dict(basis.keep(home.blobs)), start.hash
         task.scope = ", ".join(basis.target.editable)
         task.check = (

@@ -14,10 +14,9 @@ from supervisor.goals.sources.source import Seen, Source
 from supervisor.goals.staging import working_basis
 from supervisor.goals.standing import Standing, standings
 from supervisor.goals.workshop import Workshop
-from supervisor.store.basis import Basis, current_basis
+from supervisor.store.basis import Basis
 from supervisor.store.events import storable
 from supervisor.store.goal_tables import Goal, Observation
-from supervisor.store.tables import Registration
 
 
 def observe(
@@ -41,7 +40,7 @@ def observe(
             )
             due |= {dimension.name} if is_fresh and is_due else set()
         _observe_staged(shop, standing, today, afresh=is_due)
-    after = zip(before, standings(home, goal), strict=True)
+    after = zip(before, standings(home, goal), strict=True) if due else ()
     return {
         old.dimension.name: (old.distance, new.distance)
         for old, new in after
@@ -65,6 +64,7 @@ def observe_again(shop: Workshop, goal: Goal, since: float) -> None:
     A target is measured a second time at once. An outside source is read again in a later
     iteration, so that one spike is not seen twice.
     """
+    shop.look_again()
     before = standings(shop.home, goal)
     today = _today(shop, goal, before)
     for standing in before:
@@ -77,7 +77,7 @@ def observe_again(shop: Workshop, goal: Goal, since: float) -> None:
 def _today(shop: Workshop, goal: Goal, known: list[Standing]) -> Basis | None:
     if not (goal.target and any(standing.dimension.on_target for standing in known)):
         return None
-    return current_basis(shop.home, shop.home.get(Registration, goal.target))
+    return shop.today(goal)
 
 
 def _version(dimension: Dimension, today: Basis | None) -> str:

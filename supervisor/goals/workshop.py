@@ -15,7 +15,7 @@ from supervisor.goals.sources.source import Seen, Source
 from supervisor.models.choice import Choice, as_claude
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
-from supervisor.store.basis import Basis
+from supervisor.store.basis import Basis, current_basis
 from supervisor.store.goal_tables import Goal, Task
 from supervisor.store.home import Home
 from supervisor.store.tables import Registration
@@ -33,6 +33,7 @@ class Workshop:
         self.tokens = 0  # of `ask`, since they were last counted
         self.silence = ""  # why `ask` last gave nothing
         self._choice: Choice | None = None
+        self._today: dict[str, Basis] = {}
         self._benches: dict[str, tuple[Bench, ExitStack]] = {}
 
     def __enter__(self) -> Self:
@@ -68,6 +69,15 @@ class Workshop:
         self.tokens += reply.tokens
         self.silence = "the model's answer could not be read"
         return None if reply.cut_off else _object_in(reply.text)
+
+    def today(self, goal: Goal) -> Basis:
+        """The goal's target, as it was when first asked for since `look_again`."""
+        if (name := str(goal.target)) not in self._today:
+            self._today[name] = current_basis(self.home, self.home.get(Registration, name))
+        return self._today[name]
+
+    def look_again(self) -> None:
+        self._today.clear()
 
     def basis_of(self, task: Task) -> Basis:
         return Basis.kept(self.home, str(self.goal.target), task.basis or {})
