@@ -1,6 +1,7 @@
 """Tell the person's webhook when something has begun to wait for them."""
 
-import httpx2
+import logging
+
 from sqlmodel import col, select
 
 from supervisor.errors import SupervisorError
@@ -33,10 +34,18 @@ def announce(home: Home) -> None:
 
 
 def _post(url: str, body: dict[str, str | None]) -> None:
+    import httpx2  # every command that reports imports this module, and few have a webhook
+
+    def is_discreet(record: logging.LogRecord) -> bool:
+        return str(httpx2.URL(url)) not in record.getMessage()
+
+    (log := logging.getLogger("httpx2")).addFilter(is_discreet)  # it logs each request's address
     try:
         status = httpx2.post(url, json=body, timeout=10, trust_env=not is_local(url)).status_code
         problem = None if 200 <= status < 300 else f"answered {status}"
     except httpx2.HTTPError as error:
         problem = f"does not answer ({type(error).__name__})"
+    finally:
+        log.removeFilter(is_discreet)
     if problem:
         raise SupervisorError(f"The webhook {problem}.", "Check COLDFRAME_WEBHOOK_URL.")

@@ -9,6 +9,7 @@ from typing import Any
 import httpx2
 
 from supervisor.errors import ModelError
+from supervisor.models.echoes import without_keys
 from supervisor.models.endpoint import Endpoint
 from supervisor.models.urls import redact
 from supervisor.models.waiting import pause, wait_for
@@ -91,7 +92,8 @@ class RemoteModel(ABC):
                 raise self._too_slow()
             return should_stop()
 
-        return wait_for(lambda: self._post(request), give_up)
+        body = wait_for(lambda: self._post(request), give_up)
+        return without_keys(body, [self._endpoint.api_key])
 
     def _most_tokens(self, prompt: Prompt) -> int:
         return min(self._settings.reply_tokens, prompt.max_tokens or self._settings.reply_tokens)
@@ -100,6 +102,7 @@ class RemoteModel(ABC):
         if not fault.status:
             return self._unreachable()
         said, remedy = self._redact(fault.words)[:300], self._remedy(fault)
+        remedy = without_keys(remedy, [self._endpoint.api_key])  # it may list the server's models
         if fault.too_long:
             return PromptTooLong(f"The prompt does not fit the model's context: {said}", remedy)
         return ModelError(f"{self._endpoint.address} refused to run {self._name}: {said}", remedy)
@@ -115,7 +118,7 @@ class RemoteModel(ABC):
         )
 
     def _redact(self, text: str) -> str:
-        return redact(text, self._endpoint.api_key)
+        return redact(without_keys(text, [self._endpoint.api_key]), self._endpoint.api_key)
 
 
 def printable(text: str) -> str:

@@ -15,13 +15,15 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 def open_database(url: str, lock: Path) -> sa.Engine:
     try:
         parsed = sa.make_url(url)
+        if "@" in (parsed.host or ""):  # the rest of a password, which errors would show
+            raise ValueError
         if parsed.drivername in ("postgres", "postgresql"):
             parsed = parsed.set(drivername="postgresql+psycopg")
         engine = sa.create_engine(parsed, pool_pre_ping=parsed.drivername != "sqlite")
     except (ArgumentError, ImportError, ValueError):
         raise SupervisorError(
             "COLDFRAME_DATABASE_URL is not the URL of a SQLite or PostgreSQL database.",
-            "Write it as postgresql://user@host/name, or unset it.",
+            "Write it as postgresql://user@host/name (an @ in a password as %40), or unset it.",
         ) from None
     if engine.name == "sqlite":
         sa.event.listen(engine, "connect", _tune_sqlite)
@@ -33,8 +35,9 @@ def open_database(url: str, lock: Path) -> sa.Engine:
         raise
     except DBAPIError as error:
         engine.dispose()
+        shown = parsed.difference_update_query(["password", "sslpassword"])
         raise SupervisorError(
-            f"Cannot open the database {parsed.render_as_string()}: {error.orig}".strip(),
+            f"Cannot open the database {shown.render_as_string()}: {error.orig}".strip(),
             "Check that it is running and undamaged; COLDFRAME_DATABASE_URL names another.",
         ) from error
     return engine

@@ -16,12 +16,14 @@ from sandbox.errors import Stopped
 from sandbox.tether import Tethered, inherited
 from supervisor.errors import AgentError
 from supervisor.goals.agents import keeper
+from supervisor.models.echoes import without_keys
 from supervisor.progress import Progress
 
 Event = dict[str, Any]
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
 _CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS")
+_KEYS = ("_KEY", "_TOKEN")
 
 
 class GaveUp(Exception):
@@ -57,6 +59,7 @@ class HostProgram(Tethered):
         own = Path(tempfile.mkdtemp(prefix="program-", dir=scratch))
         self._output = own / "output"
         self._output.touch()
+        self._keys = [value.strip() for name, value in env.items() if name.endswith(_KEYS)]
         paths = {"cwd": scratch / "work", "output": self._output, "scratch": scratch}
         plan = {"argv": argv, "given": given, "listens": listens, **paths}
         (own / "plan").write_text(json.dumps(plan, default=str))
@@ -73,13 +76,20 @@ class HostProgram(Tethered):
             while True:
                 ended = self.exit_code is not None  # asked first, or its last lines could be lost
                 *lines, rest = (rest + stream.read() + b"\n" * ended).split(b"\n")
-                yield from filter(None, map(_event, lines))
+                yield from filter(None, map(self._event, lines))
                 if ended:
                     return
                 clock.wait()
 
     def how_it_ended(self) -> str:
-        return f"exit code {self.exit_code}: {self.last_words() or 'no message'}"
+        words = without_keys(self.last_words(), self._keys)
+        return f"exit code {self.exit_code}: {words or 'no message'}"
+
+    def _event(self, line: bytes) -> Event | None:
+        with suppress(ValueError):
+            if isinstance(event := json.loads(without_keys(line.decode(), self._keys)), dict):
+                return event
+        return None
 
 
 @contextmanager
@@ -134,10 +144,3 @@ def ask(argv: Sequence[str], env: Mapping[str, str]) -> subprocess.CompletedProc
 def _path() -> str:
     """Without relative entries, which would find programs in the copy."""
     return os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
-
-
-def _event(line: bytes) -> Event | None:
-    with suppress(ValueError):
-        if isinstance(event := json.loads(line), dict):
-            return event
-    return None

@@ -11,6 +11,7 @@ from supervisor.errors import Unobservable
 from supervisor.goals.sources.picking import from_json
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
+from supervisor.models.echoes import without_keys
 from supervisor.models.urls import is_local
 
 _LARGEST = 10 * 1024 * 1024
@@ -36,7 +37,7 @@ class Http(Source, frozen=True):
         return f"{self.key or 'the answer'} from {self.url}{token}"
 
     def read(self, scene: Scene) -> Seen:
-        headers = {"Accept": "application/json"}
+        headers, token = {"Accept": "application/json"}, None
         if self.token_env:
             token = os.environ.get(self.token_env, "").strip()
             if not (token and token.isascii() and token.isprintable()):
@@ -58,4 +59,5 @@ class Http(Source, frozen=True):
         except httpx2.HTTPError as error:
             problem = f"{self.url} does not answer ({type(error).__name__})."
             raise Unobservable(problem, "Check the address and the network.") from None
-        return Seen(from_json(bytes(data), self.url, self.key), f"Read {self.describe()}.")
+        answer = without_keys(data.decode("latin-1"), [token]).encode("latin-1")
+        return Seen(from_json(answer, self.url, self.key), f"Read {self.describe()}.")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict
 from pydantic import Field, model_validator
 
 from supervisor.errors import Unobservable
@@ -68,9 +69,12 @@ class Query(Source, frozen=True):
         try:
             if not url.startswith(("postgres://", "postgresql://")):
                 raise psycopg.ProgrammingError
+            if "@" in str(conninfo_to_dict(url).get("host")):  # the rest of a password
+                raise psycopg.ProgrammingError
             database = psycopg.connect(url, connect_timeout=10)
         except psycopg.ProgrammingError:  # its words would repeat the password
-            raise Unobservable(f"${self.url_env} holds no postgresql:// URL.", "Set it.") from None
+            remedy = "Set it, with %40 for an @ in the password."
+            raise Unobservable(f"${self.url_env} holds no postgresql:// URL.", remedy) from None
         with closing(database):  # closing commits nothing
             database.read_only = True
             database.execute(f"SET LOCAL statement_timeout = {_SECONDS * 1000}")
