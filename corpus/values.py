@@ -4,7 +4,7 @@ On the wire such a value is {"$": kind, "value": ...}; `inside/function.py` has 
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, ValuesView
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -14,6 +14,8 @@ Kind = Literal["text", "number", "float", "boolean", "decimal", "date", "datetim
 
 Kinds = Mapping[str, frozenset[str]]
 """What a result is made of, by place in it: "" is the whole, ".year" a field, "[]" an item."""
+
+DEEPEST = 300
 
 _TYPES: dict[str, Any] = {"datetime": datetime, "date": date, "time": time, "decimal": Decimal}
 _KINDS = {str: "text", bool: "boolean", int: "number", float: "number"} | {
@@ -48,6 +50,17 @@ class Printed:
 
 def canonical(value: Any) -> str:
     return _CANONICAL.encode(value)
+
+
+def is_too_deep(value: Any) -> bool:
+    """For the recursion that types, sends and compares it."""
+    level = [value]
+    for _ in range(DEEPEST):
+        holders = [one.values() if isinstance(one, dict) else one for one in level]
+        level = [part for one in holders if isinstance(one, list | ValuesView) for part in one]
+        if not level:
+            return False
+    return True
 
 
 def to_wire(value: Any) -> Any:

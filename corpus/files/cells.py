@@ -18,6 +18,7 @@ from typing import Any
 
 from corpus.errors import BadLine
 from corpus.files.grid import Converted, Native
+from corpus.values import is_too_deep
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?", re.ASCII)
@@ -28,6 +29,7 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+_MOST_DIGITS = 4300  # Python prints no longer integer
 _SLASHED = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})\b")
 _DAYS = ("%Y/%m/%d", "%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d %Y", "%b %d %Y")
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
@@ -113,6 +115,8 @@ class Cell:
                 return _parsed(text, _CLOCKS).time()
             case "json" | "list" | "dict":
                 value = _literal(text)
+                if is_too_deep(value):
+                    raise self.fault("is nested too deeply", "Flatten it.")
                 if kind == "json" or type(value).__name__ == kind:
                     return value
         raise ValueError(kind)
@@ -131,6 +135,8 @@ class Cell:
         if not marks:
             raise ValueError("number")
         digits = re.sub(rf"[^-+\deE{marks[0]}]", "", _tidy(self.text))
+        if len(digits) + 999 * ("e" in digits.lower()) > _MOST_DIGITS:
+            raise self.fault("has too many digits", 'Make its column "text" in `types`.')
         return Decimal(digits.replace(",", "."))
 
     def _moment(self) -> datetime:

@@ -22,6 +22,7 @@ LABELS = ("id", "group", "source", "split", "pinned")
 _KEYS = ("input", "args", "expected", "raises", *LABELS)
 _PROGRAM_WORDS = {"stdin": "input", "stdout": "expected", "output": "expected", "exitcode": "exit"}
 _ANY = frozenset[str]()
+_HALF = re.compile("[\ud800-\udfff]")  # which no page or database can hold
 _RAISES = re.compile(r"(?:raises? )?([A-Z]\w*(?:Error|Exception))")
 
 
@@ -76,6 +77,8 @@ class Columns:
         args = self._program_args(given) if is_program else self._args(given, layout.inputs)
         expected, raises = self._output(given) if is_program else self._expected(given)
         labels = {key: given.label(key) for key in layout.labels}
+        if (labels or raises) and _HALF.search("".join(filter(None, [raises, *labels.values()]))):
+            raise BadLine(line, "a label holds half of a character", r"Remove its \ud... escape.")
         chosen = (labels.get("split") or "").lower()
         if chosen not in ("", "visible", "hidden"):
             remedy = 'Write "visible" or "hidden", or leave it out.'
@@ -241,7 +244,7 @@ class _Given(NamedTuple):
 
     def exit_code(self) -> int:
         code = self.label("exit") or "0"
-        if not (code.isascii() and code.isdigit() and int(code) < 256):
+        if not (re.fullmatch("[0-9]{1,9}", code) and int(code) < 256):
             raise BadLine(self.line, f'"exit" is {code[:60]}', "Make it a number from 0 to 255.")
         return int(code)
 

@@ -11,6 +11,7 @@ from corpus.files.cells import Cell, Column
 from corpus.files.grid import Faulty, Grid, grids_in, is_total
 from corpus.target import ScoreConfig
 from corpus.text import decode, fold
+from corpus.values import DEEPEST, is_too_deep
 
 MAX_CASES = 100_000
 MAX_CASE_BYTES = 100 * 1024 * 1024
@@ -146,6 +147,8 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 def _object(text: str, start: int, line: int) -> tuple[dict[str, Any], int]:
     try:
         record, end = _DECODER.raw_decode(text, start)
+        if end - start > DEEPEST and is_too_deep(record):
+            raise RecursionError
     except json.JSONDecodeError as error:
         line += text.count("\n", start, error.pos)
         raise BadLine(line, f"not JSON ({error.msg}, column {error.colno})", EXAMPLE) from None
