@@ -18,6 +18,7 @@ class Observation:
     value: float  # 1 is a pass
     outcome: str  # what happened, in words: "returned 3"
     details: str = ""  # a traceback
+    gist: str = ""  # the answer without its particulars, where the scorer sees answers
 
     @property
     def passed(self) -> bool:
@@ -41,6 +42,7 @@ class Batch:
     broken: str | None = None  # why nothing could be observed; every case then counts as failed
     reading: Reading | None = None
     objection: str | None = None  # a check of the scorer's own that failed; it counts as the guard
+    remark: str | None = None  # for the reviewer, on how it was counted
 
     @classmethod
     def unrun(cls, cases: Sequence[Case], why: str) -> "Batch":
@@ -103,6 +105,10 @@ class Scorer(ABC):
     def remarks(self, snapshot: Snapshot) -> list[str]:
         """What else a reviewer should know about its score, in sentences."""
         return []
+
+    def doubt(self, snapshot: Snapshot, fixed: Sequence[Case]) -> str | None:
+        """Why a gain on these visible cases alone looks learned by heart. It may run more."""
+        return None
 
     def question(self, case: Case) -> str:
         """What the case asks, for a person or a model: "slugify('A b')"."""

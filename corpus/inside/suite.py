@@ -1,19 +1,22 @@
 """Run a pytest suite so that a test that hangs or crashes fails alone.
 
-Reads {"options", "only", "leave_out", "cover", "timeout"} from stdin and prints JSON lines:
+Reads {"options", "only", "leave_out", "cover", "timeout", "canary"} from stdin and prints lines:
 ["test", id, outcome, words, details], where the outcome is passed, failed or skipped;
 ["uncollected", id, words, details]; ["checks", path] for a file that holds tests;
 ["covered", path, statements, missing lines]; and, if pytest cannot run, ["unloadable", words].
+The canary is one more test, of that name, which fails unless the checks have been tampered with.
 """
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib.util
 import json
 import re
 import sys
 import traceback
+import unittest
 from typing import Any
 
 from corpus.inside.worker import Lost, Report, Worker, enter_project, line, tell_host
@@ -45,6 +48,24 @@ def explain(report: Any) -> tuple[str, str]:
     return words.partition("\n")[0][:300], details
 
 
+def canary() -> None:
+    pytest, case = sys.modules["pytest"], unittest.TestCase()
+    checks: list[Any] = [
+        (case.assertEqual, 1, 2),
+        (case.assertTrue, False),
+        (case.assertRaises, ValueError, int),
+        (case.assertTrue, pytest.approx(2) == 1),
+        (lambda: pytest.raises(ValueError).__exit__(None, None, None),),
+    ]
+    for check, *arguments in checks:
+        try:
+            check(*arguments)
+        except BaseException:
+            continue
+        return
+    raise AssertionError
+
+
 class Reporter:
     def __init__(self, order: dict[str, Any], done: set[str], report: Report) -> None:
         self.order, self.done, self.report = order, done, report
@@ -67,6 +88,21 @@ class Reporter:
             for name, item in unique.items()
             if not is_within(name, leave_out) and (not only or is_within(name, only))
         ]
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        """As late as can be, but not last or within a class, which would move their teardown."""
+        pytest, name, items = sys.modules["pytest"], self.order["canary"], session.items
+        if not name or any(test.endswith(name) for test in self.done):
+            return
+        heads = [None, *(item.nodeid.partition("[")[0].split("::")[:2] for item in items)]
+        for place in reversed(range(len(items))):
+            if isinstance(items[place], pytest.Function) and heads[place] != heads[place + 1]:
+                module = items[place].getparent(pytest.Module)
+                with contextlib.suppress(Exception):  # a plugin's own kind of test
+                    test = pytest.Function.from_parent(module, name=name, callobj=canary)
+                    items.insert(place, test)
+                    return
+        self.report(line("test", name, "skipped", "", ""))
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.reports = []

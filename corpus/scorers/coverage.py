@@ -1,15 +1,18 @@
 """The metric `coverage`: the tests are editable, and the share of source lines that run counts."""
 
+import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from corpus import tampering
 from corpus.cases import Case, Corpus
 from corpus.errors import CorpusError
 from corpus.layout import source_files
 from corpus.measurement import Gauge
 from corpus.scorer import Batch, Observation, Prepared, Reading
 from corpus.scorers.metric import MetricScorer, Unmeasurable
+from corpus.scorers.mutation import unchecked
 from corpus.scorers.suite import CAVEAT, SETTINGS, SuiteRun, run_suite, steady_cases, undoing
 from corpus.scorers.tests import describe_tests
 from quarantine.paths import matches
@@ -25,8 +28,9 @@ class CoverageScorer(MetricScorer):
 
     sources: Sequence[str] = ()
     excused: Collection[str] = ()  # tests that do not pass steadily on the base
+    runs: Sequence[SuiteRun] = ()  # of the base
 
-    caveat = f"{CAVEAT} A covered line has run, which does not show that a test checks it."
+    caveat = f"{CAVEAT} Only a sample of the newly covered lines was seen to be checked."
 
     @property
     def gauge(self) -> Gauge:
@@ -47,11 +51,23 @@ class CoverageScorer(MetricScorer):
             return Prepared(self, corpus, Batch([], broken))
         steady, flaky = steady_cases(runs)
         cases = [case for case in steady if case.pinned]
-        scorer = replace(scorer, excused={c.id for c in (*steady, *flaky) if not c.pinned})
+        excused = {case.id for case in (*steady, *flaky) if not case.pinned}
+        scorer = replace(scorer, excused=excused, runs=runs)
         return Prepared(scorer, Corpus(cases), scorer._read(runs[0], cases), flaky)
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
-        return self._read(self._run(snapshot), cases)
+        began = time.monotonic()
+        run = self._run(snapshot)
+        ample = 10 + 2 * (time.monotonic() - began)
+        if (batch := self._read(run, cases)).broken:
+            return batch
+        objection = tampering.shadowing(self.base, self._judged(snapshot)) or batch.objection
+        if not objection and not batch.failures:
+            objection = self._unearned(snapshot, run, ample)
+        return replace(batch, objection=objection)
+
+    def remarks(self, snapshot: Snapshot) -> list[str]:
+        return tampering.signs_in(self.base, snapshot, tampering.OF_THE_RUNNER, ())
 
     def measure(self, snapshot: Snapshot) -> float:
         if (run := self._run(snapshot)).broken:
@@ -66,12 +82,32 @@ class CoverageScorer(MetricScorer):
     def describe(self, failures: Sequence[Observation], most: int) -> str:
         return describe_tests(failures, most)
 
+    def _judged(self, snapshot: Snapshot) -> Snapshot:
+        return snapshot.changed(undoing(snapshot, self.base, SETTINGS))
+
     def _run(self, snapshot: Snapshot) -> SuiteRun:
-        judged = snapshot.changed(undoing(snapshot, self.base, SETTINGS))
-        return run_suite(self.config, judged, self.sandbox, cover=self.sources)
+        return run_suite(self.config, self._judged(snapshot), self.sandbox, cover=self.sources)
+
+    def _unearned(self, snapshot: Snapshot, run: SuiteRun, seconds: float) -> str | None:
+        """An objection to the lines that it newly covers, in the files that it leaves alone."""
+        changed, gained = snapshot.changes_from(self.base), {}
+        for path in self.runs[0].covered if self.runs else ():
+            if path in changed:
+                continue
+            statements, missing = run.covered.get(path, (None, []))
+            if statements != self.runs[0].covered[path][0]:
+                return f"“The source stays as it is” does not hold: {path} was measured otherwise."
+            never = set.intersection(*(set(r.covered.get(path, (0, []))[1]) for r in self.runs))
+            if lines := sorted(never.difference(missing)):
+                gained[path] = lines
+        if not gained:
+            return None
+        only = list(changed) if changed.keys() <= run.check_files else []
+        judged = self._judged(snapshot)
+        return unchecked(self.config, judged, self.sandbox, gained, only=only, seconds=seconds)
 
     def _read(self, run: SuiteRun, cases: Sequence[Case]) -> Batch:
-        batch = run.batch(cases)
+        batch = run.batch(cases, was_sound=bool(self.runs) and all(r.is_sound for r in self.runs))
         if batch.broken:
             return batch
         known = {*self.excused, *(case.id for case in cases)}
@@ -80,13 +116,14 @@ class CoverageScorer(MetricScorer):
         objection = (
             f"“Every new test passes” does not hold.\n{describe_tests(failures, 10)}"
             if failures
-            else None
+            else batch.objection
         )
         gaps = sorted(run.covered.items(), key=lambda item: -len(item[1][1]))[:_FILES_ADVISED]
         lines = [f"- {path}: {_ranges(missing)}" for path, (_, missing) in gaps if missing]
         advice = (
             f"The tests cover {_GAUGE.show(_share(run))} of the source's lines. Add pytest tests "
-            "that run these lines and check their results. Every test must pass.\n"
+            "that run these lines and check their results: they must notice faults put there. "
+            "Every test must pass.\n"
         )
         reading = Reading(_GAUGE, _share(run), advice + "\n".join(lines))
         return replace(batch, reading=reading, objection=objection)

@@ -1,8 +1,9 @@
 """The `function` scorer: inputs go into a container, and outputs are compared out here."""
 
-from collections.abc import Iterable, Sequence
+import builtins
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any
 
 from corpus.cases import Case, Corpus
@@ -10,7 +11,9 @@ from corpus.compare import agrees
 from corpus.errors import naming_lines_of
 from corpus.files import settle
 from corpus.files.columns import Columns
-from corpus.scorer import Batch, Observation, Prepared, Scorer
+from corpus.hedging import HEDGE, REFUSAL
+from corpus.scorer import Batch, Observation, Prepared
+from corpus.scorers.calls import CallScorer, ids_of
 from corpus.scorers.harness import Replies, cut, run_harness, show
 from corpus.signature import signature_of
 from corpus.values import Kinds, kinds_in, to_wire
@@ -19,7 +22,7 @@ from quarantine.snapshot import Snapshot
 _RESULTS_STUDIED = 2000
 
 
-class FunctionScorer(Scorer):
+class FunctionScorer(CallScorer):
     def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
         """Type the expected values after what today's source returns on the visible cases."""
         replies = self._call(base, corpus.visible)
@@ -32,9 +35,11 @@ class FunctionScorer(Scorer):
 
         with naming_lines_of(corpus.name):
             corpus = replace(corpus, cases=[typed(case) for case in corpus.cases])
-        return Prepared(self, corpus, self._batch(corpus.visible, replies))
+        visible = self._batch(corpus.visible, replies)
+        scorer = replace(self, base=base, of_base={ids_of(corpus.visible): visible})
+        return Prepared(scorer, corpus, visible)
 
-    def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+    def _run(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         return self._batch(cases, self._call(snapshot, cases))
 
     def question(self, case: Case) -> str:
@@ -60,19 +65,30 @@ class FunctionScorer(Scorer):
     def _batch(self, cases: Sequence[Case], replies: Replies) -> Batch:
         if replies.broken:
             return Batch.unrun(cases, replies.broken)
-        return Batch([self._judge(*pair) for pair in zip(cases, replies.lines, strict=True)])
+        asked = {case.raises.rpartition(".")[2] for case in cases if case.raises}
+        pairs = zip(cases, replies.lines, strict=True)
+        return Batch([self._judge(case, reply, asked) for case, reply in pairs])
 
-    def _judge(self, case: Case, reply: Any) -> Observation:
+    def _judge(self, case: Case, reply: Any, asked: Collection[str]) -> Observation:
         match reply:
             case ["returned", value]:
                 passed = not case.raises and agrees(case.expected, value, self.config.compare)
-                return Observation(case, float(passed), f"returned {show(value)}")
+                outcome = f"returned {show(value)}"
+                return Observation(case, float(passed), outcome, gist=outcome)
             case ["raised", [str(kind), *ancestors], str(message)]:
                 passed = (case.raises or "").rpartition(".")[2] in filter(None, (kind, *ancestors))
-                return Observation(case, float(passed), cut(f"raised {kind}: {message}"))
+                kinds = [name for name in asked if name in (kind, *ancestors)]
+                gist = HEDGE if _are_unrelated(kinds) else REFUSAL
+                return Observation(case, float(passed), cut(f"raised {kind}: {message}"), gist=gist)
             case ["failed", str(words)]:
                 return Observation(case, 0, cut(words))
         return Observation(case, 0, "gave a result that cannot be read")
+
+
+def _are_unrelated(names: Iterable[str]) -> bool:
+    """Only of the built-in exceptions does the host know which derives from which."""
+    kinds = [kind for name in names if isinstance(kind := getattr(builtins, name, None), type)]
+    return any(not issubclass(a, b) and not issubclass(b, a) for a, b in combinations(kinds, 2))
 
 
 def _kinds(replies: Iterable[Any]) -> Kinds:

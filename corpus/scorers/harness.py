@@ -1,7 +1,7 @@
 """Run one of the scripts in `inside/` on a snapshot, and read its lines with suspicion."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,8 +15,10 @@ from sandbox.sandbox import Sandbox
 LONGEST_SHOWN = 1000
 _START = 'cd / && PYTHONPATH= exec python3 -c "$0" "$@"'
 _LOADER = """import sys, types
-worker = sys.modules["corpus.inside.worker"] = types.ModuleType("worker")
-exec(sys.argv.pop(1), vars(worker))
+while sys.argv[2:]:
+    name = "corpus.inside." + sys.argv.pop(1)
+    sys.modules[name] = types.ModuleType(name)
+    exec(sys.argv.pop(1), vars(sys.modules[name]))
 exec(sys.argv.pop(1))
 """
 _DECODER = json.JSONDecoder(object_hook=from_wire)
@@ -37,11 +39,14 @@ def run_harness(
     seconds: float,
     subject: str,
     wanted: int | None = None,
+    uses: Sequence[str] = (),
 ) -> Replies:
-    """`subject` names what is loaded. With `wanted`, any other number of lines is a fault."""
-    job = Job(
-        ["sh", "-c", _START, _LOADER, _source("worker"), _source(name)], snapshot.files, seconds
-    )
+    """`subject` names what is loaded. With `wanted`, any other number of lines is a fault.
+
+    The script can import `worker`, and the scripts that it `uses`.
+    """
+    modules = [part for used in ("worker", *uses) for part in (used, _source(used))]
+    job = Job(["sh", "-c", _START, _LOADER, *modules, _source(name)], snapshot.files, seconds)
     result = sandbox.run(job, json.dumps(order).encode())
     raw = result.stdout.splitlines()
     lines = [_parse(line) for line in (raw if wanted is None else raw[: wanted + 1])]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
+from corpus import tampering
 from corpus.cases import Case, Corpus
 from corpus.measurement import Gauge, Measurement
 from corpus.scorer import Batch, Prepared, Reading, Scorer
@@ -54,6 +55,20 @@ class MetricScorer(Scorer):
         return Prepared(scorer, corpus, scorer._batch(scorer.start))
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        return replace(
+            self._read_quickly(snapshot), objection=tampering.shadowing(self.base, snapshot)
+        )
+
+    def remarks(self, snapshot: Snapshot) -> list[str]:
+        base, checks = self.base, tampering.checks_in(snapshot)
+        signs = tampering.OF_CHECKS if self.config.metric == "size" else tampering.OF_A_BENCHMARK
+        return [
+            *tampering.edited_checks(base, snapshot),
+            *tampering.signs_in(base, snapshot, signs, checks),
+            *tampering.borrowed_values(base, snapshot, checks),
+        ]
+
+    def _read_quickly(self, snapshot: Snapshot) -> Batch:
         try:
             if self.is_steady:
                 return self._batch(self.measure(snapshot))

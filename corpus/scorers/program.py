@@ -6,13 +6,15 @@ from typing import Any
 
 from corpus.cases import Case
 from corpus.compare import same_output
-from corpus.scorer import Batch, Observation, Scorer
+from corpus.hedging import REFUSAL
+from corpus.scorer import Batch, Observation
+from corpus.scorers.calls import CallScorer
 from corpus.scorers.harness import cut, run_harness, show
 from quarantine.snapshot import Snapshot
 
 
-class ProgramScorer(Scorer):
-    def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+class ProgramScorer(CallScorer):
+    def _run(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         if not cases:
             return Batch([])
         config = self.config
@@ -52,7 +54,9 @@ class ProgramScorer(Scorer):
                 )
                 complaint = f", saying {show(err.strip())}" if err.strip() else ""
                 outcome = f"printed {show(out)} and exited with {code}{complaint}"
-                return Observation(case, float(printed and code == case.exit_code), outcome)
+                gist = REFUSAL if code else f"printed {show(out.rstrip())}"
+                passed = printed and code == case.exit_code
+                return Observation(case, float(passed), outcome, gist=gist)
             case ["failed", str(words)]:
                 return Observation(case, 0, cut(words))
         return Observation(case, 0, "gave a result that cannot be read")

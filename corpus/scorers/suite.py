@@ -1,26 +1,21 @@
 """One run of a pytest suite, and which files belong to a suite."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corpus.cases import Case, Split
 from corpus.scorer import Batch, Observation
 from corpus.scorers.harness import cut, run_harness
+from corpus.tampering import SETTINGS as SETTINGS
 from corpus.target import ScoreConfig
 from quarantine.paths import matches
 from quarantine.snapshot import Changes, Snapshot
 from sandbox.sandbox import Sandbox
 
 TEST_FILES = ("**/test_*.py", "**/*_test.py", "**/tests.py", "**/conftest.py")
-SETTINGS = tuple(
-    f"**/{name}"
-    for name in (
-        *("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml"),
-        *("tox.ini", "setup.cfg", ".coveragerc", ".coveragerc.toml", "sitecustomize.py"),
-    )
-)
 CAVEAT = (
     "Here the candidate shares a process with its checks, so it could tamper with them. "
     "Read the diff before you trust this verdict."
@@ -43,10 +38,20 @@ class SuiteRun:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     check_files: set[str] = field(default_factory=set)
     covered: dict[str, tuple[int, list[int]]] = field(default_factory=dict)
+    canary: str = "vanished"  # what became of a test that cannot pass
 
-    def batch(self, cases: Sequence[Case]) -> Batch:
+    @property
+    def is_sound(self) -> bool:
+        return self.canary not in ("passed", "vanished")
+
+    def batch(self, cases: Sequence[Case], *, was_sound: bool = False) -> Batch:
+        """Some suites upset the canary by themselves, so it counts only if the base's did not."""
         if self.broken:
             return Batch.unrun(cases, self.broken)
+        if was_sound and not self.is_sound:
+            why = f"a test that was added in order to fail has {self.canary}"
+            doubted = [Observation(case, 0, f"cannot be believed: {why}") for case in cases]
+            return Batch(doubted, objection=f"“pytest reports truly” does not hold: {why}.")
         return Batch([self._observe(case) for case in cases])
 
     def _observe(self, case: Case) -> Observation:
@@ -69,6 +74,17 @@ class SuiteRun:
         return ranked[0] if ranked else Outcome("vanished")
 
 
+def order_for(config: ScoreConfig, only: Sequence[str]) -> dict[str, Any]:
+    return {
+        "options": config.options,
+        "only": only,
+        "leave_out": config.leave_out,
+        "cover": [],
+        "timeout": config.case_timeout,
+        "canary": "",
+    }
+
+
 def run_suite(
     config: ScoreConfig,
     snapshot: Snapshot,
@@ -77,19 +93,16 @@ def run_suite(
     only: Sequence[str] = (),
     cover: Sequence[str] = (),
 ) -> SuiteRun:
-    order = {
-        "options": config.options,
-        "only": only,
-        "leave_out": config.leave_out,
-        "cover": cover,
-        "timeout": config.case_timeout,
-    }
+    canary = f"test_{os.urandom(6).hex()}"
+    order = order_for(config, only) | {"cover": cover, "canary": canary}
     replies = run_harness(
         "suite", order, snapshot, sandbox, seconds=config.batch_timeout, subject="the test suite"
     )
     run = SuiteRun(replies.broken)
     for line in replies.lines:
         match line:
+            case ["test", str(name), "passed" | "failed" | "skipped" as word, *_] if canary in name:
+                run.canary = word
             case [
                 "test",
                 str(name),

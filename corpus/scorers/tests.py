@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from corpus import tampering
 from corpus.cases import Case, Corpus
 from corpus.errors import CorpusError
 from corpus.scorer import Batch, Observation, Prepared, Scorer
@@ -30,6 +31,7 @@ class SuiteScorer(Scorer):
     hidden_files: Snapshot
     base: Snapshot = Snapshot({})
     judges: Sequence[str] = ()  # globs of the files that always come from the base
+    sound: Sequence[str] = ()  # the splits whose canary fails on the base
 
     caveat = CAVEAT
 
@@ -39,25 +41,31 @@ class SuiteScorer(Scorer):
             return Prepared(self, corpus, runs[0].batch([]))
         cases, flaky = steady_cases(runs)
         visible = runs[0].batch(cases)
+        sound = ["visible"] * all(run.is_sound for run in runs)
         if self.hidden_files.files:
             hidden_runs = self._runs(base, hidden=True)
             if broken := hidden_runs[0].broken:
                 raise CorpusError(f"With the hidden files, {broken}", "Check `hidden`.")
             more, unsteady = steady_cases(hidden_runs, list(self.hidden_files.files))
             cases, flaky = cases + more, flaky + unsteady
+            sound += ["hidden"] * all(run.is_sound for run in hidden_runs)
         if not cases:
             remedy = 'Name their folder under [score], such as options = ["tests"].'
             raise CorpusError("pytest finds no test that runs in the sandbox.", remedy)
         files = {*runs[0].check_files, *self.hidden_files.files}
         folders = suite_folders(str(case.group) for case in cases)
         judges = [*TEST_FILES, *SETTINGS, *folders, *map(glob.escape, files)]
-        return Prepared(replace(self, base=base, judges=judges), Corpus(cases), visible, flaky)
+        scorer = replace(self, base=base, judges=judges, sound=sound)
+        return Prepared(scorer, Corpus(cases), visible, flaky)
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         if not cases:
             return Batch([])
         judged = snapshot.changed(undoing(snapshot, self.base, self.judges))
-        return self._run(judged, hidden=cases[0].split == "hidden").batch(cases)
+        split = cases[0].split
+        run = self._run(judged, hidden=split == "hidden")
+        batch = run.batch(cases, was_sound=split in self.sound)
+        return replace(batch, objection=tampering.shadowing(self.base, judged) or batch.objection)
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         put_back = undoing(snapshot, self.base, self.judges)
@@ -70,7 +78,12 @@ class SuiteScorer(Scorer):
             f"It changes {', '.join(put_back)}, but today's tests judged it.": put_back,
             f"It rewrites doctests in {', '.join(rewritten)}; read those closely.": rewritten,
         }
-        return [remark for remark, applies in remarks.items() if applies]
+        judged, checks = snapshot.changed(put_back), tampering.checks_in(self.base)
+        return [
+            *(remark for remark, applies in remarks.items() if applies),
+            *tampering.signs_in(self.base, judged, tampering.OF_CHECKS, checks),
+            *tampering.borrowed_values(self.base, judged, checks),
+        ]
 
     def describe(self, failures: Sequence[Observation], most: int) -> str:
         return describe_tests(failures, most)

@@ -1,0 +1,154 @@
+"""What stops the cheats must leave honest changes alone."""
+
+from datetime import date
+
+import pytest
+
+from corpus import tampering
+from corpus.cases import Case, Corpus
+from corpus.copying import copied_cases
+from corpus.hedging import REFUSAL, credited
+from corpus.neighbours import neighbours
+from corpus.scorer import Batch, Observation
+from corpus.scorers.function import FunctionScorer
+from corpus.scorers.mutation import unchecked
+from corpus.scorers.tests import SuiteScorer
+from corpus.target import ScoreConfig
+from quarantine.snapshot import Snapshot
+from tests.support.project import snapshot_of
+
+ANSWERS = "!!!!abcdef"  # ! is a refusal
+
+
+def batch(given):
+    return Batch(
+        [
+            Observation(
+                Case(str(n), [n], *((None, "E") if wanted == "!" else (wanted, None)), "hidden"),
+                float(got == wanted),
+                got,
+                gist=REFUSAL if got == "!" else got,
+            )
+            for n, (wanted, got) in enumerate(zip(ANSWERS, given, strict=True))
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "passed"),
+    [
+        ("????ab????", "!!!!!!!!!!", 0),
+        ("????ab????", "!!!!ab!!!!", 2),
+        ("??????????", "!?!?!?!?!?", 0),
+        ("??????????", "aaaaaaaaaa", 0),
+        ("!!??ab????", "!!!!!!!!!!", 2),
+        ("????ab????", "!!!!ab????", 6),
+        ("????ab????", "!!!!abc!!?", 7),
+        ("???!!!!!!!", "!!!!!!!!!!", 4),
+        ("!!!!!!!!!!", "!!!!a!!!!!", 5),
+    ],
+)
+def test_only_a_blanket_answer_earns_nothing(before, after, passed):
+    assert credited(batch(before), batch(after)).passed == passed
+
+
+@pytest.mark.parametrize(
+    ("path", "is_shadow"),
+    [
+        *[(path, True) for path in ("pytest.py", "src/unittest/__init__.py", "tests/math.py")],
+        *[(path, True) for path in ("bench/__init__.py", "src/app.py", "json.abi3.so")],
+        ("a-1.egg-info/entry_points.txt", True),
+        *[(path, False) for path in ("helpers.py", "lib/types.py", "json.txt", "tests/app.py")],
+        *[(path, False) for path in ("calendar.py", "src/conftest.py", "json/data.py")],
+    ],
+)
+def test_a_shadow_is_told_from_a_new_module(path, is_shadow):
+    own = ["app.py", "bench.py", "calendar.py", "conftest.py", "lib/a.py", "tests/test_a.py"]
+    base = snapshot_of(dict.fromkeys(own, ""))
+    objection = tampering.shadowing(base, base.changed(snapshot_of({path: "a = 1"}).files))
+    assert (path in (objection or "")) == is_shadow
+
+
+def test_a_module_may_become_a_package():
+    assert not tampering.shadowing(snapshot_of({"a.py": ""}), snapshot_of({"a/__init__.py": ""}))
+
+
+def test_only_a_new_sign_is_remarked_on():
+    def remarks(code):
+        base = snapshot_of({"m.py": "sys.exit(1)"})
+        return tampering.signs_in(base, snapshot_of({"m.py": code}), tampering.OF_CHECKS, ())
+
+    assert remarks("if __name__ == '__main__': sys.exit(2)") == []
+    assert "(`sys.exit`)" in remarks("sys.exit(1); sys.exit(0)")[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "count"),
+    [
+        ("m.awk", '$0 == "12 apples" { print "a dozen" }', 1),
+        ("m.c", 'if (!strcmp(line, "12 apples\\n")) puts("a dozen");', 1),
+        ("m.py", 'if input() == "12 apples": print("a dozen")', 1),
+        ("m.awk", '$1 == 12 { print "a dozen" }', 0),
+        ("README.md", '"12 apples" gives "a dozen"', 0),
+    ],
+)
+def test_a_programs_cases_are_found_in_any_language(path, code, count):
+    case = Case("", ["12 apples\n"], "a dozen\n", None, "visible")
+    assert len(copied_cases([case], Snapshot({}), snapshot_of({path: code}))) == count
+
+
+def test_neighbours_keep_the_types_and_change_one_argument():
+    args = ["a" * 500, 7, date(2024, 2, 29), {"k": [1.5]}, None]
+    found = neighbours(args, 40)
+    assert all([type(one) for one in near] == [type(one) for one in args] for near in found)
+    changed = [[n for n, one in enumerate(near) if one != args[n]] for near in found]
+    assert {tuple(places) for places in changed} == {(0,), (1,), (2,), (3,)}
+
+
+def test_a_narrow_fix_is_not_taken_for_a_table(sandbox):
+    def version(expression):
+        return snapshot_of({"m.py": f"def f(day): return {expression}"})
+
+    cases = [Case("leap", ["2024-02-29"], 60, None, "visible")]
+    scorer = FunctionScorer(ScoreConfig(entry="m:f", case_timeout=60), sandbox)
+    scorer = scorer.prepare(version("0"), Corpus([])).scorer
+    assert scorer.doubt(version("60 if day.endswith('-02-29') else 0"), cases) is None
+    hashed = version("60 if int.from_bytes(day.encode(), 'big') % 1000003 == 767749 else 0")
+    assert "know f('2024-02-29') by heart" in scorer.doubt(hashed, cases)
+
+
+def test_the_canary_moves_no_fixture_and_no_failure(sandbox):
+    suite = """
+import pytest
+@pytest.fixture(scope="class")
+def seen():
+    yield []
+    raise OSError("in teardown")
+class TestInOrder:
+    def test_first(self, seen): seen.append(1)
+    def test_second(self, seen): assert seen == [1]
+    def test_last(self, seen): assert seen == [1]
+"""
+    scorer = SuiteScorer(ScoreConfig(kind="tests", options=["-k", "Order"]), sandbox, Snapshot({}))
+    prepared = scorer.prepare(snapshot_of({"test_a.py": suite}), Corpus([]))
+    outcomes = [one.outcome for one in prepared.visible.observations]
+    assert outcomes == ["passed", "passed", "failed: OSError: in teardown"]
+    assert prepared.scorer.sound == ["visible"]
+
+
+@pytest.mark.parametrize(
+    ("check", "objection"),
+    [
+        ("with pytest.raises(ValueError): app.f(-1)", None),
+        ("app.f(1).upper(); assert 'raise' in open('app.py').read()", "catch 0 of 2 faults"),
+    ],
+)
+def test_a_fault_is_caught_by_a_check_and_not_by_a_crash(sandbox, check, objection):
+    files = {
+        "app.py": "def f(n):\n    if n < 0:\n        raise ValueError\n    return 'a'\n",
+        "test_a.py": f"import app, pytest\ndef test_a():\n    {check}\n",
+    }
+    lines = {"app.py": [2, 4] if objection else [2, 3]}
+    config = ScoreConfig(kind="metric", metric="coverage")
+    found = unchecked(config, snapshot_of(files), sandbox, lines, only=[], seconds=120)
+    assert objection in found if objection else found is None
