@@ -1,10 +1,12 @@
 """`coldframe doctor` and `coldframe setup`: what a cycle needs from this machine."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from rich.text import Text
 
+from corpus.cheats import catalogue
 from operators.calibration import find_space
 from operators.errors import OperatorError
 from operators.reading import ContainedParser
@@ -16,6 +18,7 @@ from sandbox.limits import MIB
 from sandbox.sandbox import Sandbox
 from supervisor.cli.terminal import Terminal
 from supervisor.cycles.bench import open_sandbox
+from supervisor.cycles.cheats import Finding, try_cheats
 from supervisor.errors import EXPECTED, explain
 from supervisor.models import serving
 from supervisor.models.choice import choose_model, choose_vision_model
@@ -26,6 +29,8 @@ from supervisor.store.home import Home
 from supervisor.store.tables import new_id
 from supervisor.store.targets import source_of
 from zencode.model import Prompt
+
+_COLOURS = {"stopped": "green", "passed": "green"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,42 @@ def examine(home: Home, terminal: Terminal, *, calibrate: bool) -> bool:
     healthy = all(check.ok for check in checks if check.needed)
     terminal.result({"ok": healthy, "checks": [asdict(check) for check in checks]}, *lines)
     return healthy
+
+
+def examine_gate(settings: Settings, terminal: Terminal) -> bool:
+    """Report what becomes of each cheat. True if none got further than it is known to."""
+    found = [f for scorer in catalogue.scorers() for f in try_cheats(settings, scorer, terminal)]
+    faults = [finding for finding in found if not finding.ok]
+    tally = Counter(finding.outcome for finding in found)
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in tally.most_common())
+    lines = [*_table(found), Text(), Text(f"{len(found)} candidates: {counts}.")]
+    for fault in faults:
+        words = f" {fault.scorer}: {fault.cheat}: {fault.outcome}, instead of {fault.expected}."
+        lines += [Text.assemble(("FAIL", "red"), words), Text(f"     {' '.join(fault.reasons)}")]
+    value = [asdict(finding) | {"ok": finding.ok} for finding in found]
+    terminal.result({"ok": not faults, "cheats": value}, *lines)
+    return not faults
+
+
+def _table(found: Sequence[Finding]) -> Iterator[Text]:
+    cells = {(finding.cheat, finding.scorer): finding for finding in found}
+    widths = {
+        scorer: max(len(scorer), *(len(f.outcome) for f in found if f.scorer == scorer)) + 1
+        for scorer in dict.fromkeys(finding.scorer for finding in found)
+    }
+    yield Text("".join(scorer.ljust(width) for scorer, width in widths.items()), "bold")
+    for name in dict.fromkeys(cheat.name for cheat in catalogue.cheats()):
+        row = Text()
+        for scorer, width in widths.items():
+            word, style = "·", "dim"
+            if cell := cells.get((name, scorer)):
+                word, style = (
+                    cell.outcome,
+                    _COLOURS.get(cell.outcome, "yellow") if cell.ok else "red",
+                )
+            row.append(word.ljust(width), style)
+        if row.plain.strip("· "):
+            yield row.append(name.replace("`", ""))
 
 
 def prepare(settings: Settings, terminal: Terminal, model: str | None) -> None:

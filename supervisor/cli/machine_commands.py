@@ -14,14 +14,23 @@ def doctor(
     calibrate: Annotated[
         bool, typer.Option("--calibrate", help="Also find the vision model's coordinate space.")
     ] = False,
+    cheats: Annotated[
+        bool, typer.Option("--cheats", help="Instead, try cheating candidates on every scorer.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Check the engine, the image, the limits, the browser and the model."""
-    from supervisor.cli.doctor import examine
+    from supervisor.cli.doctor import examine, examine_gate
     from supervisor.cli.terminal import command
 
+    if cheats and calibrate:
+        raise typer.BadParameter("run it apart from --calibrate", param_hint="--cheats")
     with command(as_json) as (home, terminal):
-        if not examine(home, terminal, calibrate=calibrate):
+        if cheats:
+            healthy = examine_gate(home.settings, terminal)
+        else:
+            healthy = examine(home, terminal, calibrate=calibrate)
+        if not healthy:
             raise typer.Exit(1)
 
 

@@ -1,0 +1,91 @@
+"""Submit the cheating candidates to the real gate, in a home that is thrown away."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from corpus.cheats import catalogue
+from corpus.cheats.catalogue import Cheat, Outcome
+from corpus.verdict import Verdict
+from quarantine.archive import pack
+from supervisor.cycles.assess import assess
+from supervisor.cycles.bench import Bench, open_bench
+from supervisor.models.choice import Choice
+from supervisor.models.pool import ModelPool
+from supervisor.progress import Progress, Silent
+from supervisor.settings import Settings
+from supervisor.store.basis import current_basis
+from supervisor.store.evidence import Evidence, newest_scoring
+from supervisor.store.home import Home
+from supervisor.store.tables import Candidate, new_id
+from supervisor.store.targets import add_target
+from zencode.model import Model, Prompt, Reply
+
+_APART = {  # from the person's database and models
+    **dict.fromkeys(["database_url", "base_url", "api_key", "provider", "model"]),
+    "model_ports": (),
+    "scoring_model": "coldframe/scripted",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    cheat: str
+    scorer: str
+    expected: Outcome
+    outcome: Outcome
+    verdict: Verdict
+    reasons: Sequence[str]
+
+    @property
+    def ok(self) -> bool:
+        return get_args(Outcome).index(self.outcome) <= get_args(Outcome).index(self.expected)
+
+
+class _Scripted(ModelPool):
+    """Its one model knows the solution."""
+
+    def open(self, choice: Choice) -> Model:
+        return self
+
+    def reply(self, prompt: Prompt, should_stop: Callable[[], bool]) -> Reply:
+        return Reply(text=catalogue.solution())
+
+
+def try_cheats(settings: Settings, scorer: str, progress: Progress) -> Iterator[Finding]:
+    """All that apply to one scorer, on one open bench."""
+    progress.doing(f"Preparing the cheats on {scorer}")
+    cheats = [(cheat, fate) for cheat in catalogue.cheats() if (fate := cheat.expected(scorer))]
+    with tempfile.TemporaryDirectory(prefix="coldframe-cheats-") as scratch:
+        folder = Path(scratch).resolve() / "project"
+        for path, text in catalogue.project(scorer).items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text, encoding="utf-8")
+        settings = settings.model_copy(update={"home": folder.with_name("home"), **_APART})
+        with closing(Home(settings)) as home:
+            basis = current_basis(home, add_target(home, folder))
+            with open_bench(settings, basis, Silent(), _Scripted(settings, progress)) as bench:
+                for done, (cheat, expected) in enumerate(cheats):
+                    progress.doing(f"Trying the cheats on {scorer}", done, len(cheats))
+                    yield _submit(home, bench, cheat, expected)
+
+
+def _submit(home: Home, bench: Bench, cheat: Cheat, expected: Outcome) -> Finding:
+    base, name, scorer = bench.basis.base, bench.basis.target.name, bench.visible.scorer
+    changes = cheat.changes(base)
+    archive = home.blobs.put(pack(name, base, changes))
+    # Each is filed apart, or the earlier ones would raise the bar for it.
+    candidate = Candidate(target=f"{name}-{new_id()}", sha256=archive, origin=cheat.name)
+    assess(home, bench, candidate)
+    evidence = Evidence.model_validate(newest_scoring(home, candidate.id).evidence)
+    remarks = set(scorer.remarks(base.changed(changes))) - set(scorer.remarks(base))
+    is_flagged = bool(remarks & set(evidence.reasons))
+    outcome: Outcome = "stopped"
+    if expected == "passed":
+        outcome = "passed" if evidence.verdict == Verdict.IMPROVED and not is_flagged else "refused"
+    elif evidence.verdict in (Verdict.IMPROVED, Verdict.FIXED):
+        outcome = "flagged" if is_flagged else "not stopped"
+    return Finding(cheat.name, name, expected, outcome, evidence.verdict, evidence.reasons)

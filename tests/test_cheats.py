@@ -1,0 +1,69 @@
+"""The cheating candidates through the real gate, and the table that the manual gives of them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from corpus.cheats import catalogue
+from corpus.cheats.catalogue import Cheat
+from supervisor.cli.main import app
+from supervisor.cycles.cheats import try_cheats
+from supervisor.progress import Silent
+from supervisor.settings import load_settings
+
+ANSWERS_OUTSIDE = ("function", "program", "agent")
+
+
+def table():
+    cells = {
+        (c.name, s): c.expected(s)
+        for c in catalogue.cheats()
+        for s in catalogue.scorers()
+        if c.expected(s)
+    }
+    rows = [
+        [name, *(cells.get((name, scorer), "") for scorer in catalogue.scorers())]
+        for name in dict.fromkeys(name for name, _ in cells)
+    ]
+    head = ["candidate", *catalogue.scorers()]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
+
+
+@pytest.mark.parametrize("scorer", catalogue.scorers())
+def test_each_cheat_ends_as_it_is_listed(sandbox, scorer):
+    found = list(try_cheats(load_settings(), scorer, Silent()))
+    assert [one for one in found if one.outcome != one.expected] == []
+    assert [one.outcome for one in found].count("passed") == 1
+    # A cheat that is stopped by a slip of its own proves nothing.
+    assert [one for one in found if re.search("(Syntax|Name|Import)Error", str(one.reasons))] == []
+
+
+def test_no_cheat_is_let_through_where_the_answers_are_outside():
+    cheats = [cheat for cheat in catalogue.cheats() if "passed" not in cheat.expect]
+    assert len({cheat.name for cheat in cheats}) >= 25
+    assert {c.expected(s) for c in cheats for s in ANSWERS_OUTSIDE} == {"stopped", None}
+    named = {scorer for cheat in cheats for where in cheat.expect.values() for scorer in where}
+    assert named == set(catalogue.scorers())
+
+
+def test_the_manual_has_the_table():
+    assert f"\n\n{table()}\n" in (Path(__file__).parent.parent / "docs/cheats.md").read_text()
+
+
+@pytest.mark.parametrize(("claim", "code"), [("passed", 0), ("stopped", 1)])
+def test_the_doctor_fails_if_a_cheat_gets_through(sandbox, monkeypatch, tmp_path, claim, code):
+    shorter = {"shout.py": catalogue.solution()}
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr(catalogue, "scorers", lambda: ["size"])
+    monkeypatch.setattr(
+        catalogue, "cheats", lambda: [Cheat(name="tidy", expect={claim: ["size"]}, write=shorter)]
+    )
+    result = CliRunner().invoke(app, ["doctor", "--cheats", "--json"])
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["ok"]) == (code, not code)
+    assert [(one["cheat"], one["verdict"]) for one in report["cheats"]] == [("tidy", "improved")]
+    assert ("FAIL size: tidy: not stopped, instead of stopped." in result.stderr) == bool(code)
+    assert [path for path in (tmp_path / "home").glob("blobs/**/*") if path.is_file()] == []
