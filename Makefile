@@ -1,5 +1,6 @@
 # make cycle [TARGET=name] [MODEL=name] [ARGS="--replay"]
 TARGET ?= median
+BENCH ?= speed
 BIN := .venv/bin
 
 .PHONY: cycle run test lint bench setup
@@ -18,9 +19,10 @@ test:
 	@$(MAKE) --no-print-directory lint
 	$(BIN)/pytest $(ARGS)
 
-bench: setup
-	$(BIN)/pip install -q --no-deps miniwob==1.1.0
-	$(BIN)/python -m tests.benchmarks.miniwob $(ARGS)
+# make bench [BENCH=speed|search|luck|miniwob] [ARGS=...]
+bench:
+	@sh setup.sh bench
+	$(BIN)/python -m tests.benchmarks.$(BENCH) $(ARGS)
 
 lint:
 	$(BIN)/ruff check .

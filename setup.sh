@@ -1,10 +1,11 @@
 #!/bin/sh
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
 # `setup.sh test` adds what the tests need: their tools, a second engine, PostgreSQL, two small
-# models and the CLIs of the host agents.
+# models and the CLIs of the host agents. `setup.sh bench` has the peers in place of those CLIs.
 set -eu
 cd "$(dirname "$0")"
 purpose=${1:-use}
+[ "$purpose" != bench ] || purpose=test
 python=${PYTHON:-python3}
 PATH=$PATH:/usr/sbin:/sbin
 
@@ -103,6 +104,19 @@ install_host_agents() {
     echo "$wanted" >"$tools/ready"
 }
 
+install_peers() {
+    wanted=$({ pwd; cat tests/benchmarks/peers.txt; } | cksum)
+    [ "$(cat .venv/peers/ready 2>/dev/null)" != "$wanted" ] || return 0
+    echo "Installing the benchmarks' peers into .venv/peers" >&2
+    "$python" -m venv .venv/peers
+    .venv/peers/bin/pip install -q -r tests/benchmarks/peers.txt
+    .venv/bin/pip install -q --no-deps miniwob==1.1.0
+    echo "$wanted" >.venv/peers/ready
+}
+
 if has apt-get; then install_packages; fi
 install_environment
-if [ "$purpose" = test ]; then install_host_agents; fi
+case ${1:-} in
+test) install_host_agents ;;
+bench) install_peers ;;
+esac

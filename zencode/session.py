@@ -17,7 +17,7 @@ from zencode.model import Model, Prompt, Reply
 from zencode.protocol import ASK, LONGEST_LINE, AskMessage, AskModel, AskRead, AskRun, AskWrite
 from zencode.workspace import Refused, Workspace
 
-Style = Literal["tools", "fence"]
+Style = Literal["tools", "fence", "rewrite"]
 
 _COMMAND_SECONDS = 60
 _REQUESTS_PER_STEP = 50
@@ -101,7 +101,8 @@ class Session:
         self._transcript.record("message", text)
         self._answer(
             text=text,
-            style=style,
+            style="tools" if style == "tools" else "fence",  # an edited agent may know only these
+            rewrite=style == "rewrite",
             files=list(self._workspace.snapshot.files),
             editable=list(self._workspace.editable),
             only_file=self._workspace.only_file,

@@ -3,11 +3,13 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from corpus.scorer import Batch
 from corpus.verdict import Shift
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.bench import VisibleBench
+from supervisor.cycles.blend import blends
 from zencode.model import Reply
 from zencode.session import Crew, Ending, Session, Style, Transcript
 
@@ -16,8 +18,9 @@ CUT_OFF = "the model's reply was cut off"
 NO_CHANGE = "no change"
 
 # Capable models gain most from two repairs. Small ones do better with a fresh sample.
-_REPAIRS = {"tools": 2, "fence": 0}
-_FAILURES_SHOWN = {"tools": 10, "fence": 3}
+_REPAIRS = {"tools": 2, "fence": 0, "rewrite": 0}
+_FAILURES_SHOWN = {"tools": 10, "fence": 1}
+_BLENDS_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Brief:
     crew: Crew
     style: Style
     seed: int
-    rivals: Sequence[Snapshot] = ()  # earlier attempts that its result may be merged with
+    rivals: Sequence[Snapshot] = ()  # earlier attempts that its result may be blended with
 
 
 def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcome:
@@ -66,8 +69,40 @@ def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcom
                 break
             message = f"Not there yet. {report(work.snapshot, bench, style, chance)}"
     nothing = Work(start, bench.observe(start), _why_unchanged(ending, session.replies))
-    best = max(tries, key=lambda work: (not work.flaw, work.batch.merit), default=nothing)
-    return Outcome(best, session.tokens)
+    best = max(tries, key=_rank, default=nothing)
+    return Outcome(_blended(best, brief.rivals, bench, transcript), session.tokens)
+
+
+def _rank(work: Work) -> tuple[bool, float]:
+    return not work.flaw, work.batch.merit
+
+
+def _blended(
+    work: Work, rivals: Sequence[Snapshot], bench: VisibleBench, transcript: Transcript
+) -> Work:
+    """A blend with an earlier attempt that passes other cases, if one beats both; else `work`."""
+    if work.flaw or not work.passing:
+        return work
+    others = (measure(rival, bench) for rival in rivals)
+    pairs = (
+        sorted((other, work), key=_rank, reverse=True)
+        for other in others
+        if work.passing & ~other.passing and other.passing & ~work.passing
+    )
+    found = (
+        (blend, host)
+        for host, donor in pairs
+        for blend in blends(bench.base, host.snapshot, donor.snapshot)
+    )
+    for blend, host in islice(found, _BLENDS_TRIED):
+        if (
+            bench.observe(blend).merit > host.batch.merit
+            and not (new := measure(blend, bench)).flaw
+        ):
+            words = f"Blended with an earlier attempt, it passes {new.batch.passed} cases"
+            transcript.record("blend", f"{words} instead of {work.batch.passed}.")
+            return new
+    return work
 
 
 def measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
@@ -89,6 +124,9 @@ def report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: random
         return f"This must keep passing: the guard {failure}"
     if failures := chance.sample(batch.failures, len(batch.failures)):
         failures.sort(key=lambda failure: not failure.case.pinned)
+        if style == "rewrite":  # the code that got it wrong is not shown
+            case = failures[0].case
+            return f"- {bench.scorer.question(case)} should {bench.scorer.answer(case)}"
         return bench.scorer.describe(failures, _FAILURES_SHOWN[style])
     return batch.reading.advice if batch.reading else "Every visible case passes."
 

@@ -137,6 +137,7 @@ class Cycle:
         number = search.next_number(done, [assignment.number for assignment in hands.busy])
         AttemptTranscript(self.home, run.id, number).clear()
         start = search.next_start(run, done, self._loan.origin if self._loan else None, number)
+        style = self._style(start, done, hands.is_tiny)
         most = self._loan.tokens if self._loan else run.max_tokens
         tokens = settings.attempt_tokens
         if most is not None:
@@ -144,9 +145,9 @@ class Cycle:
         seconds = min(settings.attempt_seconds, deadline - time.monotonic())
         return Assignment(
             number=number,
-            start=start,
+            start=run.base if style == "rewrite" else start,
             rivals=search.rivals(run, done),
-            style=self._style(start, done, hands.is_tiny),
+            style=style,
             seed=run.seed * 1000 + number,
             agent=run.agent or blobs.put_snapshot(source_of(self.home, "zencode")),
             budget=Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
@@ -238,6 +239,9 @@ class Cycle:
         if self.run.replay:
             return load_recording(self.run.target).styles[len(done)]
         if self._visible.workspace(self.home.blobs.get_snapshot(start)).only_file:
+            is_plain = self.run.via == "direct" and not self.run.gauge
+            if wanted == "auto" and is_tiny and is_plain and target.score.kind == "function":
+                return search.repair_or_rewrite(self.run, done)
             return search.next_style(done, tiny_model=is_tiny) if wanted == "auto" else wanted
         if wanted == "fence":
             raise SupervisorError(

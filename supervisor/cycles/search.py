@@ -10,6 +10,7 @@ from supervisor.store.tables import Attempt, Run
 from zencode.session import Ending, Style
 
 _HOPELESS_AFTER = 3
+_RIVALS = 3
 _REMEDIES = {
     EMPTY: "Check that the server has a chat model loaded, or choose another model.",
     CUT_OFF: "Raise COLDFRAME_REPLY_TOKENS; a model that thinks first needs more.",
@@ -53,13 +54,36 @@ def next_start(
 
 
 def rivals(run: Run, attempts: Sequence[Attempt]) -> list[str]:
-    return []
+    """The best attempts that, between them, pass the most different cases."""
+    covered, found = 0, []
+    for attempt in sorted(attempts, key=run.merit, reverse=True):
+        passing = int(attempt.passing or "0", 16)
+        if not (run.gauge or attempt.flaw) and passing & ~covered:
+            covered |= passing
+            found.append(attempt.snapshot)
+    return found[:_RIVALS]
 
 
 def next_style(attempts: Sequence[Attempt], *, tiny_model: bool) -> Style:
     """Offer tools until two attempts with them changed nothing, and none changed anything."""
     offered = [a.snapshot != a.parent for a in attempts if a.style == "tools"]
     return "fence" if tiny_model or (len(offered) >= 2 and not any(offered)) else "tools"
+
+
+def repair_or_rewrite(run: Run, attempts: Sequence[Attempt]) -> Style:
+    """A tiny model tends to copy the code that it is shown, and may do better without it.
+
+    Take the style that has found more for its tokens. A find beats the base, and does so on a
+    set of cases that no attempt has passed before. Each style starts with one to its credit.
+    """
+    seen, finds, tokens = set(), Counter[str](), Counter[str]()
+    for attempt in attempts:
+        is_gain = not attempt.flaw and run.merit(attempt) > run.merit(None)
+        finds[attempt.style] += is_gain and attempt.passing not in seen
+        tokens[attempt.style] += attempt.tokens
+        seen.add(attempt.passing)
+    styles: tuple[Style, ...] = ("rewrite", "fence")
+    return min(styles, key=lambda style: tokens[style] / (1 + finds[style]))
 
 
 def seconds_left(run: Run, attempts: Sequence[Attempt]) -> float:

@@ -18,16 +18,16 @@ SYSTEM = """You are ZenCode, a careful programmer. Work with these tools:
 If you cannot call tools directly, write <tool_call>{"name": ..., "arguments": {...}}</tool_call>.
 Solve the task in general: you are judged on cases that you cannot see.
 When you are done, say in one sentence what you changed, and call no tool."""
-FENCE = "```{language}\n{code}```\n\n{text}\n\nRewrite the code in one code fence."
-SAMPLE = [  # one solved example keeps a small model short and to the point
-    FENCE.format(
-        text="Count the words in a text.\n\nFailing cases:\n"
-        "- count_words('red fox') should return 2, but returned 1",
-        language="python",
-        code='def count_words(text):\n    return text.count(" ")\n',
-    ),
-    "```python\ndef count_words(text):\n    words = text.split()\n    return len(words)\n```",
-]
+FENCE = "```{language}\n{code}```\n{text}\nFix the code."
+REWRITE = "Write the Python function {head}. {text}"
+# One solved example keeps a small model short and to the point.
+SAMPLES = {
+    FENCE: "Count the words in a text.\n\nFailing cases:\n"
+    "- count_words('red fox') should return 2, but returned 1",
+    REWRITE: "Count the words in a text.",
+}
+WRONG = 'def count_words(text):\n    return text.count(" ")\n'
+SOLVED = "```python\ndef count_words(text):\n    words = text.split()\n    return len(words)\n```"
 DROPPED = "[dropped to save room]"
 ROOM = {"prompt": 96_000}  # characters; it shrinks when the model's server refuses a prompt
 
@@ -215,18 +215,23 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
 def work_with_fence(order: dict[str, Any]) -> None:
     """For a model that cannot call tools: one question, and one answer that is the new code.
 
-    Of a long file it gets only the definition that the message names most often.
+    Of a long file it gets only the definition that the message names most often. To rewrite that
+    function it gets only its signature.
     """
     path = order["only_file"]
     whole = ask("read", path=path)["text"]
     parts = re.findall(r"(?m)^((?:def|class) (\w+).*\n(?:\n*[ \t)].*\n)*)", whole)
     named = max(parts, key=lambda p: len(re.findall(rf"\b{p[1]}\b", order["text"])), default=None)
-    part = named[0] if named and len(whole) > longest_read() else None
+    head = re.match(r"(?s)def (.*?):\n", named[0]) if named and order.get("rewrite") else None
+    part = named[0] if named and (head or len(whole) > longest_read()) else None
     code = (part or whole).rstrip("\n") + "\n"
-    language = "python" if path.endswith(".py") else ""
-    texts = [*SAMPLE, FENCE.format(text=order["text"], language=language, code=code)]
-    roles = ["user", "assistant", "user"]
-    messages = [{"role": role, "content": texts[index]} for index, role in enumerate(roles)]
+    form, language = REWRITE if head else FENCE, "python" if path.endswith(".py") else ""
+    sample = form.format(
+        text=SAMPLES[form], language="python", code=WRONG, head="count_words(text)"
+    )
+    question = form.format(text=order["text"], language=language, code=code, head=head and head[1])
+    turns = [("system", "You write code."), ("user", sample), ("assistant", SOLVED)]
+    messages = [{"role": role, "content": text} for role, text in [*turns, ("user", question)]]
     if new := code_in(ask("model", messages=messages)["text"], code, False):
         write_file(path, whole.replace(part, new, 1) if part else new)
 

@@ -1,0 +1,64 @@
+"""Cycles that are killed at random moments. KILLS=200 runs it at length."""
+
+import os
+import random
+import subprocess
+import time
+
+import pytest
+from sqlmodel import select
+
+from sandbox.container import RUN_LABEL
+from supervisor.cycles.plan import attempts_of, candidate_of
+from supervisor.store.events import events_of
+from supervisor.store.tables import Run, Scoring
+from tests.support.machine import until
+from tests.support.model_server import fence
+from tests.support.project import HALF, RIGHT, WORSE, contents
+
+KILLS = int(os.environ.get("KILLS", 10))
+
+
+@pytest.mark.timeout(600 + 60 * KILLS)
+def test_random_kills_lose_no_candidate_and_leave_no_container(
+    cli, model, project, home, sandbox, monkeypatch
+):
+    monkeypatch.setenv("COLDFRAME_STYLE", "fence")
+    model.script = [lambda request: fence((WORSE, HALF, RIGHT)[request["seed"] // 1000 % 1000 - 1])]
+    before, chance = contents(project), random.Random(KILLS)
+
+    def start():
+        """The cycle, once it is at work: until then there is nothing to lose."""
+        process = cli.start("cycle", project)
+        assert "ycle" in process.stderr.readline()
+        return process
+
+    process, began = start(), time.monotonic()
+    process.communicate()
+    whole, kills = time.monotonic() - began, 0
+    while kills < KILLS:
+        process = start()
+        try:
+            process.wait(chance.uniform(0, whole))
+            assert process.returncode == 0, process.stderr.read()
+        except subprocess.TimeoutExpired:
+            process.kill()
+            kills += 1
+        process.communicate()
+    cli.run("cycle", project)
+
+    runs = home.all(select(Run))
+    for run in runs:
+        assert (run.status, candidate_of(home, run.id).verdict) == ("finished", "improved")
+        assert [attempt.passed for attempt in attempts_of(home, run.id)] == [0, 8, 12]
+        for number in (1, 2, 3):
+            assert [event.kind for event in events_of(home, run.id, number)].count("reply") == 1
+    assert len(home.all(select(Scoring))) == len(runs)
+    assert contents(project) == before
+    cli.run("verify")
+
+    def strays():
+        found = sandbox.engine.api.containers(all=True, filters={"label": RUN_LABEL})
+        return [one for one in found if one["Labels"][RUN_LABEL] in {run.id for run in runs}]
+
+    until(lambda: not strays(), 10)
