@@ -67,7 +67,6 @@ def test_no_page_reads_more_rows_when_there_are_more_candidates(home, propose, t
         (path, statement[statement.find("FROM") :]): (measured[0][path][statement], count)
         for path in paths
         for statement, count in measured[1][path].items()
-        if "FROM decision JOIN candidate" not in statement  # `newest_apply` sorts the applied
         # A count walks an index, at a few instructions a row.
         if count > 2 * measured[0][path][statement] + (6 * MANY if "count(" in statement else 500)
     }

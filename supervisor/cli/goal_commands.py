@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 import typer
 
 from supervisor.cli.flags import Download, Json, ModelName
-from supervisor.cli.start import begin_imports
 
 app = typer.Typer()
 goal_app = typer.Typer(help="Say what should become true, and steer it.", no_args_is_help=True)
@@ -51,7 +50,6 @@ def run(
 @app.command()
 def status(as_json: Json = False) -> None:
     """Show where each goal stands, and what waits for you."""
-    begin_imports()
     from supervisor.cli.goal_views import show_status
     from supervisor.cli.terminal import command
 

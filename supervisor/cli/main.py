@@ -7,6 +7,7 @@ import typer
 
 from supervisor.cli import goal_commands, home_commands, machine_commands
 from supervisor.cli.flags import Download, Json, ModelName
+from supervisor.cli.start import begin_imports
 from supervisor.durations import seconds_in
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
+app.callback()(begin_imports)  # `terminal.command` ends them
 app.add_typer(target_app, name="target")
 app.add_typer(goal_commands.app)
 app.add_typer(machine_commands.app)

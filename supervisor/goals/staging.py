@@ -1,6 +1,6 @@
 """A goal's best snapshot so far: it becomes one candidate, whose fate the goal then follows."""
 
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from quarantine.archive import pack
 from quarantine.errors import QuarantineError
@@ -130,12 +130,13 @@ def put_away(home: Home, goal: Goal, progress: Progress) -> None:
 
 def newest_decision(home: Home, goal: Goal) -> int:
     """On any target in the goal's folder; for a goal with no target, on any at all."""
-    query = select(func.max(Decision.id)).join(Candidate)
+    query = select(Decision.id).order_by(col(Decision.id).desc())
     if goal.target:
         folder = home.get(Registration, goal.target).folder
         neighbours = select(Registration.name).where(Registration.folder == folder)
-        query = query.where(col(Candidate.target).in_(neighbours))
-    return home.all(query)[0] or 0
+        target = select(Candidate.target).where(Candidate.id == Decision.candidate)
+        query = query.where(target.scalar_subquery().in_(neighbours))
+    return home.first(query) or 0
 
 
 def _staged(home: Home, goal: Goal) -> tuple[Basis, Snapshot]:

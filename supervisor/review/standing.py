@@ -26,8 +26,11 @@ def decisions_on(home: Home, candidate_id: str) -> list[Decision]:
 
 def newest_apply(home: Home, target: str) -> Decision | None:
     """The one Apply on `target` that can be undone now."""
-    standing = Candidate.target == target, Candidate.state == "applied", Decision.action == "apply"
-    query = select(Decision).join(Candidate).where(*standing)
+    # A join would sort all that was ever applied; this stops at the first that fits.
+    own = select(Candidate.state).where(
+        Candidate.id == Decision.candidate, Candidate.target == target
+    )
+    query = select(Decision).where(Decision.action == "apply", own.scalar_subquery() == "applied")
     return home.first(query.order_by(col(Decision.id).desc()))
 
 

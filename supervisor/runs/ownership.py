@@ -40,10 +40,3 @@ def cut_short(home: Home, target: str, wishes: Wishes) -> Run | None:
         if same and not run.goal and status in ("paused", "interrupted"):
             return run
     return None
-
-
-def recent_cycles(home: Home, *conditions: bool, most: int = 8) -> list[tuple[Run, str]]:
-    """The unfinished ones first, each with its status."""
-    order = col(Run.status).not_in(["running", "paused"]), col(Run.created).desc()
-    runs = home.all(select(Run).where(*conditions).order_by(*order).limit(most))
-    return [(run, status_of(home, run)) for run in runs]

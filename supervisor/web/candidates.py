@@ -22,7 +22,7 @@ from supervisor.store.events import events_of
 from supervisor.store.evidence import Evidence, newest_scoring, times_consulted
 from supervisor.store.goal_tables import Task
 from supervisor.store.tables import Candidate, Registration
-from supervisor.web.context import TheChores, TheHome
+from supervisor.web.context import TheChores, TheEngine, TheHome
 from supervisor.web.listing import Change, Reading, read
 from supervisor.web.rendering import download, page
 
@@ -33,7 +33,7 @@ Runs = Annotated[int | None, Form(ge=2, le=MOST_RUNS)]
 
 
 @router.get("")
-def show(candidate_id: str, home: TheHome) -> Response:
+def show(candidate_id: str, home: TheHome, engine: TheEngine) -> Response:
     candidate, scoring = home.get(Candidate, candidate_id), newest_scoring(home, candidate_id)
     registration = home.get(Registration, candidate.target)
     evidence = Evidence.model_validate(scoring.evidence)
@@ -48,11 +48,11 @@ def show(candidate_id: str, home: TheHome) -> Response:
                 basis = current_basis(home, registration)
                 if must_merge := not archive.fits(basis.base):
                     carry_over(archive.changes, base, basis.base)  # to name a conflict now
-                elif not (moved := moved_since(scoring, basis, home.settings)):
+                elif not (moved := moved_since(scoring, basis, engine.settings)):
                     committer = Committer.of(Path(registration.folder), list(archive.changes))
     except EXPECTED as error:
         obstacle = explain(error)
-    newest = newest_apply(home, candidate.target)
+    newest = newest_apply(home, candidate.target) if candidate.state == "applied" else None
     last_task = home.first(select(Task).where(Task.id == candidate.id))
     return page(
         "candidate.html",

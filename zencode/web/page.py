@@ -33,6 +33,7 @@ _HEADERS = {
 def serving_page(desk: Desk, title: str) -> Iterator[str]:
     """Yields the page's URL."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else a reply waits 40 ms
         host, secret = f"{HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(16)
         app = _create_app(desk, title, host, secret)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
