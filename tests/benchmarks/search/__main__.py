@@ -70,7 +70,10 @@ def run_once(home, meter, key, problem):
             order |= {"seed": key["seed"], "model": key["model"]}
             script = Path(__file__).with_name("peers.py")
             call([PEERS, script, key["tool"], json.dumps(order)], folder, METER=url)
-            after = bench.score(account.snapshot((folder / "pick.py").read_text())).hidden.passed
+            score = bench.score(account.snapshot((folder / "pick.py").read_text()))
+            after = score.hidden.passed
+            if score.visible.failures and account.tokens < account.budget:
+                account.faults.append(RuntimeError(f"{key} ended early, as it does after Ctrl-C."))
         if account.faults:
             raise account.faults[0]
     counts = {"before": before.passed, "after": before.passed if after is None else after}
