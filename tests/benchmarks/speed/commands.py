@@ -4,7 +4,8 @@ Both sides run the same `bash -c` on the same engine and image, over a project o
 Ours is `Workspace.run` with spares on, so it includes sending the files in and reading the changes
 back; llm-sandbox's container has the files already, and reads nothing back. The sides take turns
 in blocks. At one command a second the figure is the median wait for a command, and the spare's
-start and removal fall between commands. Back to back it is the mean, which includes them.
+start and removal fall between commands. Back to back it is the mean of 15, of which only the first
+three find a spare.
 """
 
 import json

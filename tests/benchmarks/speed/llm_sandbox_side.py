@@ -14,6 +14,8 @@ if __name__ == "__main__":
     client.images.get(image)  # fails, where llm-sandbox would pull
     settings = {
         "command": ["sleep", "600"],
+        # So that a later sweep takes it, should the benchmark be killed.
+        "labels": {"coldframe.run": "llm-sandbox", "coldframe.expires": f"{time.time() + 600:.0f}"},
         "network_mode": "none",
         "stop_signal": "SIGKILL",
         "ulimits": [
