@@ -6,9 +6,11 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import httpx2
 import pytest
+from docker.errors import NotFound
 
 from quarantine.archive import pack
 from quarantine.snapshot import File, take_snapshot
@@ -54,14 +56,17 @@ def test_2_a_container_holds_no_secret_and_has_no_network(cli, model, project, s
     process = cli.start("cycle", project, COLDFRAME_API_KEY=KEY)
     assert model.hanging.wait(120)
     run = re.search(r"Cycle (\w+)", process.stderr.readline())[1]
-    (agent,) = (sandbox.engine.api.inspect_container(c) for c in containers(sandbox.engine, run))
+    found = []
+    for container in containers(sandbox.engine, run):
+        with suppress(NotFound):  # a used one, removed just now
+            found.append(sandbox.engine.api.inspect_container(container))
     process.terminate()
     said = "".join(process.communicate())
 
-    assert (agent["HostConfig"]["NetworkMode"], agent["Mounts"]) == ("none", [])
+    assert {(one["HostConfig"]["NetworkMode"], *one["Mounts"]) for one in found} == {("none",)}
     assert "Connection refused" in model.heard
     assert model.headers[-1]["Authorization"] == f"Bearer {KEY}"
-    assert KEY not in str(agent) + model.heard + said + str(contents(tmp_path / "home"))
+    assert KEY not in str(found) + model.heard + said + str(contents(tmp_path / "home"))
 
 
 @pytest.mark.parametrize("command", ["cycle", "score", "submit"])

@@ -93,7 +93,8 @@ class MetricScorer(Scorer):
         if config.metric == "size":
             return sum(len(f.data) for p, f in snapshot.files.items() if matches(p, self.editable))
         seconds = config.batch_timeout if config.build else config.case_timeout
-        job = Job(["sh", "-c", _SCRIPT, config.build, config.command], snapshot.files, seconds)
+        argv = ["sh", "-c", _SCRIPT, config.build, config.command]
+        job = Job(argv, snapshot.files, seconds, timed=True)
         with self.sandbox.start(job) as process:
             process.read_line(1)
             began = time.perf_counter()

@@ -50,11 +50,15 @@ def open_sandbox(
         )
         sandbox = Sandbox(engine, image, limits, label or new_id(), progress.should_stop)
         sandbox.sweep()
-        sandbox.verify()
         if recipe.adds_anything:
+            sandbox.verify()
             progress.doing("Preparing the target's image")
             image = add_packages(sandbox, recipe.packages, recipe.tools, progress.say)
-        with replace(sandbox, image=image).with_spares() as warm:
+        # Only a run has pauses to start containers in. Any other work would just pay for them.
+        spares = replace(sandbox, image=image).with_spares(3 if label else 0, 2 if label else 0)
+        with spares as warm:
+            if not recipe.adds_anything:
+                warm.verify()
             yield warm
 
 

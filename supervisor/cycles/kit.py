@@ -19,6 +19,7 @@ from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
 from supervisor.store.basis import Basis
+from supervisor.store.tables import new_id
 
 _NOTHING = {"$": "nothing"}
 
@@ -51,7 +52,7 @@ class Kit(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base6
         self, base: Snapshot, settings: Settings, progress: Progress, models: ModelPool
     ) -> Iterator[VisibleBench]:
         basis = Basis(self.config, b"{}", base, packages=self.packages)
-        with open_sandbox(settings, progress, basis=basis) as sandbox:
+        with open_sandbox(settings, progress, new_id(), basis) as sandbox:
             scorer = scorer_for(basis, sandbox, settings, progress, models)
             own = scorer.prepare(base, Corpus([]))
             measured = None if self.visible else own.visible

@@ -86,7 +86,7 @@ def parse():
     flags.add_argument("--tools", nargs="+", choices=list(TOOLS), default=list(TOOLS))
     flags.add_argument("--half", choices=["tuning", "held-out"], help="default: both")
     flags.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
-    flags.add_argument("--budget", type=int, default=8000, help="tokens for each run")
+    flags.add_argument("--budget", type=int, default=5000, help="tokens for each run")
     flags.add_argument("--jobs", type=int, default=1, help="runs at a time")
     flags.add_argument("--again", action="store_true", help="forget these runs' results first")
     flags.add_argument("--results", type=Path, default=RESULTS / "search.jsonl")
