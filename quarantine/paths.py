@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
+MAX_PATH = 1000
 _PRIVATE = (
     # history
     *(".git", ".hg", ".svn", ".jj"),
@@ -37,7 +38,7 @@ def _is_private_name(name: str) -> bool:
     return any(fnmatchcase(name.lower(), pattern) for pattern in _PRIVATE)
 
 
-def path_fault(path: str) -> str | None:
+def path_fault(path: str, longest: int = MAX_PATH) -> str | None:
     """Why `path` is not a plain relative path, or None if it is one."""
     names = path.split("/")
     if path.startswith("/") or re.match(r"[A-Za-z]:", path):
@@ -48,7 +49,7 @@ def path_fault(path: str) -> str | None:
         return "has an empty part"
     if "\\" in path or any(unicodedata.category(c) in ("Cc", "Cf", "Cs") for c in path):
         return "has a backslash or an invisible character"
-    if len(path) > 1000 or any(len(name.encode()) > 255 for name in names):
+    if len(path) > longest or any(len(name.encode()) > 255 for name in names):
         return "is too long"
     return None
 
