@@ -1,7 +1,8 @@
 """Write a change to a source folder, wholly or not at all, and take it back.
 
 The caller holds the target's lock. Both operations are context managers: the body records
-that the write happened, and if the body fails the write is rolled back.
+that the write happened, and if the body fails the write is rolled back. A body that cannot tell
+whether it recorded the write raises InDoubt, which leaves the write to recovery.
 """
 
 import os
@@ -12,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from quarantine.archive import Archive
-from quarantine.errors import Conflict, QuarantineError
+from quarantine.errors import Conflict, InDoubt, QuarantineError
 from quarantine.folder import parent_of
-from quarantine.journal import Entry, Journal, Plan, remove_empty_folders
+from quarantine.journal import Entry, Journal, Plan
 from quarantine.snapshot import sha256
 
 
@@ -53,27 +54,38 @@ def undoing(applied: Journal, root: Path, journal: Journal) -> Iterator[None]:
         mode = entry.mode_before or 0o644
         executable = None if entry.mode_before == entry.mode_after else bool(mode & stat.S_IXUSR)
         edits.append(_Edit(entry.path, entry.after, data, mode, executable))
-    with _writing(edits, root, journal):
+    with _writing(edits, root, journal, plan.folders_made):
         yield
-    remove_empty_folders(plan.model_copy(update={"root": root}))
 
 
 @contextmanager
-def _writing(edits: Sequence[_Edit], root: Path, journal: Journal) -> Iterator[None]:
-    with _disk_faults(root):
-        plan = _plan(edits, root, journal)
-        journal.begin(plan)
+def _writing(
+    edits: Sequence[_Edit], root: Path, journal: Journal, emptied: Sequence[str] = ()
+) -> Iterator[None]:
+    try:
+        with _disk_faults(root):
+            plan = _plan(edits, root, journal)
+            plan.folders_emptied = list(emptied)
+            journal.begin(plan)
+    except BaseException:
+        with suppress(OSError):
+            journal.drop()
+        raise
     try:
         with _disk_faults(root):
             _stage(edits, plan, journal)
             _swap(plan, journal)
         yield
+    except InDoubt:
+        raise
     except BaseException:
-        with _disk_faults(root):
+        try:
             journal.settle(keep=False)
+        except OSError as error:
+            raise InDoubt(f"Writing to {root} failed: {error.strerror}.") from error
         raise
     # The write is recorded. If tidying up fails, the next recovery finishes it.
-    with suppress(OSError):
+    with suppress(Exception):
         journal.settle(keep=True)
 
 
@@ -102,7 +114,7 @@ def _plan(edits: Sequence[_Edit], root: Path, journal: Journal) -> Plan:
         raise Conflict(conflicts)
     parents = {str(parent) for edit in edits for parent in PurePosixPath(edit.path).parents}
     missing = sorted(parent for parent in parents if not os.path.lexists(root / parent))
-    return Plan(root=root, entries=entries, folders_made=missing)
+    return Plan(root=root, entries=entries, folders_made=missing, subject=journal.subject)
 
 
 def _mode(mode: int, executable: bool | None) -> int:

@@ -1,7 +1,9 @@
 """Snapshots, archives and other content on disk, each under its SHA-256."""
 
+import fcntl
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,11 +19,29 @@ class Blobs:
         return self.folder / digest[:2] / digest
 
     def put(self, data: bytes) -> str:
+        """Content that is there already counts as new again, which keeps `remove_if_older` off."""
         digest = sha256(data)
         path = self.path(digest)
-        if not path.exists() or path.read_bytes() != data:
-            write_durably(path, data)
+        with suppress(FileNotFoundError, PermissionError), path.open("rb") as stream:
+            fcntl.flock(stream, fcntl.LOCK_SH)
+            os.utime(path)
+            if stream.read() == data:
+                return digest
+        write_durably(path, data)
         return digest
+
+    def remove_if_older(self, digest: str, moment: float) -> bool:
+        """Remove it unless it was put after `moment`, even by a process that is doing so now."""
+        path = self.path(digest)
+        with suppress(FileNotFoundError), path.open("r+b") as stream:
+            fcntl.flock(stream, fcntl.LOCK_EX)
+            if path.stat().st_mtime < moment:
+                path.unlink()
+                return True
+        return False
+
+    def digests(self) -> list[str]:
+        return sorted(path.name for path in self.folder.glob(f"??/{'[0-9a-f]' * 64}"))
 
     def get(self, digest: str) -> bytes:
         """Raises QuarantineError unless the content still has that hash."""

@@ -2,7 +2,8 @@
 
 QuarantineError
 ├── Rejected    an archive failed its checks
-└── Conflict    a file is not what a change expects to find
+├── Conflict    a file is not what a change expects to find
+└── InDoubt     a write was cut short, and only recovery can settle it
 """
 
 from collections.abc import Sequence
@@ -27,3 +28,11 @@ class Conflict(QuarantineError):
             "Your edit is untouched. Put the file back as it was, or run a new cycle from it.",
         )
         self.paths = tuple(paths)
+
+
+class InDoubt(QuarantineError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause} The change is neither finished nor taken back yet.",
+            "Mend that, then try again. Whatever next reads the target settles it first.",
+        )

@@ -13,6 +13,7 @@ from quarantine.snapshot import sha256
 
 NOT_A_FILE = "not a regular file"
 _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO)
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,12 @@ class Folder:
         try:
             os.link(old, new, src_dir_fd=here, dst_dir_fd=here, follow_symlinks=False)
         except FileExistsError:
-            return False
+            one, other = self.info(old), self.info(new)
+            if not (one and other and os.path.samestat(one, other)):  # or a crash came between
+                return False
         except OSError as error:
-            if error.errno not in _NO_HARD_LINKS:
+            # A full disk may refuse a second name, and still let the old file move back.
+            if error.errno not in (*_NO_HARD_LINKS, errno.ENOSPC, errno.EDQUOT):
                 raise
             if self.info(new):
                 return False

@@ -2,21 +2,21 @@
 
 A write is in doubt while its `pending` mark exists. Whether it counts is decided by the
 caller's own record: `recover` keeps a write that was recorded and rolls back any other.
-The journal outlives the write, because Undo is made from it.
+The journal of a write that counts is kept, because Undo is made from it; so is one with a conflict.
 """
 
 import os
+import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from quarantine.blobs import Blobs, sync_folder, write_durably
 from quarantine.errors import Conflict, QuarantineError
-from quarantine.folder import Folder, parent_of
+from quarantine.folder import DISK_FAULTS, Folder, parent_of
 
 
 class Entry(BaseModel):
@@ -32,11 +32,19 @@ class Plan(BaseModel):
     root: Path
     entries: list[Entry]
     folders_made: list[str]
+    folders_emptied: list[str] = []  # by an Undo, of those that its Apply made
+    subject: str = ""  # the caller's name for what is written
+
+
+Witness = Callable[["Journal", list[str]], None]
+"""Told of the paths that a person edited meanwhile, before the write stops being in doubt."""
 
 
 @dataclass(frozen=True)
 class Journal:
     folder: Path
+    subject: str = ""
+    witness: Witness | None = None
 
     @property
     def backup(self) -> Blobs:
@@ -44,20 +52,31 @@ class Journal:
 
     @property
     def plan(self) -> Plan:
-        return Plan.model_validate_json((self.folder / "plan.json").read_bytes())
+        path = self.folder / "plan.json"
+        try:
+            return Plan.model_validate_json(path.read_bytes())
+        except (FileNotFoundError, ValidationError) as error:
+            raise QuarantineError(
+                f"The journal {path} is missing or damaged, or a newer Coldframe wrote it.",
+                f"Restore it from a backup. The earlier files are in {self.backup.folder}.",
+            ) from error
 
     def spare_names(self, index: int) -> tuple[str, str]:
         """Where, beside the file, its new content waits and its old content steps aside."""
-        stem = f".coldframe-{self.folder.name}-{index}"
-        return f"{stem}.new", f"{stem}.old"
+        return self._spare(index, "new"), self._spare(index, "old")
 
     def begin(self, plan: Plan) -> None:
-        write_durably(self.folder / "plan.json", plan.model_dump_json(indent=1).encode())
+        """The plan comes last and goes first: a journal without one has touched nothing."""
         write_durably(self.folder / "pending", b"")
+        write_durably(self.folder / "plan.json", plan.model_dump_json(indent=1).encode())
+
+    def drop(self) -> None:
+        (self.folder / "plan.json").unlink(missing_ok=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def settle(self, *, keep: bool) -> list[str]:
-        """Finish or roll back; safe to repeat. Returns the paths left as a person edited them."""
-        plan, conflicts = self.plan, []
+        """Finish or roll back; safe to repeat. Returns the paths that hold a person's edit."""
+        plan, conflicts, faults = self.plan, [], []
         if not plan.root.is_dir():
             raise QuarantineError(
                 f"An Apply or Undo in {plan.root} was interrupted, and that folder is gone.",
@@ -65,56 +84,82 @@ class Journal:
             )
         for index, entry in enumerate(plan.entries):
             try:
-                with parent_of(plan.root, entry.path) as (folder, name):
-                    new, old = self.spare_names(index)
-                    if not keep and not _roll_back(folder, name, old, entry):
-                        conflicts.append(entry.path)
-                    self._discard(folder, old, entry)
-                    folder.remove(new)
-                    folder.sync()
-            except FileNotFoundError:
-                continue  # the write never got as far as making this folder
+                conflicts += self._settle_file(plan.root, index, entry, keep)
+            except FileNotFoundError:  # its folder was never made, or a person took it away
+                conflicts += [entry.path] if entry.before and not keep else []
             except Conflict:
                 conflicts.append(entry.path)
-        if not keep:
-            remove_empty_folders(plan)
-        (self.folder / "pending").unlink(missing_ok=True)
-        sync_folder(self.folder)
+            except OSError as fault:  # the other files can still be put right
+                faults.append(fault)
+        remove_empty_folders(plan, keep=keep)
+        if faults:
+            raise faults[0]
+        if conflicts and self.witness:
+            self.witness(self, conflicts)
+        if keep or conflicts:
+            (self.folder / "pending").unlink(missing_ok=True)
+            sync_folder(self.folder)
+        else:
+            self.drop()
         return conflicts
 
-    def _discard(self, folder: Folder, old: str, entry: Entry) -> None:
-        # An editor that had the file open may have written to it after it stepped aside.
-        if folder.digest(old) not in (None, entry.before):
-            name = entry.path.rpartition("/")[2]
-            folder.rename_if_free(old, f"{name}.your-edit-{self.folder.name}")
-        else:
-            folder.remove(old)
+    def _settle_file(self, root: Path, index: int, entry: Entry, keep: bool) -> list[str]:
+        (new, old), out, conflicts = self.spare_names(index), self._spare(index, "out"), []
+        with parent_of(root, entry.path) as (folder, name):
+            folder.remove(new)
+            if not keep and not _roll_back(folder, name, old, out, entry):
+                conflicts.append(entry.path)
+            # An editor that had the file open may have written to it after it stepped aside.
+            saved = f"{name.encode()[:200].decode(errors='ignore')}.your-edit-{self.folder.name}"
+            for spare, ours, own in ((old, entry.before, saved), (out, entry.after, f"{saved}-2")):
+                if folder.digest(spare) in (None, ours):
+                    folder.remove(spare)
+                else:
+                    folder.rename_if_free(spare, own)
+                if folder.info(own):
+                    conflicts.append(entry.path.removesuffix(name) + own)
+            folder.sync()
+        return conflicts
+
+    def _spare(self, index: int, ending: str) -> str:
+        return f".coldframe-{self.folder.name}-{index}.{ending}"
 
 
-def recover(journals: Path, recorded: Callable[[str], bool]) -> dict[str, list[str]]:
+def recover(
+    journals: Path, recorded: Callable[[str], bool], witness: Witness | None = None
+) -> dict[str, list[str]]:
     """Settle each write in doubt. Returns the rolled-back ones, with their conflicts."""
     rolled_back = {}
-    for mark in sorted(journals.glob("*/pending")):
-        name = mark.parent.name
-        keep = recorded(name)
-        conflicts = Journal(mark.parent).settle(keep=keep)
-        if not keep:
-            rolled_back[name] = conflicts
+    for folder in sorted(journals.glob("*/")):
+        journal, names = Journal(folder, witness=witness), os.listdir(folder)
+        if "plan.json" not in names:
+            if not recorded(folder.name):
+                journal.drop()
+        elif "pending" in names:
+            keep = recorded(folder.name)
+            conflicts = journal.settle(keep=keep)
+            if not keep:
+                rolled_back[folder.name] = conflicts
     return rolled_back
 
 
-def remove_empty_folders(plan: Plan) -> None:
-    for path in sorted(plan.folders_made, reverse=True):
-        with suppress(OSError, Conflict), parent_of(plan.root, path) as (folder, name):
-            os.rmdir(name, dir_fd=folder.descriptor)
+def remove_empty_folders(plan: Plan, *, keep: bool = False) -> None:
+    for path in sorted(plan.folders_emptied if keep else plan.folders_made, reverse=True):
+        try:
+            with parent_of(plan.root, path) as (folder, name):
+                os.rmdir(name, dir_fd=folder.descriptor)
+        except (OSError, Conflict) as error:
+            if isinstance(error, OSError) and error.errno in DISK_FAULTS:
+                raise
 
 
-def _roll_back(folder: Folder, name: str, old: str, entry: Entry) -> bool:
-    found, displaced = folder.digest(name), folder.info(old) is not None
-    if not displaced and entry.before is not None:
-        return found == entry.before  # not reached yet, or rolled back already
-    if found is not None and found == entry.after:
-        folder.remove(name)
-    elif found is not None:
-        return found == entry.before
-    return not displaced or folder.rename_if_free(old, name)
+def _roll_back(folder: Folder, name: str, old: str, out: str, entry: Entry) -> bool:
+    """Whether the file is as before. As on the way in, it is checked after it has stepped aside."""
+    displaced = folder.info(old) is not None
+    if (displaced or not entry.before) and entry.after and folder.digest(name) == entry.after:
+        folder.rename(name, out)
+    if folder.digest(out) not in (None, entry.after):
+        folder.rename_if_free(out, name)
+    if displaced:
+        folder.rename_if_free(old, name)
+    return folder.digest(name) == entry.before

@@ -1,7 +1,6 @@
 """Promise 6, on the files themselves: Apply is all-or-nothing and can be undone."""
 
 import errno
-import itertools
 import os
 import shutil
 
@@ -12,8 +11,9 @@ from quarantine.archive import pack, unpack
 from quarantine.errors import Conflict, QuarantineError
 from quarantine.folder import Folder
 from quarantine.journal import Journal, recover
-from quarantine.snapshot import File, take_snapshot
-from tests.support.project import contents
+from quarantine.snapshot import File, sha256, take_snapshot
+from tests.support.faults import kill, sabotaged
+from tests.support.project import contents, write_files
 
 CHANGES = {
     "a.py": File(b"new a"),
@@ -21,7 +21,6 @@ CHANGES = {
     "lib/deep/new.py": File(b"new"),
     "z": File(b"z", True),
 }
-STEPS = ("fsync", "rename", "replace", "link", "unlink", "mkdir", "rmdir")
 
 
 class Source:
@@ -62,30 +61,6 @@ def source(tmp_path):
     return Source(tmp_path / "scratch")
 
 
-def sabotaged(action, step, how):
-    """Run `action` in a child that is killed, or finds the disk full, at its nth file operation."""
-    if pid := os.fork():
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) != 0
-    counter = itertools.count()
-
-    def counting(real):
-        def call(*arguments, **options):
-            if next(counter) == step:
-                if how == "kill":
-                    os._exit(9)
-                raise OSError(errno.ENOSPC, "No space left on device")
-            return real(*arguments, **options)
-
-        return call
-
-    try:
-        for name in STEPS:
-            setattr(os, name, counting(getattr(os, name)))
-        action()
-    finally:
-        os._exit(int(next(counter) > step))
-
-
 def test_apply_keeps_modes_and_undo_restores_everything(source):
     before = contents(source.root)
     source.apply()
@@ -96,28 +71,6 @@ def test_apply_keeps_modes_and_undo_restores_everything(source):
     }
     source.undo()
     assert contents(source.root) == before
-
-
-@pytest.mark.parametrize("how", ["kill", "full disk"])
-@pytest.mark.parametrize("action", ["apply", "undo"])
-def test_a_fault_at_any_step_leaves_the_source_as_the_record_says(source, tmp_path, action, how):
-    old = source.files()
-    source.apply()
-    new = source.files()
-    before, after = (old, new) if action == "apply" else (new, old)
-    outcomes = set()
-    for step in itertools.count():
-        trial = Source(tmp_path / "trial")
-        if action == "undo":
-            trial.apply()
-        if not sabotaged(getattr(trial, action), step, how):
-            break
-        # Recovery is cut short too, at a step that varies, before it is let finish.
-        sabotaged(lambda: recover(trial.journals, trial.recorded), step % 9, "kill")  # noqa: B023
-        assert not any(recover(trial.journals, trial.recorded).values())
-        outcomes.add(trial.recorded(action))
-        assert trial.files() == (after if trial.recorded(action) else before), f"step {step}"
-    assert outcomes == {True, False}
 
 
 def test_a_failure_to_record_rolls_back(source):
@@ -148,7 +101,7 @@ def test_nor_is_an_edit_that_lands_in_the_middle_of_apply(source, monkeypatch, p
     before, rename = source.files(), Folder.rename
 
     def edit_then_rename(folder, old, new):
-        if old == "a.py":
+        if old == "a.py" and new.endswith(".old"):
             (source.root / path).write_text("mine")
         rename(folder, old, new)
 
@@ -165,7 +118,7 @@ def crash_before_recording(source):
         with applying(source.archive, source.root, Journal(source.journals / "apply")):
             os._exit(9)
 
-    sabotaged(crash, -1, "kill")
+    assert sabotaged(crash, -1, kill).killed
 
 
 def test_an_edit_after_a_crash_stays_and_is_named(source):
@@ -221,3 +174,22 @@ def test_recovery_waits_for_a_folder_that_is_away(source, tmp_path):
     (tmp_path / "away").rename(source.root)
     recover(source.journals, source.recorded)
     assert source.files() == before
+
+
+def test_a_folder_moved_after_a_crash_is_named_and_its_backup_kept(source):
+    source.apply()
+    sabotaged(source.undo, "os.link", kill)
+    (source.root / "lib").rename(source.root / "library")
+    assert recover(source.journals, source.recorded) == {"undo": ["lib/deep/new.py"]}
+    assert Journal(source.journals / "undo").backup.get(sha256(b"new")) == b"new"
+
+
+def test_a_late_edit_to_a_file_with_the_longest_name_is_kept(tmp_path):
+    path = write_files(tmp_path / "src", {"é" * 127: "old"}) / ("é" * 127)
+    archive = unpack(pack("t", take_snapshot(path.parent), {path.name: File(b"new")}))
+    with (
+        path.open("ab", buffering=0) as editor,
+        applying(archive, path.parent, Journal(tmp_path / "j")),
+    ):
+        editor.write(b", mine")
+    assert sorted(p.read_bytes() for p in path.parent.iterdir()) == [b"new", b"old, mine"]

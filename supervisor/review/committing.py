@@ -72,7 +72,7 @@ class Committer:
     def _write(self, home: Home, cause: Decision, action: str, message: str) -> None:
         try:
             _log(home, cause, action, commit(self.checkout, self.paths, message))
-        except GitError as error:
+        except (GitError, OSError) as error:
             _log(home, cause, f"no {action}", str(error))
 
 

@@ -1,22 +1,29 @@
 """Apply, Reject and Undo. Only the dashboard may import this module."""
 
+from functools import partial
 from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
 
 from corpus.verdict import Verdict
 from quarantine.apply import applying, undoing
 from quarantine.archive import check, unpack
+from quarantine.errors import InDoubt
 from quarantine.journal import Journal
 from supervisor.errors import SupervisorError
 from supervisor.review.committing import Committer
 from supervisor.review.standing import decisions_on, moved_since, newest_apply
 from supervisor.store.basis import registered_basis, source_lock
+from supervisor.store.events import storable
 from supervisor.store.evidence import Evidence, newest_scoring
 from supervisor.store.home import Home
+from supervisor.store.log import database_faults, decision_of, log_conflict
 from supervisor.store.tables import Candidate, Decision, Registration, new_id
 
 _LOOK_AGAIN = "Reload the candidate's page and look again."
 
 
+@database_faults()
 def apply(
     home: Home,
     candidate_id: str,
@@ -56,14 +63,15 @@ def apply(
             remedy = "Apply it without a commit."
             raise SupervisorError(f"Nothing was applied. It cannot be committed: {why}.", remedy)
 
-        journal = Journal(home.journals(registration.name) / new_id())
+        journal = _new_journal(home, candidate)
         with applying(archive, folder, journal):
             applied = _record(home, candidate, "apply", "applied", reason, journal)
         if committer:
             committer.commit(home, applied, Evidence.model_validate(scoring.evidence))
 
 
-def undo(home: Home, candidate_id: str) -> None:
+@database_faults()
+def undo(home: Home, candidate_id: str, reason: str = "") -> None:
     registration = home.get(Registration, home.get(Candidate, candidate_id).target)
     journals = home.journals(registration.name)
     with source_lock(home, registration.name):
@@ -76,15 +84,17 @@ def undo(home: Home, candidate_id: str) -> None:
                 "Undo that one first.",
             )
         folder, applied = Path(registration.folder), Journal(journals / str(newest.journal))
-        last, paths = decisions_on(home, candidate_id)[-1], [e.path for e in applied.plan.entries]
+        last = [one for one in decisions_on(home, candidate_id) if one.action != "conflict"][-1]
+        paths = [entry.path for entry in applied.plan.entries]
         committer = Committer.of(folder, paths) if last.action == "commit" else None
-        journal = Journal(journals / new_id())
+        journal = _new_journal(home, candidate)
         with undoing(applied, folder, journal):
-            undone = _record(home, candidate, "undo", "undone", "", journal)
+            undone = _record(home, candidate, "undo", "undone", reason, journal)
         if committer:
             committer.revert(home, undone, last.reason)
 
 
+@database_faults()
 def reject(home: Home, candidate_id: str, reason: str = "") -> None:
     with source_lock(home, home.get(Candidate, candidate_id).target):
         candidate = _in_state(home, candidate_id, "waiting", "undone")
@@ -100,6 +110,11 @@ def _in_state(home: Home, candidate_id: str, *states: str) -> Candidate:
     return candidate
 
 
+def _new_journal(home: Home, candidate: Candidate) -> Journal:
+    folder = home.journals(candidate.target) / new_id()
+    return Journal(folder, candidate.id, partial(log_conflict, home))
+
+
 def _record(
     home: Home, candidate: Candidate, action: str, state: str, reason: str, journal: Journal | None
 ) -> Decision:
@@ -108,8 +123,17 @@ def _record(
         candidate=candidate.id,
         scoring=newest_scoring(home, candidate.id).id,
         action=action,
-        reason=reason.strip(),
+        reason=storable(reason.strip()),
         journal=journal.folder.name if journal else None,
     )
-    home.save(candidate, decision)
+    try:
+        home.save(candidate, decision)
+    except DBAPIError as error:  # it may have been committed, and only the answer lost
+        try:
+            written = journal and decision_of(home, journal.folder.name)
+        except DBAPIError:
+            raise InDoubt(f"The database failed: {error.orig}.") from error
+        if not written:
+            raise
+        return written
     return decision

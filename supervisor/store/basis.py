@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -24,7 +24,9 @@ from quarantine.snapshot import File, Snapshot, sha256, take_snapshot
 from sandbox.packages import Packages
 from supervisor.errors import SupervisorError
 from supervisor.store.home import Home
-from supervisor.store.tables import Decision, Registration, Reveal, Run, Scoring
+from supervisor.store.log import database_faults, decision_of, log_conflict
+from supervisor.store.sharing import note_database
+from supervisor.store.tables import Registration, Reveal, Run, Scoring
 
 
 class Columns(TypedDict):
@@ -110,23 +112,39 @@ class Basis:
 @contextmanager
 def source_lock(home: Home, target: str) -> Iterator[None]:
     """Keep other writers off the source, after settling any write that a crash left half done."""
-
-    def recorded(journal: str) -> bool:
-        return home.first(select(Decision).where(Decision.journal == journal)) is not None
-
-    with home.lock(f"target-{target}"):
-        for journal, conflicts in recover(home.journals(target), recorded).items():
-            if conflicts:
-                raise SupervisorError(
-                    f"An interrupted Apply or Undo on {target} was rolled back, except for "
-                    f"{', '.join(conflicts)}, edited since then and left as found.",
-                    f"Check that file, then try again. What it held before is under "
-                    f"{home.journals(target) / journal}.",
-                )
+    with database_faults(), ExitStack() as locks:
+        for name in _sharing_files(home, target):
+            locks.enter_context(home.lock(f"target-{name}"))
+            _recover(home, name)
         yield
 
 
+def _sharing_files(home: Home, target: str) -> list[str]:
+    """It, and the targets in, above or below its folder, in the one order of taking locks."""
+    with home.transaction() as session:
+        folders = dict(session.exec(select(Registration.name, Registration.folder)).all())
+    own = f"{folders.get(target)}/"
+    nested = (n for n, f in folders.items() if own.startswith(f"{f}/") or f.startswith(own))
+    return sorted({target, *nested})
+
+
+def _recover(home: Home, target: str) -> None:
+    def recorded(journal: str) -> bool:
+        return decision_of(home, journal) is not None
+
+    journals = home.journals(target)
+    for journal, conflicts in recover(journals, recorded, partial(log_conflict, home)).items():
+        if conflicts:
+            raise SupervisorError(
+                f"An interrupted Apply or Undo on {target} was rolled back, except for "
+                f"{', '.join(conflicts)}, edited since then and left as found.",
+                f"Check that file, then try again. What it held before is under "
+                f"{journals / journal}.",
+            )
+
+
 def current_basis(home: Home, registration: Registration, cases: Path | None = None) -> Basis:
+    note_database(home)
     with source_lock(home, registration.name):
         return registered_basis(home, registration, cases)
 
