@@ -69,7 +69,7 @@ def test_a_number_in_a_csv_is_observed_on_schedule_reported_and_escalated(
     until(lambda: rows.goal(goal["id"]).status == "complete")
     assert "| revenue | at least 200 | 100 | 250 |" in cli.run("report")[0]
     assert {ask.kind for ask in rows.asks()} == {"text"}
-    assert cli.json("cleanup") == {"archived": [goal["id"]]}
+    assert cli.json("cleanup")["archived"] == [goal["id"]]
     assert cli.json("goal", "list") == {"goals": []}
 
 

@@ -1,5 +1,7 @@
 """The commands that look after the home. Each imports its work lazily."""
 
+from typing import Annotated
+
 import typer
 
 from supervisor.cli.flags import Json
@@ -8,12 +10,44 @@ app = typer.Typer()
 
 
 @app.command()
-def cleanup(as_json: Json = False) -> None:
-    """Archive the goals that are complete."""
+def log(
+    target: Annotated[
+        str | None, typer.Argument(metavar="[TARGET]", help="Default: every target.")
+    ] = None,
+    last: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="Only so many of the newest entries.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show what was applied, rejected, overridden or undone, and why."""
+    from supervisor.cli.home_views import show_log
     from supervisor.cli.terminal import command
-    from supervisor.goals import steering
 
     with command(as_json) as (home, terminal):
-        done = steering.cleanup(home)
-        lines = [f"Archived {goal.id}: {goal.text}" for goal in done] or ["No goal is complete."]
-        terminal.result({"archived": [goal.id for goal in done]}, *lines)
+        show_log(home, terminal, target, last)
+
+
+@app.command()
+def verify(as_json: Json = False) -> None:
+    """Check every stored hash, and name what is damaged."""
+    from supervisor.cli.home_views import show_findings
+    from supervisor.cli.terminal import command
+    from supervisor.review import verifying
+
+    with command(as_json) as (home, terminal):
+        show_findings(terminal, found := verifying.verify(home))
+        if found.damaged:
+            raise typer.Exit(1)
+
+
+@app.command()
+def cleanup(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Archive the goals that are complete, and free the space that nothing needs."""
+    from supervisor.cli.home_views import clean_up
+    from supervisor.cli.terminal import command
+
+    with command(as_json) as (home, terminal):
+        clean_up(home, terminal, dry_run=dry_run)

@@ -1,13 +1,15 @@
 """Which image a target runs on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sandbox.engine import Engine
 from sandbox.image import find_image
-from sandbox.packages import Packages, image_with
+from sandbox.packages import Packages, add_packages, image_with
+from sandbox.sandbox import Sandbox
 from supervisor.settings import Settings
 from supervisor.store.basis import Basis
+from supervisor.store.claims import claim
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,12 @@ class Recipe:
     @property
     def adds_anything(self) -> bool:
         return bool(self.tools or self.packages.requirements or self.packages.project)
+
+    def build(self, sandbox: Sandbox, settings: Settings, say: Callable[[str], None]) -> str:
+        """The id of `sandbox`'s image with the packages, claimed for this home. Raises NoImage."""
+        name = image_with(sandbox.image, self.packages, self.tools)
+        claim(settings, name, made=not find_image(sandbox.engine, name))
+        return add_packages(sandbox, self.packages, self.tools, say)
 
     def differs_from(self, image: str, engine: Engine) -> bool:
         """Whether it would now give another image. False if the engine has none to compare."""
