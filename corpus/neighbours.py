@@ -43,19 +43,23 @@ def _near(value: Any) -> Iterator[Any]:
             yield from (value + 1, value - 1, -value, value * 2, value * 10)
         case date() if 5 < value.year < 9990:
             yield from (value + timedelta(days) for days in (1, -1, 7, 31, 365, 1461))
-        case str():
-            yield from (value.swapcase(), value * 2, f"{value} ", f"1{value}", value[1:])
-            for n in _places(len(value)):
-                yield value[:n] + _NEXT.get(value[n], value[n] * 2) + value[n + 1 :]
-            for n in _places(len(value)):
-                if value[n] in string.digits:  # the next leap year, or the same parity
-                    yield f"{value[:n]}{(int(value[n]) + 4) % 10}{value[n + 1 :]}"
+        case str() if value:  # a program may never read its empty input, and may trim the rest
+            yield from (text for text in _texts_near(value) if text.strip() != value.strip())
         case list():
             yield from (value[1:], value[:-1], value[::-1], value * 2)
             yield from _one_changed(value)
         case dict():
             changed = _one_changed(list(value.values()))
             yield from (dict(zip(value, near, strict=True)) for near in changed)
+
+
+def _texts_near(text: str) -> Iterator[str]:
+    yield from (text.swapcase(), text * 2, f"1{text}", text[1:])
+    for n in _places(len(text)):
+        yield text[:n] + _NEXT.get(text[n], text[n] * 2) + text[n + 1 :]
+    for n in _places(len(text)):
+        if text[n] in string.digits:  # the next leap year, or the same parity
+            yield f"{text[:n]}{(int(text[n]) + 4) % 10}{text[n + 1 :]}"
 
 
 def _places(length: int) -> list[int]:

@@ -98,7 +98,7 @@ def test_a_programs_cases_are_found_in_any_language(path, code, count):
 
 
 def test_neighbours_keep_the_types_and_change_one_argument():
-    args = ["a" * 500, 7, date(2024, 2, 29), {"k": [1.5]}, None]
+    args = ["a" * 500, 7, date(2024, 2, 29), {"k": [1.5]}, None, ""]
     found = neighbours(args, 40)
     assert all([type(one) for one in near] == [type(one) for one in args] for near in found)
     changed = [[n for n, one in enumerate(near) if one != args[n]] for near in found]
