@@ -3,8 +3,9 @@
 The cases are JSON lines for a one-line function. The loop reads the file, calls the function and
 compares. Ours goes from the file's bytes to the scores of both splits, each in its own container,
 as `coldframe score` does; the sandbox is already open, so finding the engine and probing its limits
-are not counted, and starting and removing the two containers are. Times are medians of runs taken
-in turns, with a second's rest before each. Memory is the peak of a whole `coldframe score` process.
+are not counted, and starting the two containers is. A second figure is for a cycle's sandbox, which
+starts them ahead. Times are medians of runs taken in turns, with a second's rest before each.
+Memory is the peak of a whole `coldframe score` process.
 """
 
 import json
@@ -21,6 +22,7 @@ from supervisor.cycles.bench import Bench, open_sandbox
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
 from supervisor.store.basis import Basis
+from supervisor.store.tables import new_id
 from tests.benchmarks.speed.figure import Figure
 from tests.support.cli import COMMAND
 from tests.support.project import CONFIG, RIGHT, snapshot_of, write_files
@@ -64,6 +66,14 @@ def seconds(count, work, *arguments):
     return time.perf_counter() - began
 
 
+def in_turns(project, sandbox):
+    turns = [
+        (seconds(FEW, by_coldframe, project, sandbox), seconds(FEW, by_loop, project))
+        for _ in range(5)
+    ]
+    return [statistics.median(times) for times in zip(*turns, strict=True)]
+
+
 def peak_megabytes(project):
     command = [sys.executable, "-c", PEAK, COMMAND, "score", project, "--json"]
     env = os.environ | {"COLDFRAME_HOME": str(project.parent / "home")}
@@ -76,15 +86,14 @@ def measure() -> list[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         few, many = (make_target(Path(scratch), count) for count in (FEW, MANY))
         with open_sandbox(load_settings(), Silent()) as sandbox:
-            turns = [
-                (seconds(FEW, by_coldframe, few, sandbox), seconds(FEW, by_loop, few))
-                for _ in range(5)
-            ]
+            ours, loop = in_turns(few, sandbox)
             large = statistics.median(seconds(MANY, by_coldframe, many, sandbox) for _ in range(3))
+        with open_sandbox(load_settings(), Silent(), label=new_id()) as sandbox:
+            ahead, beside = in_turns(few, sandbox)
         peak = peak_megabytes(many)
-    ours, loop = map(statistics.median, zip(*turns, strict=True))
     return [
         Figure("scoring 10,000 cases", ours, "s", "a plain loop", loop, "excess", aim=1),
+        Figure("the same within a cycle", ahead, "s", "a plain loop", beside, "excess", aim=1),
         Figure("scoring 100,000 cases", large, "s", "10,000 cases", ours, aim=10),
         Figure("peak memory for 100,000 cases", peak, "MB", judged="value", aim=300),
     ]
