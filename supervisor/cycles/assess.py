@@ -1,6 +1,7 @@
 """Quarantine an archive: check it, score it on both splits, and keep the verdict."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from corpus.cases import Case, Split
 from corpus.copying import copied_cases
@@ -94,9 +95,13 @@ def _weigh(
     copied = copied_cases([new.case for _, new in trial.shift("visible").fixed], base, snapshot)
     judgement = trial.decide(guard_failure, copied)
     hidden, visible = trial.shift("hidden"), trial.shift("visible")
+    fixed = [new.case for _, new in visible.fixed]
+    if judgement.verdict == Verdict.FIXED and (doubt := scorer.doubt(snapshot, fixed)):
+        judgement = replace(judgement, verdict=Verdict.OVERFIT, reasons=[doubt, *judgement.reasons])
+    counting = filter(None, [trial.after.hidden.remark, trial.after.visible.remark])
     evidence = Evidence(
         verdict=judgement.verdict,
-        reasons=[*judgement.reasons, *scorer.remarks(snapshot)],
+        reasons=[*judgement.reasons, *counting, *scorer.remarks(snapshot)],
         base=Counts.of(before, measured.base if measured else None),
         score=(score := Counts.of(trial.after, measured.value if measured else None)),
         snapshot=snapshot.hash,
