@@ -77,7 +77,7 @@ class Tally:
         """
         sign = (self.gain > 0) - (self.gain < 0)
         losses, wins = sorted(map(sum, zip(*self.pairs, strict=True)))
-        bar = allowed if sign > 0 else FIRST_LEVEL
+        bar = self._share(allowed) if sign > 0 else FIRST_LEVEL
         is_sure = sign_test(wins, losses) <= bar and (
             self.independent or flip_test([sign * gain for gain in self.gains]) <= bar
         )
@@ -88,13 +88,17 @@ class Tally:
         if self.gain <= 0:
             return None
         spread = 0 if self.independent else fmean(gain**2 for gain in self.gains)
-        runs = runs_to_show(self.gain, max(spread, self._changed), allowed)
+        runs = runs_to_show(self.gain, max(spread, self._changed), self._share(allowed))
         return max(runs, len(self.pairs) + 1)
 
     def interval(self) -> tuple[float, float]:
         """95% interval for the gain, by the normal approximation."""
         margin = 1.96 * math.sqrt(max(pvariance(self.gains), self._changed) / len(self.pairs))
         return self.gain - margin, self.gain + margin
+
+    def _share(self, allowed: float) -> float:
+        """Unsteady cases have had one chance already: to pass for steady ones."""
+        return allowed if self.independent else allowed / 2
 
     @property
     def _changed(self) -> float:

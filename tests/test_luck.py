@@ -100,11 +100,11 @@ def test_a_pinned_case_is_broken_only_beyond_luck():
 def test_a_close_call_names_its_runs():
     reruns = {"hidden": rerun(["-+", "--"] * 6, ["++", "--", "-+"] * 4)}
     judged = judge(score("|--"), score("|++"), guard_failure=None, copied=[], reruns=reruns)
-    assert (judged.verdict, judged.runs_to_settle) == ("unchanged", 48)
+    assert (judged.verdict, judged.runs_to_settle) == ("unchanged", 56)
     assert judged.reasons[1:] == [
         "Over 12 runs, 1.0 of 2 unseen cases pass, against 0.5 before: "
         "0 fixed, 0 broken, 2 unsteady.",
-        "It is a close call: about 48 runs of each version should settle it.",
+        "It is a close call: about 56 runs of each version should settle it.",
     ]
 
 
@@ -129,7 +129,7 @@ def test_a_candidate_that_sometimes_does_not_load_is_unsteady():
 def test_a_flaky_target_is_noticed_and_a_true_gain_still_shows(
     page, dashboard, home, project, propose, capsys
 ):
-    """Sixty coin tosses beside sixty real fixes: luck changes none of this in a billion runs."""
+    """Sixty coin tosses beside sixty real fixes: luck upsets this once in 250,000 runs."""
     toss = (
         "\nsteady = shout\ndef shout(t): return random.choice([t, '']) if '?' in t else steady(t)\n"
     )
