@@ -38,7 +38,7 @@ def in_state(home, state):
 def test_each_format_has_its_fixture():
     """Add a missing one with `python -m tests.support.kept_homes`."""
     known = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
-    assert known[:4] == VERSIONS
+    assert known == VERSIONS
     for number in get_args(Manifest.model_fields["format"].annotation):
         assert unpack((KEPT / f"archive-{number}.tar.gz").read_bytes()).manifest.format == number
     homes = [json.loads(path.read_text()) for path in KEPT.glob("home-*.json")]

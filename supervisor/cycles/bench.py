@@ -18,7 +18,6 @@ from quarantine.snapshot import Snapshot
 from sandbox.engine import find_engine
 from sandbox.image import prepare_image
 from sandbox.limits import Limits
-from sandbox.packages import add_packages
 from sandbox.sandbox import Sandbox
 from supervisor.cycles.agent_scorer import AgentScorer
 from supervisor.models.choice import choose_model
@@ -53,7 +52,7 @@ def open_sandbox(
         if recipe.adds_anything:
             sandbox.verify()
             progress.doing("Preparing the target's image")
-            image = add_packages(sandbox, recipe.packages, recipe.tools, progress.say)
+            image = recipe.build(sandbox, settings, progress.say)
         # Only a run has pauses to start containers in. Any other work would just pay for them.
         spares = replace(sandbox, image=image).with_spares(3 if label else 0, 2 if label else 0)
         with spares as warm:

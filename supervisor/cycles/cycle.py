@@ -113,7 +113,7 @@ class Cycle:
                 origin=f"ZenCode {self._maker(best)}",
                 replay=run.replay,
             )
-            assess(self.home, bench, candidate)
+            assess(self.home, bench, candidate, progress=self.progress)
         self.home.update_run(run.id, status="finished", doing="", outcome=outcome, remedy=remedy)
 
     def _hand_out(self, hands: Hands, done: list[Attempt], deadline: float) -> bool:

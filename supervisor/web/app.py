@@ -18,6 +18,7 @@ from supervisor.web import (
     cycles,
     goals,
     inbox,
+    log,
     operating,
     overview,
     reports,
@@ -29,7 +30,18 @@ from supervisor.web.rendering import problem
 
 ROUTERS = tuple(
     part.router
-    for part in (overview, inbox, goals, reports, targets, cycles, candidates, operating, chores)
+    for part in (
+        overview,
+        inbox,
+        goals,
+        reports,
+        targets,
+        cycles,
+        candidates,
+        operating,
+        chores,
+        log,
+    )
 )
 
 

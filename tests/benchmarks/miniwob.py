@@ -1,4 +1,4 @@
-"""The operator loop on MiniWoB++ pages, from pixels. Run it with `make bench`.
+"""The operator loop on MiniWoB++ pages, from pixels: `make bench BENCH=miniwob`.
 
 It uses the configured vision model, the shipped parser in its container, and each page's own
 reward. The pages come from the `miniwob` package, which is not part of Coldframe.
