@@ -15,6 +15,8 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # drawing boxes would double the time that --help takes
+    context_settings={"max_content_width": 120},
 )
 target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
 app.callback()(begin_imports)  # `terminal.command` ends them
