@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 
 from corpus.cases import Case, Split
 from corpus.chance import FIRST_LEVEL, agreeing_runs, level
+from corpus.errors import CorpusError
 from corpus.measurement import Measurement
 from corpus.scorer import Batch, Score, Scorer
 from corpus.shift import Marks, Reruns, Shift, marks
@@ -156,7 +157,13 @@ class Trial:
         scorer = self.scorer
         if scorer.noisy and isinstance(scorer, Seeded):
             scorer = scorer.reseeded(run)
-        return marks(scorer.observe(version, self._cases(split)))
+        batch = scorer.observe(version, self._cases(split))
+        if batch.broken and version is self.base:  # as failures, these would flatter the candidate
+            raise CorpusError(
+                f"Today's source ran once, but not again: {batch.broken.rstrip('.')}.",
+                "Try again; `batch_timeout` in coldframe.toml allows more time.",
+            )
+        return marks(batch)
 
     def _first(self, split: Split) -> tuple[Batch, Batch]:
         return getattr(self.before, split), getattr(self.after, split)

@@ -1,5 +1,6 @@
 """Attempts on other machines: a real PostgreSQL, and workers that share nothing else."""
 
+import base64
 import json
 import re
 import signal
@@ -12,13 +13,16 @@ from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
+from dbos import DBOSClient
 from sqlmodel import select
 
 from corpus.cases import Case, Corpus
 from corpus.compare import NOTHING
+from corpus.scorer import Batch
 from corpus.values import Printed, Record
 from supervisor.cycles.kit import Kit
 from supervisor.cycles.plan import attempts_of
+from supervisor.runs.launch import system_database
 from supervisor.settings import load_settings
 from supervisor.store.basis import Basis
 from supervisor.store.events import events_of
@@ -110,7 +114,9 @@ def test_what_a_worker_finishes_while_the_supervisor_is_dead_still_counts(hire, 
     assert (len(made(home)), len(worker.model.requests)) == (1, 1)
 
 
-def test_the_documented_role_can_work_but_not_read_evidence_or_decide(hire, cli, home, postgres):
+def test_the_documented_role_can_work_but_not_read_evidence_or_decide(
+    hire, cli, home, postgres, tmp_path
+):
     manual = (Path(__file__).parent.parent / "docs/workers.md").read_text()
     assert "No candidate" in cli.run("cycle", "median", "--workers", "--for", "1s")[0]
     with home.database.begin() as connection:
@@ -134,7 +140,18 @@ def test_the_documented_role_can_work_but_not_read_evidence_or_decide(hire, cli,
             limited.begin() as as_worker,
         ):
             as_worker.exec_driver_sql(statement)
+    payload = base64.b64encode(b"cos\nmkdir\n(V%b\ntR." % bytes(tmp_path / "ran")).decode()
+    with limited.begin() as as_worker:
+        for table, column in (("workflow_status", "output"), ("operation_outputs", "output")):
+            forged = f"UPDATE dbos.{table} SET serialization = 'py_pickle', {column} = '{payload}'"
+            as_worker.exec_driver_sql(forged)
     limited.dispose()
+    client = DBOSClient(system_database_url=system_database(home))
+    assert client.list_workflow_steps(client.list_workflows(name="cycle")[0].workflow_id)
+    client.destroy()
+    assert not (tmp_path / "ran").exists()
+    on_worker = {"COLDFRAME_HOME": str(tmp_path / "other"), "COLDFRAME_DATABASE_URL": url}
+    assert "Run this on the supervisor" in cli.fails("cleanup", **on_worker)
 
 
 def test_a_workers_fault_pauses_the_cycle_and_is_never_a_score(hire, cli, home, project, model):
@@ -161,6 +178,8 @@ def test_every_kind_of_case_reaches_a_worker_as_it_is():
     cases = [Case("a", values[:1], value, None, "visible", True, "group") for value in values]
     hidden = Case(SECRET, [SECRET], SECRET, None, "hidden")
     basis = Basis(CONFIG.encode(), SECRET.encode(), snapshot_of({}))
-    sent = Kit.of(SimpleNamespace(basis=basis, corpus=Corpus([*cases, hidden]))).model_dump_json()
+    visible = SimpleNamespace(observe=lambda base: Batch([]))
+    bench = SimpleNamespace(basis=basis, corpus=Corpus([*cases, hidden]), visible=visible)
+    sent = Kit.of(bench).model_dump_json()
     assert repr(Kit.model_validate_json(sent).visible) == repr(cases)
     assert SECRET not in sent

@@ -35,7 +35,7 @@ def run(
     yes: Download = False,
     as_json: Json = False,
 ) -> None:
-    """Pursue goals until they are met, stall, run out of budget or must wait."""
+    """Pursue goals until they are met, stall or must wait."""
     from supervisor.cli.goal_run import preview, run_goals
     from supervisor.cli.terminal import command
     from supervisor.goals.loop import Manner

@@ -19,7 +19,7 @@ def log(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Show what was applied, rejected, overridden or undone, and why."""
+    """Show what was applied, rejected or undone, and why."""
     from supervisor.cli.home_views import show_log
     from supervisor.cli.terminal import command
 
@@ -45,7 +45,7 @@ def cleanup(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Archive the goals that are complete, and free the space that nothing needs."""
+    """Archive complete goals, and free unneeded space."""
     from supervisor.cli.home_views import clean_up
     from supervisor.cli.terminal import command
 

@@ -15,6 +15,7 @@ from supervisor.store.goal_tables import Status
 from supervisor.store.home import Home
 from supervisor.store.log import entries
 from supervisor.store.targets import list_targets
+from supervisor.store.worker_tables import needs_supervisor
 
 _MOST_AFFECTED = 5
 
@@ -55,6 +56,7 @@ def clean_up(home: Home, terminal: Terminal, *, dry_run: bool) -> None:
     from supervisor.goals import records, steering  # slow to import, and only this needs them
     from supervisor.runs.cleanup import free_space
 
+    needs_supervisor(home)
     if dry_run:
         tops = records.children_of(home, None, archived=False)
         done = [goal for goal in tops if goal.status == Status.COMPLETE]

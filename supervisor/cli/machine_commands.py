@@ -19,7 +19,7 @@ def doctor(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Check the engine, the image, the limits, the browser and the model."""
+    """Check the engine, image, limits, browser and model."""
     from supervisor.cli.doctor import examine, examine_gate
     from supervisor.cli.terminal import command
 
@@ -36,7 +36,7 @@ def doctor(
 
 @app.command()
 def setup(model: ModelName = None) -> None:
-    """Prepare the image, and with --model a model to serve, ahead of the first cycle."""
+    """Prepare the image, and with --model a model to serve."""
     from supervisor.cli.doctor import prepare
     from supervisor.cli.terminal import command
 

@@ -57,7 +57,7 @@ def init(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Look at a project, write its coldframe.toml, and score it as it is today."""
+    """Write a project's coldframe.toml, and score it as it is."""
     from corpus.proposal import Hints
     from supervisor.cli import targets
     from supervisor.cli.terminal import command
@@ -102,7 +102,7 @@ def cycle(
     yes: Download = False,
     as_json: Json = False,
 ) -> None:
-    """Try to improve a target, and leave the best attempt in quarantine."""
+    """Try to improve a target, and quarantine the best attempt."""
     from supervisor.cli.cycle import run_cycle
     from supervisor.cli.terminal import command
     from supervisor.cycles.plan import Wishes
@@ -127,7 +127,7 @@ def serve(
 
 @app.command()
 def worker(model: ModelName = None, yes: Download = False) -> None:
-    """Make attempts for cycles that run elsewhere, with this machine's engine and model."""
+    """Make attempts for cycles that run on another machine."""
     from supervisor.cli.terminal import command
     from supervisor.runs.worker import work
 
@@ -175,7 +175,7 @@ def export(
     candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="A candidate's id.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .patch, .tar.gz or .xlsx.")],
 ) -> None:
-    """Save a candidate as a patch or an archive, or its changed cases as a workbook."""
+    """Save a candidate as a patch, an archive or a workbook."""
     from supervisor.cli.terminal import command
     from supervisor.review.exports import export as as_bytes
     from supervisor.store.tables import Candidate
@@ -192,7 +192,7 @@ def target_add(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with a coldframe.toml.")],
     as_json: Json = False,
 ) -> None:
-    """Check a folder's coldframe.toml and cases, register it, and install its dependencies."""
+    """Check and register a folder, and install its dependencies."""
     from supervisor.cli import targets
     from supervisor.cli.terminal import command
 
@@ -202,7 +202,7 @@ def target_add(
 
 @target_app.command("rebuild")
 def target_rebuild(target: TargetName, as_json: Json = False) -> None:
-    """Make the target's image anew, from the dependencies that the project declares now."""
+    """Make the target's image anew, from today's dependencies."""
     from supervisor.cli import targets
     from supervisor.cli.terminal import command
 

@@ -1,6 +1,6 @@
 """A sandbox and a basis, put together to score snapshots."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
@@ -75,9 +75,9 @@ def open_bench(
 class VisibleBench:
     """All that the search may know. It runs none of the hidden cases."""
 
-    def __init__(self, basis: Basis, prepared: Prepared, withheld: Sequence[str] = ()) -> None:
+    def __init__(self, basis: Basis, prepared: Prepared) -> None:
         self.target, self.base, self.scorer = basis.target, basis.base, prepared.scorer
-        self._withheld = withheld or basis.rules.withheld
+        self._rules = basis.rules
         self._cases = prepared.corpus.visible
         self._batches = {self.base.hash: prepared.visible} if prepared.visible else {}
         self._guards: dict[str, str | None] = {}
@@ -87,7 +87,7 @@ class VisibleBench:
         return self.scorer.sandbox
 
     def workspace(self, start: Snapshot) -> Workspace:
-        return Workspace(start, self.target.editable, self._withheld)
+        return Workspace(start, self._rules.editable, self._rules.withheld)
 
     def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleBench":
         """The same bench, sharing what it has scored, under another stop flag."""

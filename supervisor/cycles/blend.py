@@ -2,15 +2,18 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import islice
 
 from quarantine.errors import QuarantineError
 from quarantine.merge import carry_over
 from quarantine.snapshot import File, Snapshot
 
-_LARGEST_FILE = 200_000  # comparing lines is quadratic
+# This is work on the host, on text that an agent wrote, and comparing lines is quadratic or worse.
+_MOST_LINES, _MOST_BYTES = 2000, 200_000  # in the changed files of one version
+_GRAFTS_A_FILE = 12
 
 
 def blends(base: Snapshot, host: Snapshot, donor: Snapshot) -> Iterator[Snapshot]:
@@ -24,16 +27,20 @@ def blends(base: Snapshot, host: Snapshot, donor: Snapshot) -> Iterator[Snapshot
 
 def _mixtures(base: Snapshot, host: Snapshot, donor: Snapshot) -> Iterator[Snapshot]:
     changes = donor.changes_from(base)
-    versions = [one.files[p] for one in (base, host, donor) for p in changes if p in one.files]
-    if any(len(file.data) > _LARGEST_FILE for file in versions):
+    if not all(_is_small(version, changes) for version in (base, host, donor)):
         return
     with suppress(QuarantineError):
         yield host.changed(carry_over(changes, base, host))
     for path, theirs in changes.items():
         if theirs and (ours := host.files.get(path)):
-            for data in _grafts(ours.data, theirs.data):
+            for data in islice(_grafts(ours.data, theirs.data), _GRAFTS_A_FILE):
                 if not path.endswith(".py") or _parses(data):
                     yield host.changed({path: File(data, ours.executable)})
+
+
+def _is_small(version: Snapshot, paths: Iterable[str]) -> bool:
+    data = b"\n".join(version.files[path].data for path in paths if path in version.files)
+    return len(data) <= _MOST_BYTES and len(data.splitlines()) <= _MOST_LINES
 
 
 def _grafts(host: bytes, donor: bytes) -> Iterator[bytes]:

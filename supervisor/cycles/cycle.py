@@ -4,6 +4,7 @@ snapshot + visible failures -> attempts -> best attempt        `attempt_once`, u
     -> archive, SHA-256 -> quarantine -> hidden score, verdict  `ship`
 """
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -123,25 +124,30 @@ class Cycle:
         def wants_more() -> bool:
             return not search.is_over(run, done, len(hands.busy)) and time.monotonic() < deadline
 
-        while wants_more() and len(hands.busy) < hands.capacity:
-            hands.give(self._next(hands, done, deadline))
+        while wants_more() and (tokens := self._share_of_tokens(hands, done)) > 0:
+            hands.give(self._next(hands, done, deadline, tokens))
         if numbers := sorted(assignment.number for assignment in hands.busy):
             most = f" of at most {run.max_attempts}" if run.max_attempts else ""
             plural = "s" if numbers[1:] else ""
             words = f"Attempt{plural} {', '.join(map(str, numbers))}{most}"
         self.progress.doing(words if hands.busy and hands.capacity else "Waiting for a worker")
-        return bool(hands.busy) or wants_more()
+        return bool(hands.busy) or (wants_more() and not hands.capacity)
 
-    def _next(self, hands: Hands, done: list[Attempt], deadline: float) -> Assignment:
+    def _share_of_tokens(self, hands: Hands, done: list[Attempt]) -> int:
+        """For the next free hand; none if there is none, or all is spent or spoken for."""
+        free, usual = hands.capacity - len(hands.busy), self.home.settings.attempt_tokens
+        most = self._loan.tokens if self._loan else self.run.max_tokens
+        if free <= 0 or most is None:
+            return usual if free > 0 else 0
+        left = most - search.tokens_of(done) - sum(given.budget.tokens for given in hands.busy)
+        return min(usual, math.ceil(left / free))
+
+    def _next(self, hands: Hands, done: list[Attempt], deadline: float, tokens: int) -> Assignment:
         run, settings, blobs = self.run, self.home.settings, self.home.blobs
         number = search.next_number(done, [assignment.number for assignment in hands.busy])
         AttemptTranscript(self.home, run.id, number).clear()
         start = search.next_start(run, done, self._loan.origin if self._loan else None, number)
         style = self._style(start, done, hands.is_tiny)
-        most = self._loan.tokens if self._loan else run.max_tokens
-        tokens = settings.attempt_tokens
-        if most is not None:
-            tokens = min(tokens, -((search.tokens_of(done) - most) // hands.capacity))
         seconds = min(settings.attempt_seconds, deadline - time.monotonic())
         return Assignment(
             number=number,

@@ -1,7 +1,7 @@
 """All that a worker is told of a target: its source, its rules and its visible cases."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any, Self
@@ -15,12 +15,14 @@ from corpus.values import Printed, Record, from_wire, to_wire
 from quarantine.snapshot import Snapshot
 from sandbox.packages import Packages
 from supervisor.cycles.bench import Bench, VisibleBench, open_sandbox, scorer_for
+from supervisor.errors import SupervisorError
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
 from supervisor.store.basis import Basis
 from supervisor.store.tables import new_id
 
+_FLAKY_SHARE = 0.1
 _NOTHING = {"$": "nothing"}
 
 
@@ -28,8 +30,8 @@ class Kit(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base6
     config: bytes
     base: str
     packages: Packages
-    withheld: Sequence[str]
     cases: str  # as the supervisor's scorer settled them, so that all machines count the same ones
+    passed: int  # of those, by the base
 
     @classmethod
     def of(cls, bench: Bench) -> Self:
@@ -39,7 +41,7 @@ class Kit(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base6
             config=basis.config,
             base=basis.base.hash,
             packages=basis.packages,
-            withheld=basis.rules.withheld,
+            passed=bench.visible.observe(basis.base).passed,
             cases=json.dumps(_encoded(cases)),
         )
 
@@ -57,8 +59,16 @@ class Kit(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base6
             own = scorer.prepare(base, Corpus([]))
             measured = None if self.visible else own.visible
             prepared = Prepared(own.scorer, Corpus(self.visible), measured)
-            bench = VisibleBench(basis, prepared, self.withheld)
-            bench.baseline()
+            bench = VisibleBench(basis, prepared)
+            here = bench.baseline()
+            is_steady = basis.target.score.kind == "tests"  # a suite's flaky tests are left out
+            slack = 0 if is_steady else here.total * _FLAKY_SHARE
+            if abs(here.passed - self.passed) > slack and not scorer.noisy:
+                raise SupervisorError(
+                    f"Today's source passes {here.passed} visible cases on this machine, but "
+                    f"{self.passed} on the supervisor.",
+                    "Give both the same image and the same versions of packages.",
+                )
             yield bench
 
 

@@ -16,6 +16,7 @@ from supervisor.store.home import Home
 from supervisor.store.log import Seal, database_faults, digest_of
 from supervisor.store.references import files_of, references
 from supervisor.store.tables import Candidate, Decision
+from supervisor.store.worker_tables import needs_supervisor
 
 _STATE_AFTER = {"apply": "applied", "undo": "undone", "reject": "rejected", "carry over": "carried"}
 
@@ -38,6 +39,7 @@ class Findings:
 
 @database_faults()
 def verify(home: Home) -> Findings:
+    needs_supervisor(home)
     found = Findings()
     query = select(Candidate, Decision, Seal).select_from(Candidate).outerjoin(Decision)
     with home.transaction() as session:  # one query, so that a decision made meanwhile is whole

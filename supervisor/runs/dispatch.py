@@ -1,14 +1,19 @@
 """The supervisor's side of the workers' queue: hand attempts out, and take each result once."""
 
+import math
 import time
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from dbos import DBOSClient, DBOSPortableJSONSerializer
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from sqlalchemy import delete
 from sqlmodel import col, select
 
+from quarantine.paths import write_fault
 from sandbox.errors import Stopped
 from sandbox.process import POLL_SECONDS
 from supervisor.cycles.bench import Bench
@@ -24,6 +29,8 @@ from supervisor.store.parcels import Parcels
 from supervisor.store.worker_tables import Errand, live_workers, withdraw_all
 
 _ROLL_CALL_SECONDS = 1
+_FAULTS_BORNE = 2  # by one worker in a row
+_GRACE_SECONDS = 300  # after the cycle's time is up, for a last result to be scored
 
 
 class Delivery(BaseModel):
@@ -48,7 +55,8 @@ class Dispatcher:
             application_name=APPLICATION,
         )
         self._workers = {worker.id: worker for worker in live_workers(home)}
-        self._faults: dict[str, str] = {}  # by worker, since its last result
+        self._faults = defaultdict[str, list[str]](list)  # by worker, since its last result
+        self._rules, self._deadline = bench.basis.rules, math.inf
         self._errands: dict[str, Assignment] = {}
         # What a killed supervisor handed out is still at work, or waits to be read.
         kept = {attempt.number for attempt in attempts_of(home, run_id)}
@@ -80,6 +88,7 @@ class Dispatcher:
         self._enqueue(errand.id, assignment)
 
     def collect(self, deadline: float) -> Report | None:
+        self._deadline = deadline
         roll_call = time.monotonic() + _ROLL_CALL_SECONDS
         while time.monotonic() < roll_call:
             for errand in self._rows():
@@ -88,49 +97,75 @@ class Dispatcher:
                 elif errand.result:
                     return self._read(errand)
                 elif errand.fault:
-                    self._faults[str(errand.worker)] = errand.fault
-                    self._hand_on(errand.id, f"{errand.worker} failed. {errand.fault}")
+                    self._failed(errand.id, str(errand.worker), errand.fault)
             if self._progress.should_stop():
                 raise Stopped
             time.sleep(POLL_SECONDS)
-        self._call_roll(deadline)
+        self._call_roll()
         return None
 
     def close(self) -> None:
         self._queue.destroy()
         withdraw_all(self._home, self._run)
 
-    def _read(self, errand: Errand) -> Report:
-        delivery = Delivery.model_validate_json(errand.result or "")
-        transcript = AttemptTranscript(self._home, self._run, self._errands.pop(errand.id).number)
+    def _read(self, errand: Errand) -> Report | None:
+        """What the attempt was asked to do is taken from our own record, not from the worker."""
+        try:
+            delivery = Delivery.model_validate_json(errand.result or "")
+        except ValidationError:
+            self._failed(errand.id, str(errand.worker), "Its result cannot be read.")
+            return None
+        report, given = delivery.report, self._errands.pop(errand.id)
+        transcript = AttemptTranscript(self._home, self._run, given.number)
         transcript.clear()
         for kind, text, details in delivery.transcript:
             transcript.record(kind, text, **details)
         self._faults.pop(str(errand.worker), None)
         self._workers = {worker.id: worker for worker in live_workers(self._home)}
-        return delivery.report.model_copy(update={"worker": errand.worker})
+        given = given.model_copy(update={"style": report.assignment.style})
+        ours: dict[str, Any] = {"assignment": given, "worker": errand.worker, "shipped": False}
+        # A worker does not know the names of hidden files.
+        if any(write_fault(p, self._rules.editable, self._rules.withheld) for p in report.changes):
+            ours |= {"changes": {}, "flaw": "it changes a file that it may not"}
+        return report.model_copy(update=ours)
 
-    def _call_roll(self, deadline: float) -> None:
+    def _call_roll(self) -> None:
         # In this order: a worker signs in before it takes an errand, and answers before it leaves.
-        asked = list(self._errands)
-        flows = self._queue.list_workflows(workflow_ids=asked, load_input=False) if asked else []
+        listing = partial(self._queue.list_workflows, load_input=False, load_output=False)
+        flows = listing(workflow_ids=list(self._errands)) if self._errands else []
         self._workers = {worker.id: worker for worker in live_workers(self._home)}
         unanswered = {errand.id for errand in self._rows() if not (errand.result or errand.fault)}
+        late, at_work = time.monotonic() - self._deadline, set()
         for flow in (flow for flow in flows if flow.workflow_id in unanswered):
-            if flow.status == "ENQUEUED":
-                if time.monotonic() > deadline:
-                    self._withdraw(flow.workflow_id)
-            elif flow.status != "PENDING" or flow.executor_id not in self._workers:
-                self._hand_on(flow.workflow_id, f"{flow.executor_id} is gone.")
-        if self._workers and self._workers.keys() <= self._faults.keys():
-            name = next(iter(self._workers))
-            raise SupervisorError(f"Every worker fails. {name}: {self._faults[name]}", "Mend that.")
+            name = str(flow.executor_id)
+            if late > (0 if flow.status == "ENQUEUED" else _GRACE_SECONDS):
+                self._withdraw(flow.workflow_id)
+            elif flow.status == "ENQUEUED":
+                continue
+            elif name not in self._workers:
+                self._hand_on(flow.workflow_id, f"{name} is gone.")
+            elif flow.status == "PENDING":
+                at_work.add(name)
+            else:
+                self._failed(flow.workflow_id, name, "It gave no answer; see its terminal.")
+        failing = [
+            n for n in self._workers.keys() - at_work if self._faults[n][_FAULTS_BORNE - 1 :]
+        ]
+        if failing and len(failing) == len(self._workers):
+            words = f"Every worker fails. {failing[0]}: {self._faults[failing[0]][-1]}"
+            raise SupervisorError(words, "Mend that on the worker, or pass --no-workers.")
+
+    def _failed(self, errand_id: str, worker: str, fault: str) -> None:
+        self._faults[worker].append(fault)
+        self._hand_on(errand_id, f"{worker} failed. {fault}")
 
     def _hand_on(self, errand_id: str, why: str) -> None:
-        assignment = self._errands[errand_id]
+        given, left = self._errands[errand_id], self._deadline - time.monotonic()
         self._withdraw(errand_id)
-        self._progress.warn(f"Attempt {assignment.number} is queued again: the worker {why}")
-        self.give(assignment)
+        if left > 0:
+            self._progress.warn(f"Attempt {given.number} is queued again: the worker {why}")
+            budget = replace(given.budget, seconds=min(given.budget.seconds, left))
+            self.give(given.model_copy(update={"budget": budget}))
 
     def _enqueue(self, errand_id: str, assignment: Assignment) -> None:
         """DBOS takes a workflow id once, so this may be repeated."""

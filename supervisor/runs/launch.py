@@ -1,12 +1,23 @@
 """Start DBOS in this process."""
 
+from typing import NoReturn
+
 from dbos import DBOS, DBOSPortableJSONSerializer
+from dbos._serialization import DBOSDefaultSerializer
 
 from supervisor.store.home import Home
 
 APPLICATION = "coldframe"
 VERSION = "1"  # bump it when the steps change; older runs then restart from their rows
 ATTEMPTS = "attempts-1"  # the workers' queue; bump it when an assignment, kit or report changes
+
+
+def _refuse(serialized_data: str) -> NoReturn:
+    raise ValueError("Coldframe reads no pickled workflow data.")
+
+
+# Whatever is configured, DBOS unpickles a row that says it is pickled, and workers write such rows.
+DBOSDefaultSerializer.deserialize = _refuse  # type: ignore[method-assign]
 
 
 def launch(home: Home, executor: str, queue: str) -> None:

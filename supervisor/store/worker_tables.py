@@ -3,11 +3,12 @@
 from typing import Any
 
 from sqlalchemy import JSON, Double, LargeBinary, cast, delete, extract
+from sqlalchemy.exc import ProgrammingError
 from sqlmodel import Field, SQLModel, col, func, select
 
 from supervisor.errors import SupervisorError
 from supervisor.store.home import Home
-from supervisor.store.tables import new_id
+from supervisor.store.tables import Run, new_id
 
 NOW = cast(extract("epoch", func.now()), Double)
 """The database's clock, since those of the machines may differ."""
@@ -45,6 +46,20 @@ def needs_postgres(home: Home) -> None:
             "Workers and their supervisor meet in a PostgreSQL database, and none is set.",
             "Set COLDFRAME_DATABASE_URL to the same postgresql:// URL on every machine.",
         )
+
+
+def needs_supervisor(home: Home) -> None:
+    """A worker's home has the database's address, and none of the files that it names."""
+    if home.database.name == "postgresql" and not home.blobs.folder.exists():
+        try:
+            is_foreign = bool(home.first(select(Run.id)))
+        except ProgrammingError:  # a worker's role may not read that table
+            is_foreign = True
+        if is_foreign:
+            raise SupervisorError(
+                f"{home.folder} is not the home that this database belongs to.",
+                "Run this on the supervisor, or check COLDFRAME_HOME.",
+            )
 
 
 def live_workers(home: Home) -> list[Worker]:

@@ -10,7 +10,7 @@ import os
 import random
 import re
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -47,13 +47,30 @@ def failures(code, chance):
     return "\n".join(f"- {w}" for w in chance.sample(failing, min(FAILURES_SHOWN, len(failing))))
 
 
-def best_of_n(task, start, seed, model):
+def to_repair(task, start, chance):
+    return (
+        f"{task}\n\n```python\n{start}```\n\nFailing cases:\n{failures(start, chance)}\n\n"
+        "Reply with the corrected function in one code fence."
+    )
+
+
+def to_rewrite(task, start, chance):
+    """Coldframe's prompt without its search, to tell the two apart."""
+    head, case = start[4:].partition(":")[0], failures(start, chance).partition(", but")[0]
+    solved = "def count_words(text):\n    words = text.split()\n    return len(words)\n"
+    turns = [
+        ("system", "You write code."),
+        ("user", "Write the Python function count_words(text). Count the words in a text."),
+        ("assistant", f"```python\n{solved}```"),
+        ("user", f"Write the Python function {head}. {task}\n\n{case}"),
+    ]
+    return [{"role": role, "content": text} for role, text in turns]
+
+
+def best_of_n(task, start, seed, model, prompt=to_repair):
     chance, best = random.Random(seed), start
     while share(best) < 1:
-        reply = ask(
-            f"{task}\n\n```python\n{start}```\n\nFailing cases:\n{failures(start, chance)}\n\n"
-            "Reply with the corrected function in one code fence."
-        )
+        reply = ask(prompt(task, start, chance))
         if reply is None:
             break
         best = max([best, *re.findall(r"(?s)```[a-z]*\n(.*?)```", reply)[:1]], key=share)
@@ -116,5 +133,10 @@ def gepa(task, start, seed, model):
 
 
 if __name__ == "__main__":
-    tool = {"best-of-n": best_of_n, "openevolve": openevolve, "gepa": gepa}[sys.argv[1]]
+    tool = {
+        "best-of-n": best_of_n,
+        "openevolve": openevolve,
+        "gepa": gepa,
+        "our-prompt": partial(best_of_n, prompt=to_rewrite),
+    }[sys.argv[1]]
     Path("pick.py").write_text(tool(**json.loads(sys.argv[2])))

@@ -10,6 +10,7 @@ TOOLS = {
     "best-of-n": "best-of-N",
     "openevolve": "OpenEvolve",
     "gepa": "GEPA",
+    "our-prompt": "best-of-N with our prompt",
 }
 HALVES = {
     "held out": [problem.name for problem in PROBLEMS if not problem.tuning],
@@ -48,7 +49,8 @@ def interval(draws):
 
 
 def comparison(found):
-    peer = max(found.keys() - {"coldframe"}, key=lambda tool: found[tool][0], default=None)
+    peers = found.keys() - {"coldframe", "our-prompt"}
+    peer = max(peers, key=lambda tool: found[tool][0], default=None)
     if not peer or "coldframe" not in found or found[peer][0] <= 0:
         return ""
     (ours, our_draws), (theirs, their_draws) = found["coldframe"], found[peer]
