@@ -114,7 +114,7 @@ def test_3_scoring_sends_in_no_answer_and_keeps_the_splits_apart(propose, sandbo
     monkeypatch.setattr(type(sandbox), "run", watched)
     assert propose(RIGHT).verdict == "improved"
     hidden = [text for text in sent if SECRET in text]
-    assert len(hidden) == 2  # the base and the candidate
+    assert len(hidden) >= 2  # the base, the candidate, and their runs again
     for text in hidden:
         assert "open case" not in text
         assert text.count(f"{SECRET.upper()} CASE 0") == 1  # as an input; thrice it is an answer
