@@ -39,7 +39,7 @@ def test_random_kills_lose_no_candidate_and_leave_no_container(
     while kills < KILLS:
         process = start()
         try:
-            process.wait(chance.uniform(0, whole))
+            process.wait(chance.uniform(0, 0.7 * whole))  # later stages come after a restart
             assert process.returncode == 0, process.stderr.read()
         except subprocess.TimeoutExpired:
             process.kill()
