@@ -20,12 +20,15 @@ from supervisor.store.home import Home
 from supervisor.store.targets import add_target
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
+from tests.support.fuzz import examples
 from tests.support.goals import Rows
 from tests.support.machine import docker_engine, missing, postgres_server
 from tests.support.model_server import ModelServer
 from tests.support.project import make_project
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=examples(100)
+)
 hypothesis_settings.load_profile("seeded")
 
 CACHE = Settings().cache  # shared with `make test`, which put the image and the model there

@@ -192,3 +192,10 @@ def test_what_fuzzing_found(text, keys, cause):
     config = ScoreConfig(**keys if "kind" in keys else {"entry": "m:f", **keys})
     with pytest.raises(CorpusError, match=rf"line \d: .*{cause}"):
         read(text.encode(), "c.jsonl" if text[0] == "{" else "c.csv", config)
+
+
+def test_cases_on_one_line_have_ids_of_their_own():
+    cases = parse_cases(
+        b'[{"input": 1, "expected": 1}, {"input": 2, "expected": 2}]', "c.json"
+    ).cases
+    assert [case.id for case in cases] == ["line 1", "line 1, case 2"]

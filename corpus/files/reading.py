@@ -44,6 +44,8 @@ def _consistent(found: Iterable[tuple[Case, bool]]) -> list[Case]:
     followers: list[tuple[int, str]] = []
     for case, has_side in found:
         line, inputs = case.line, canonical(case.args)
+        if lines_by_id.get(case.id) == line:  # JSON can be written on one line
+            case = replace(case, id=f"{case.id}, case {len(cases) + 1}")
         if (other := lines_by_id.setdefault(case.id, line)) != line:
             raise BadLine(line, f"line {other} has the id {case.id!r} too", "Rename one of them.")
         if (first := firsts.setdefault(inputs, case)) is not case and _differ(first, case):
