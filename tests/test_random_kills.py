@@ -37,16 +37,22 @@ def test_random_kills_lose_no_candidate_and_leave_no_container(
     process.communicate()
     whole, kills = time.monotonic() - began, 0
     while kills < KILLS:
-        process = start()
+        process, began = start(), time.monotonic()
         try:
             process.wait(chance.uniform(0, 0.7 * whole))  # later stages come after a restart
             assert process.returncode == 0, process.stderr.read()
+            whole = (whole + time.monotonic() - began) / 2  # the machine's speed may change
         except subprocess.TimeoutExpired:
             process.kill()
             kills += 1
         process.communicate()
     cli.run("cycle", project)
 
+    check(home, cli, sandbox.engine)
+    assert contents(project) == before
+
+
+def check(home, cli, engine):
     runs = home.all(select(Run))
     for run in runs:
         assert (run.status, candidate_of(home, run.id).verdict) == ("finished", "improved")
@@ -54,11 +60,10 @@ def test_random_kills_lose_no_candidate_and_leave_no_container(
         for number in (1, 2, 3):
             assert [event.kind for event in events_of(home, run.id, number)].count("reply") == 1
     assert len(home.all(select(Scoring))) == len(runs)
-    assert contents(project) == before
     cli.run("verify")
 
     def strays():
-        found = sandbox.engine.api.containers(all=True, filters={"label": RUN_LABEL})
+        found = engine.api.containers(all=True, filters={"label": RUN_LABEL})
         return [one for one in found if one["Labels"][RUN_LABEL] in {run.id for run in runs}]
 
     until(lambda: not strays(), 10)
