@@ -18,6 +18,7 @@ from sandbox.errors import EngineFault, engine_faults
 from sandbox.limits import MIB, NOBODY, Limits, host_config
 
 RUN_LABEL = "coldframe.run"
+OWNER_LABEL = "coldframe.owner"
 EXPIRY_LABEL = "coldframe.expires"
 _DEATH_NOTICE_SECONDS = 5  # an engine may learn of a death later than we do
 _KILLED = 137
@@ -53,7 +54,11 @@ class Container:
                     stdin_open=True,
                     stop_signal="SIGTERM",
                     stop_timeout=10,  # without it Podman kills at once
-                    labels={RUN_LABEL: blueprint.run, EXPIRY_LABEL: str(self.expires)},
+                    labels={
+                        RUN_LABEL: blueprint.run,
+                        EXPIRY_LABEL: str(self.expires),
+                        OWNER_LABEL: f"{_machine()} {os.getpid()}",
+                    },
                     host_config=api.create_host_config(**host_config(blueprint.limits)),
                     use_config_proxy=False,
                 )
@@ -111,7 +116,29 @@ class Container:
 
 def is_abandoned(listed: dict[str, Any], now: float) -> bool:
     """Process 1 exits with 0 only when its host has hung up or its lifetime is over."""
-    return int(listed["Labels"][EXPIRY_LABEL]) < now or listed["Status"].startswith("Exited (0)")
+    labels = listed["Labels"]
+    if int(labels[EXPIRY_LABEL]) < now or listed["Status"].startswith("Exited (0)"):
+        return True
+    # One whose host was killed before starting it has no process 1 to notice.
+    return listed["State"] != "running" and _is_dead(labels.get(OWNER_LABEL, ""))
+
+
+def _is_dead(owner: str) -> bool:
+    machine, _, pid = owner.rpartition(" ")
+    if machine != _machine():
+        return False
+    try:
+        os.kill(int(pid), 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+@cache
+def _machine() -> str:
+    """Names the place where a process id means what it means here."""
+    namespace = Path("/proc/self/ns/pid")
+    return f"{os.uname().nodename} {os.readlink(namespace) if namespace.exists() else ''}"
 
 
 def remove_container(api: APIClient, name: str) -> None:

@@ -139,3 +139,21 @@ def test_an_engine_that_goes_away_is_a_fault_and_never_a_result(podman):
         with pytest.raises(EngineFault, match="stopped answering"):
             warm.run(MARK)
     box.sweep()
+
+
+def test_a_sweep_takes_what_a_killed_host_had_not_started_yet(sandbox):
+    script = """import os, sys
+from sandbox.container import Blueprint, Container
+from sandbox.engine import connect
+from sandbox.limits import Limits
+engine = connect(sys.argv[1])
+engine.api.start = lambda name: print(flush=True) or sys.stdin.read() or os._exit(0)
+Container(Blueprint(engine, sys.argv[2], Limits(), "unstarted"), 3600)
+"""
+    argv = [sys.executable, "-c", script, sandbox.engine.url, sandbox.image]
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as host:
+        host.stdout.readline()
+        sandbox.sweep()
+        assert containers(sandbox.engine, "unstarted")
+    sandbox.sweep()
+    assert containers(sandbox.engine, "unstarted") == []
