@@ -15,9 +15,11 @@ OURS, OTHERS, MISSED = "#2f7d5b", "#a9b1ba", "#c2573a"
 
 
 def search():
-    """The model and budget of the newest run."""
+    """The model and budget of the newest run, once every tool has run on every target."""
     rows = [json.loads(line) for line in (RESULTS / "search.jsonl").read_text().splitlines()]
     rows = [row for row in rows if all(row[key] == rows[-1][key] for key in ("model", "budget"))]
+    if any(len(estimates(rows, targets)) < len(TOOLS) for targets in HALVES.values()):
+        return
     figure, panels = plt.subplots(1, 2, figsize=(9, 2.6), sharex=True, layout="constrained")
     for panel, (half, targets) in zip(panels, HALVES.items(), strict=True):
         found = estimates(rows, targets)
