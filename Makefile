@@ -17,7 +17,12 @@ setup:
 test:
 	@sh setup.sh test
 	@$(MAKE) --no-print-directory lint
+ifdef ARGS
 	$(BIN)/pytest $(ARGS)
+else
+	$(BIN)/pytest -n 2 --dist loadfile -m "not live"
+	$(BIN)/pytest -m live
+endif
 
 # make bench [BENCH=speed|search|luck|miniwob] [ARGS=...]
 bench:
