@@ -126,11 +126,12 @@ class Cycle:
 
         while wants_more() and (tokens := self._share_of_tokens(hands, done)) > 0:
             hands.give(self._next(hands, done, deadline, tokens))
-        if numbers := sorted(assignment.number for assignment in hands.busy):
+        if not hands.capacity:
+            self.progress.doing("Waiting for a worker")
+        elif numbers := sorted(assignment.number for assignment in hands.busy):
             most = f" of at most {run.max_attempts}" if run.max_attempts else ""
             plural = "s" if numbers[1:] else ""
-            words = f"Attempt{plural} {', '.join(map(str, numbers))}{most}"
-        self.progress.doing(words if hands.busy and hands.capacity else "Waiting for a worker")
+            self.progress.doing(f"Attempt{plural} {', '.join(map(str, numbers))}{most}")
         return bool(hands.busy) or (wants_more() and not hands.capacity)
 
     def _share_of_tokens(self, hands: Hands, done: list[Attempt]) -> int:
