@@ -16,6 +16,7 @@ from supervisor.cycles.plan import (
     recording_of,
     replan,
 )
+from supervisor.cycles.search import tokens_of
 from supervisor.errors import SupervisorError
 from supervisor.runs.ownership import cut_short
 from supervisor.store.basis import current_basis
@@ -50,7 +51,7 @@ def run_cycle(
             recording_of(home, run).model_dump_json(indent=1, exclude_defaults=True) + "\n"
         )
     if attempts := attempts_of(home, run.id):
-        tokens, seconds = sum(a.tokens for a in attempts), sum(a.seconds for a in attempts)
+        tokens, seconds = tokens_of(attempts), sum(a.seconds for a in attempts)
         terminal.say(f"The attempts took {tokens:,} tokens and {seconds:,.0f} s.")
     if candidate := candidate_of(home, run.id):
         tell_webhook(home, terminal)

@@ -72,7 +72,7 @@ def show(run_id: str, home: TheHome) -> Response:
         finished=len(attempts),
         number=number,
         attempts=attempts[::-1][:_ATTEMPTS_SHOWN],
-        tokens=sum(a.tokens for a in attempts) + sum(reply.tokens for reply in replies),
+        tokens=search.tokens_of(attempts) + sum(reply.tokens for reply in replies),
         best=search.pick(run, attempts),
         warnings=[event.text for event in events_of(home, run_id) if event.kind == "warning"],
         transcript=under_way,

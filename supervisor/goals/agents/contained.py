@@ -114,7 +114,7 @@ class ZenCode(Agent):
 
     def _is_over(self, run: Run, order: Order) -> bool:
         done = attempts_of(self._home, run.id)
-        return bool(search.best(run, done)) or sum(one.tokens for one in done) >= order.tokens
+        return bool(search.best(run, done)) or search.tokens_of(done) >= order.tokens
 
     def _delivery(self, run: Run) -> Delivery:
         done = attempts_of(self._home, run.id)
@@ -125,7 +125,7 @@ class ZenCode(Agent):
         return Delivery(
             report=said[-1] if said else "",
             files=self._home.blobs.get_snapshot(chosen.snapshot) if changed else None,
-            tokens=sum(attempt.tokens for attempt in done),
+            tokens=search.tokens_of(done),
             failure="" if changed else chosen.flaw or "",
         )
 
