@@ -3,6 +3,7 @@
 import base64
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -40,6 +41,7 @@ _SETTLE = """async most => {
   return document.querySelector("[aria-busy=true]") === null;
 }"""
 _LONGEST_SETTLE_MS = 300
+_LONGEST_BLANK_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,13 @@ class Screen:
     zoom: int
 
     def look(self) -> bytes:
-        """A PNG. Playwright's own screenshot takes twice as long, to make it a fifth smaller."""
-        if self.zoom == 1:  # only Playwright's own session knows of the zoom
-            with suppress(BrowserFault):  # it is between two pages
-                shot = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
-                return base64.b64decode(shot["data"])
-        return self.page.screenshot()
+        """A PNG. Between two pages there is nothing to take, so it waits for the next."""
+        deadline = time.monotonic() + _LONGEST_BLANK_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(BrowserFault):
+                return self._capture()
+            self.rest(0.05)  # raises if the browser has gone
+        return self._capture()
 
     def settle(self) -> bool:
         """Wait briefly for the page to stand still. False if it is busy, or on its way out."""
@@ -106,6 +109,13 @@ class Screen:
     def scroll(self, direction: str) -> None:
         step = self.size[1] / self.zoom / 3
         self.page.mouse.wheel(*(sign * step for sign in _SCROLLS[direction]))
+
+    def _capture(self) -> bytes:
+        """Playwright's own screenshot takes twice as long, to make it a fifth smaller."""
+        if self.zoom != 1:  # only Playwright's own session knows of the zoom
+            return self.page.screenshot()
+        shot = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        return base64.b64decode(shot["data"])
 
     @cached_property
     def _devtools(self) -> CDPSession:

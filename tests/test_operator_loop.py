@@ -112,6 +112,18 @@ def test_a_step_takes_one_screenshot_of_a_page_that_has_come_to_rest(drive, scre
         assert look(screen) == shots[2]
 
 
+def test_a_screenshot_waits_while_the_browser_is_between_two_pages(screen, monkeypatch):
+    refusals, send = [BrowserFault("Unable to capture screenshot")] * 3, screen._devtools.send
+
+    def refuse_at_first(*command):
+        if refusals:
+            raise refusals.pop()
+        return send(*command)
+
+    monkeypatch.setattr(screen._devtools, "send", refuse_at_first)
+    assert (screen.look()[:4], refusals) == (b"\x89PNG", [])
+
+
 def test_a_click_may_lead_to_another_page(drive, screen):
     done = drive(GO, html=PAGE.replace("clicks.push(event.detail)", "location.reload()"))
     assert (done.ending, screen.page.locator("button").count()) == (OperatorEnding.DONE, 0)
