@@ -2,23 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from rich.text import Text
 
 from corpus.cheats import catalogue
 from operators.calibration import find_space
-from operators.errors import OperatorError
 from operators.reading import ContainedParser
-from operators.screen import open_screen
-from sandbox.engine import find_engine
-from sandbox.errors import SandboxError
-from sandbox.image import prepare_image
-from sandbox.limits import MIB
-from sandbox.sandbox import Sandbox
 from supervisor.cli.terminal import Terminal
 from supervisor.cycles.bench import open_sandbox
 from supervisor.cycles.cheats import Finding, try_cheats
+from supervisor.cycles.checkup import Check, check_browser, check_model, check_sandbox
 from supervisor.errors import EXPECTED, explain
 from supervisor.models import serving
 from supervisor.models.choice import choose_model, choose_vision_model
@@ -26,25 +20,18 @@ from supervisor.models.pool import ModelPool
 from supervisor.models.sight import Sight
 from supervisor.settings import Settings
 from supervisor.store.home import Home
-from supervisor.store.tables import new_id
 from supervisor.store.targets import source_of
-from zencode.model import Prompt
 
 _COLOURS = {"stopped": "green", "passed": "green"}
 
 
-@dataclass(frozen=True)
-class Check:
-    name: str
-    ok: bool
-    detail: str
-    remedy: str = ""
-    needed: bool = True
-
-
 def examine(home: Home, terminal: Terminal, *, calibrate: bool) -> bool:
     """Report each check. True if a cycle can run."""
-    checks = [*_sandbox(home.settings, terminal), _browser(), _model(home.settings, terminal)]
+    checks = [
+        *check_sandbox(home.settings, terminal),
+        check_browser(),
+        check_model(home.settings, terminal),
+    ]
     checks += [_aim(home, terminal)] if calibrate else []
     lines: list[Text] = []
     for check in checks:
@@ -101,36 +88,6 @@ def prepare(settings: Settings, terminal: Terminal, model: str | None) -> None:
         terminal.say(f"{choice.name} is ready.")
 
 
-def _sandbox(settings: Settings, terminal: Terminal) -> Iterator[Check]:
-    stage = "engine"
-    terminal.doing("Checking the sandbox")
-    try:
-        with find_engine(settings.docker_host) as engine:
-            yield Check(stage, True, f"{engine} at {engine.url}")
-            stage = "image"
-            image = prepare_image(
-                engine, settings.image, pull=settings.pull, cache=settings.cache, say=terminal.say
-            )
-            yield Check(stage, True, image[:19])
-            stage = "limits"
-            sandbox = Sandbox(engine, image, label=new_id())
-            sandbox.verify()
-            limits = sandbox.limits
-            caps = f"{limits.cpus:g} CPU, {limits.memory // MIB} MB, {limits.processes} processes"
-            yield Check(stage, True, f"seen from inside: no network, read-only root, {caps}")
-    except SandboxError as error:
-        yield Check(stage, False, *explain(error))
-
-
-def _browser() -> Check:
-    try:
-        with open_screen(None) as screen:
-            screen.look()
-    except OperatorError as error:
-        return Check("browser", False, *explain(error), needed=False)
-    return Check("browser", True, "Chromium starts and takes a screenshot", needed=False)
-
-
 def _aim(home: Home, terminal: Terminal) -> Check:
     settings = home.settings
     try:
@@ -151,19 +108,3 @@ def _aim(home: Home, terminal: Terminal) -> Check:
         return Check("aim", True, detail)
     remedy = f'In {home.folder / "config.toml"}, add: coordinates."{choice.name}" = "{space}"'
     return Check("aim", False, f"{detail}, but `{used}` is in use.", remedy)
-
-
-def _model(settings: Settings, terminal: Terminal) -> Check:
-    terminal.doing("Checking the model")
-    try:
-        choice = choose_model(settings)
-        if choice.offer_gb:
-            detail = f"No server is running. For your own targets Coldframe offers {choice.name}."
-            return Check("model", True, detail, "The examples run on a small model that it serves.")
-        if choice.origin != "served":
-            with ModelPool(settings, terminal) as models:
-                greeting = Prompt([{"role": "user", "content": "Say hello."}], max_tokens=16)
-                models.open(choice).reply(greeting, terminal.should_stop)
-        return Check("model", True, str(choice))
-    except EXPECTED as error:
-        return Check("model", False, *explain(error))
