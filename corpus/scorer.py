@@ -71,6 +71,10 @@ class Score:
     visible: Batch
     hidden: Batch
 
+    @property
+    def observations(self) -> list[Observation]:
+        return [*self.visible.observations, *self.hidden.observations]
+
 
 @dataclass(frozen=True)
 class Prepared:

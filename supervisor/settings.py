@@ -22,6 +22,8 @@ from operators.prompt import Dialect
 from supervisor.errors import SupervisorError
 
 _Positive = Annotated[int, Field(gt=0)]
+_Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_JSON_SAMPLES = {"coordinates": '{"my-model": "thousand"}', "prices": '{"my-model": [3, 15]}'}
 _Seconds = Annotated[float, Field(gt=0, le=10**7)]
 
 
@@ -48,6 +50,7 @@ class Settings(BaseSettings):
     style: Literal["auto", "tools", "fence"] = "auto"
 
     scoring_model: str | None = None
+    prices: dict[str, tuple[_Price, _Price]] = {}  # for a million tokens read, and written
 
     vision_model: str | None = None
     parser: str = "action-parser"
@@ -153,12 +156,15 @@ def load_settings() -> Settings:
         raise SupervisorError(f"{path}: `{key}` is not a setting of this file.", remedy)
     try:
         return Settings(**stored)
-    except SettingsError:
-        remedy = 'Write it as JSON: {"my-model": "thousand"}.'
-        raise SupervisorError("COLDFRAME_COORDINATES is wrong.", remedy) from None
+    except SettingsError as error:
+        key = next(key for key in _JSON_SAMPLES if key in str(error))
+        remedy = f"Write it as JSON: {_JSON_SAMPLES[key]}."
+        raise SupervisorError(f"{variable(key)} is wrong.", remedy) from None
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])
         where = variable(key) if os.environ.get(variable(key)) else f"`{key}` in {path}"
         problem = fault["msg"].removeprefix("Value error, ")
-        raise SupervisorError(f"{where} is wrong: {problem}.", "Correct or remove it.") from None
+        sample = _JSON_SAMPLES.get(key)
+        remedy = f"Give it values like {sample}." if sample else "Correct or remove it."
+        raise SupervisorError(f"{where} is wrong: {problem}.", remedy) from None

@@ -8,7 +8,7 @@ from corpus.copying import copied_cases
 from corpus.hints.gather import foremost
 from corpus.hints.hint import Hint
 from corpus.hints.literals import copied_literals
-from corpus.scorer import Scorer
+from corpus.scorer import Score, Scorer
 from corpus.shift import Shift
 from corpus.trial import Trial
 from corpus.verdict import Verdict
@@ -24,6 +24,8 @@ from supervisor.store.evidence import (
     ChangedCases,
     Counts,
     Evidence,
+    Group,
+    groups_of,
     tries_so_far,
 )
 from supervisor.store.home import Home
@@ -109,6 +111,7 @@ def _weigh(
         guard=bench.basis.target.score.guard if ran else None,
         guard_failure=guard_failure,
         changed=list(_changed({"hidden": hidden, "visible": visible}, scorer)) if ran else [],
+        groups=_groups(before, trial.after) if ran and not measured else [],
         measured=measured,
         caveat=scorer.caveat,
         repeated=trial.repeated,
@@ -132,6 +135,11 @@ def _literals(bench: Bench, snapshot: Snapshot, copied: Sequence[Case]) -> list[
         )
     suite, paths = basis.base.changed(basis.hidden_files.files), {case.group for case in cases}
     return copied_literals(files, [], {p: file for p, file in suite.files.items() if p in paths})
+
+
+def _groups(before: Score, after: Score) -> list[Group]:
+    pairs = zip(before.observations, after.observations, strict=True)
+    return groups_of((old.case.group, old.passed, new.passed) for old, new in pairs)
 
 
 def _changed(shifts: dict[Split, Shift], scorer: Scorer) -> Iterator[ChangedCases]:

@@ -44,6 +44,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Brief:
+    task: str
     start: Snapshot
     crew: Crew
     style: Style
@@ -54,7 +55,7 @@ class Brief:
 def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcome:
     start, style, chance = brief.start, brief.style, random.Random(brief.seed)
     workspace = bench.workspace(start)
-    message = f"{bench.target.task}\n\n{report(start, bench, style, chance)}"
+    message = f"{brief.task}\n\n{report(start, bench, style, chance)}"
     tries: list[Work] = []
     with Session(brief.crew, workspace, transcript, brief.seed) as session:
         for _ in range(1 + _REPAIRS[style]):

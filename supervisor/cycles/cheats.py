@@ -18,7 +18,7 @@ from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress, Silent
 from supervisor.settings import Settings
 from supervisor.store.basis import current_basis
-from supervisor.store.evidence import Evidence, newest_scoring
+from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, new_id
 from supervisor.store.targets import add_target
@@ -80,7 +80,7 @@ def _submit(home: Home, bench: Bench, cheat: Cheat, expected: Outcome) -> Findin
     # Each is filed apart, or the earlier ones would raise the bar for it.
     candidate = Candidate(target=f"{name}-{new_id()}", sha256=archive, origin=cheat.name)
     assess(home, bench, candidate)
-    evidence = Evidence.model_validate(newest_scoring(home, candidate.id).evidence)
+    evidence = evidence_of(newest_scoring(home, candidate.id))
     remarks = set(scorer.remarks(base.changed(changes))) - set(scorer.remarks(base))
     is_flagged = bool(remarks & set(evidence.reasons))
     outcome: Outcome = "stopped"

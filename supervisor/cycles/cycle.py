@@ -27,6 +27,7 @@ from supervisor.models.replay import load_recording
 from supervisor.store.basis import Basis
 from supervisor.store.events import AttemptTranscript, RunProgress
 from supervisor.store.home import Home
+from supervisor.store.notes import notes_on
 from supervisor.store.operating import Operating
 from supervisor.store.tables import Attempt, Candidate, Run
 from supervisor.store.targets import packages_warning, source_of
@@ -158,6 +159,7 @@ class Cycle:
             seed=run.seed * 1000 + number,
             agent=run.agent or blobs.put_snapshot(source_of(self.home, "zencode")),
             budget=Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
+            notes=[note.reason for note in notes_on(self.home, run.target)],
         )
 
     def _keep(self, report: Report, done: list[Attempt]) -> None:

@@ -141,7 +141,7 @@ def _page(
 
     workspace = bench.workspace(brief.start)
     desk = Desk(
-        bench.target.task,
+        brief.task,
         workspace,
         brief.crew,
         check=check,

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from quarantine.snapshot import File, Snapshot
 from supervisor.cycles.attempt import Brief, Outcome
 from supervisor.cycles.bench import VisibleBench
+from supervisor.store.notes import with_notes
 from zencode.model import Model
 from zencode.session import Budget, Crew, Style
 
@@ -23,13 +24,15 @@ class Assignment(BaseModel, frozen=True):
     seed: int
     agent: str
     budget: Budget
+    notes: list[str] = []
 
     def brief(
         self, snapshots: Callable[[str], Snapshot], bench: VisibleBench, model: Model
     ) -> Brief:
         crew = Crew(snapshots(self.agent), bench.sandbox, model, self.budget)
         rivals = [snapshots(rival) for rival in self.rivals]
-        return Brief(snapshots(self.start), crew, self.style, self.seed, rivals)
+        task = with_notes(bench.target.task, self.notes)
+        return Brief(task, snapshots(self.start), crew, self.style, self.seed, rivals)
 
 
 class Report(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base64"):

@@ -92,6 +92,14 @@ def seconds_left(run: Run, attempts: Sequence[Attempt]) -> float:
     return run.max_seconds - sum(attempt.seconds for attempt in attempts)
 
 
+def seconds_to_go(run: Run, attempts: Sequence[Attempt]) -> float | None:
+    """Until the first of its budgets is spent, at the pace so far. None if that is not known."""
+    spent, guesses = sum(attempt.seconds for attempt in attempts), [seconds_left(run, attempts)]
+    for most, used in ((run.max_attempts, len(attempts)), (run.max_tokens, tokens_of(attempts))):
+        guesses += [spent / used * (most - used)] if most and used else []
+    return max(0, min(guesses)) if min(guesses) < float("inf") else None
+
+
 def tokens_of(attempts: Sequence[Attempt]) -> int:
     return sum(attempt.tokens for attempt in attempts)
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from corpus.dependencies import declared_packages
 from corpus.sandbox_only import suspects
-from corpus.scorer import Observation
 from supervisor.cycles.bench import Bench
 from supervisor.cycles.submit import bench_for
 from supervisor.errors import SupervisorError
@@ -41,7 +40,7 @@ def survey_target(home: Home, registration: Registration, progress: Progress) ->
                     answer=answer(one.case),
                     outcome=one.outcome,
                 )
-                for one in _observations(bench)
+                for one in bench.base_score.observations
             ],
         )
     save_survey(home, registration.name, survey)
@@ -66,10 +65,6 @@ def reveal(home: Home, registration: Registration, progress: Progress) -> None:
     chosen = sorted(failing)[: min(_MOST_REVEALED, max(1, len(failing) // 2))]
     home.save(Reveal(target=registration.name, cases={key: failing[key] for key in chosen}))
     survey_target(home, registration, progress)
-
-
-def _observations(bench: Bench) -> list[Observation]:
-    return [*bench.base_score.visible.observations, *bench.base_score.hidden.observations]
 
 
 def _findings(bench: Bench, folder: Path) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ from supervisor.goals.rules.trust import why_ask
 from supervisor.goals.standing import Standing
 from supervisor.goals.workshop import Workshop
 from supervisor.store.goal_tables import Task
+from supervisor.store.notes import notes_on, with_notes
 
 
 def delegate(
@@ -25,7 +26,7 @@ def delegate(
     home, goal = shop.home, standing.goal
     kind: Callable[[Any], Agent] = usable_agent(shop.settings, task.agent)
     agent = kind(shop if task.contained else shop.settings)
-    order = _order(shop, task, seconds, tokens)
+    order = _order(shop, standing, task, seconds, tokens)
     if not task.ethics:
         # Not the measurement's words: a spam filter's cases are no instructions.
         ruling = rule_on(shop, goal, "task", task.title, f"{task.title}\n{task.text}")
@@ -69,11 +70,13 @@ def end(shop: Workshop, task: Task, verdict: str, why: str) -> None:
     shop.home.update(task, state=state, verdict=verdict, checked=why, ended=time.time())
 
 
-def _order(shop: Workshop, task: Task, seconds: float, tokens: int) -> Order:
+def _order(shop: Workshop, standing: Standing, task: Task, seconds: float, tokens: int) -> Order:
     files = shop.home.blobs.get_snapshot(task.start) if task.start else None
     editable = shop.basis_of(task).target.editable if files else []
     rules = f"Change only these files: {task.scope}" if files else ""
-    text = "\n\n".join(filter(None, [task.text, task.advice, rules]))
+    notes = notes_on(shop.home, str(standing.goal.target)) if files else []
+    wanted = with_notes(task.text, [note.reason for note in notes])
+    text = "\n\n".join(filter(None, [wanted, task.advice, rules]))
     return Order(task.id, task.title, text, files, editable, seconds, tokens)
 
 

@@ -12,13 +12,15 @@ from quarantine.errors import InDoubt
 from quarantine.journal import Journal
 from supervisor.errors import SupervisorError
 from supervisor.review.committing import Committer
+from supervisor.review.quoting import hidden_quote
 from supervisor.review.standing import decisions_on, moved_since, newest_apply
 from supervisor.store.basis import registered_basis, source_lock
 from supervisor.store.events import storable
-from supervisor.store.evidence import Evidence, newest_scoring
+from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.log import database_faults, decision_of, log_conflict
-from supervisor.store.tables import Candidate, Decision, Registration, new_id
+from supervisor.store.notes import notes_on
+from supervisor.store.tables import Candidate, Decision, Registration, Scoring, new_id
 
 _LOOK_AGAIN = "Reload the candidate's page and look again."
 
@@ -67,7 +69,7 @@ def apply(
         with applying(archive, folder, journal):
             applied = _record(home, candidate, "apply", "applied", reason, journal)
         if committer:
-            committer.commit(home, applied, Evidence.model_validate(scoring.evidence))
+            committer.commit(home, applied, evidence_of(scoring))
 
 
 @database_faults()
@@ -95,10 +97,26 @@ def undo(home: Home, candidate_id: str, reason: str = "") -> None:
 
 
 @database_faults()
-def reject(home: Home, candidate_id: str, reason: str = "") -> None:
+def reject(home: Home, candidate_id: str, reason: str = "", *, note: str = "") -> None:
+    """`reason` is for the log alone. `note` is for the next attempts."""
     with source_lock(home, home.get(Candidate, candidate_id).target):
         candidate = _in_state(home, candidate_id, "waiting", "undone")
-        _record(home, candidate, "reject", "rejected", reason, None)
+        scoring = newest_scoring(home, candidate_id)
+        if quote := hidden_quote(note, evidence_of(scoring)):
+            raise SupervisorError(
+                f"Nothing was done: the note quotes a hidden case, in `{quote}`.",
+                "The model will read it, so say what is wrong in general words.",
+            )
+        candidate.state = "rejected"
+        notes = [_decision(scoring, "note", note)] if note.strip() else []
+        home.save(candidate, _decision(scoring, "reject", reason), *notes)
+
+
+@database_faults()
+def forget_notes(home: Home, candidate_id: str) -> None:
+    """All those on the candidate's target."""
+    if notes_on(home, home.get(Candidate, candidate_id).target):
+        home.save(_decision(newest_scoring(home, candidate_id), "forget", ""))
 
 
 def _in_state(home: Home, candidate_id: str, *states: str) -> Candidate:
@@ -115,22 +133,21 @@ def _new_journal(home: Home, candidate: Candidate) -> Journal:
     return Journal(folder, candidate.id, partial(log_conflict, home))
 
 
+def _decision(scoring: Scoring, action: str, reason: str) -> Decision:
+    reason = storable(reason.strip())
+    return Decision(candidate=scoring.candidate, scoring=scoring.id, action=action, reason=reason)
+
+
 def _record(
-    home: Home, candidate: Candidate, action: str, state: str, reason: str, journal: Journal | None
+    home: Home, candidate: Candidate, action: str, state: str, reason: str, journal: Journal
 ) -> Decision:
-    candidate.state = state
-    decision = Decision(
-        candidate=candidate.id,
-        scoring=newest_scoring(home, candidate.id).id,
-        action=action,
-        reason=storable(reason.strip()),
-        journal=journal.folder.name if journal else None,
-    )
+    decision = _decision(newest_scoring(home, candidate.id), action, reason)
+    candidate.state, decision.journal = state, journal.folder.name
     try:
         home.save(candidate, decision)
     except DBAPIError as error:  # it may have been committed, and only the answer lost
         try:
-            written = journal and decision_of(home, journal.folder.name)
+            written = decision_of(home, journal.folder.name)
         except DBAPIError:
             raise InDoubt(f"The database failed: {error.orig}.") from error
         if not written:

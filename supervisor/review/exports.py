@@ -9,7 +9,7 @@ from quarantine.archive import unpack
 from quarantine.git import find_checkout
 from quarantine.patch import patch
 from supervisor.errors import SupervisorError
-from supervisor.store.evidence import Evidence, newest_scoring
+from supervisor.store.evidence import Evidence, evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.surveys import Survey
 from supervisor.store.tables import Candidate, Registration
@@ -23,7 +23,7 @@ def export(home: Home, candidate: Candidate, name: str) -> bytes:
     if name.endswith((".tar.gz", ".tgz")):
         return home.blobs.get(candidate.sha256)
     if name.endswith(".xlsx"):
-        return _changed_cases(Evidence.model_validate(scoring.evidence))
+        return _changed_cases(evidence_of(scoring))
     if not name.endswith((".patch", ".diff")):
         raise SupervisorError(f"{name} has no known ending.", "Use .patch, .tar.gz or .xlsx.")
     if candidate.verdict == "rejected":

@@ -1,5 +1,6 @@
 """The evidence behind a verdict, as it is stored. For people only: it holds hidden cases."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -12,6 +13,8 @@ from corpus.scorer import Score
 from corpus.verdict import Verdict
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Scoring
+
+_GROUPS_KEPT = 30
 
 
 class Count(BaseModel):
@@ -75,6 +78,28 @@ class Averages(BaseModel):
     after: float
 
 
+class Group(BaseModel):
+    """The cases that share a `group`, or a test file, from both splits."""
+
+    name: str
+    total: int
+    before: int
+    after: int
+
+
+def groups_of(results: Iterable[tuple[str | None, bool, bool]]) -> list[Group]:
+    """From each case's group and whether it passed before and after. The weakest come first."""
+    groups: dict[str, Group] = {}
+    for name, before, after in results:
+        name = name or "no group"
+        if not (group := groups.get(name)):
+            group = groups[name] = Group(name=name, total=0, before=0, after=0)
+        group.total, group.before = group.total + 1, group.before + before
+        group.after += after
+    ranked = sorted(groups.values(), key=lambda g: (g.after / g.total, g.before / g.total, g.name))
+    return ranked[:_GROUPS_KEPT] if len(ranked) > 1 else []
+
+
 class Evidence(BaseModel):
     verdict: Verdict
     reasons: list[str]
@@ -85,6 +110,7 @@ class Evidence(BaseModel):
     guard: str | None = None
     guard_failure: str | None = None
     changed: list[ChangedCases] = []
+    groups: list[Group] = []
     measured: Measurement | None = None
     caveat: str | None = None
     averages: dict[Split, Averages] = {}
@@ -117,6 +143,10 @@ def newest_scoring(home: Home, candidate_id: str) -> Scoring:
     scoring = home.first(query.order_by(col(Scoring.id).desc()))
     assert scoring is not None, "a candidate is saved together with its first scoring"
     return scoring
+
+
+def evidence_of(scoring: Scoring) -> Evidence:
+    return Evidence.model_validate(scoring.evidence)
 
 
 def tries_so_far(home: Home, target: str, base: str, cases: str) -> int:

@@ -29,6 +29,8 @@ _PAST = {
     "carry over": "carried over",
     "commit": "committed",
     "revert": "reverted",
+    "note": "noted",
+    "forget": "forgot notes",
 }
 
 

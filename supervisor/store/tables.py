@@ -174,9 +174,8 @@ class Decision(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     candidate: str = Field(foreign_key="candidate.id", index=True)
     scoring: int = Field(foreign_key="scoring.id")
-    action: (
-        str  # apply, undo, reject or carry over; after the first two, perhaps [no] commit or revert
-    )
+    # apply, undo, reject, carry over, note, forget or conflict; or [no] commit or [no] revert
+    action: str
     reason: str = ""  # for a commit, its name; for a carry over, the new candidate
     journal: str | None = Field(default=None, unique=True)
     created: float = now_field()
