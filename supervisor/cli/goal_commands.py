@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from supervisor.cli import completion
 from supervisor.cli.flags import Download, Json, ModelName
 
 app = typer.Typer()
@@ -12,8 +13,16 @@ source_app = typer.Typer(help="Name the places that goals read values from.", no
 app.add_typer(goal_app, name="goal")
 app.add_typer(source_app, name="datasource")
 
-GoalId = Annotated[str, typer.Argument(metavar="GOAL", help="A goal's id, or the start of it.")]
-AnyGoal = Annotated[str | None, typer.Argument(metavar="[GOAL]", help="Default: all goals.")]
+GoalId = Annotated[
+    str,
+    typer.Argument(
+        metavar="GOAL", help="A goal's id, or the start of it.", autocompletion=completion.goals
+    ),
+]
+AnyGoal = Annotated[
+    str | None,
+    typer.Argument(metavar="[GOAL]", help="Default: all goals.", autocompletion=completion.goals),
+]
 Dims = Annotated[
     list[str] | None,
     typer.Option(
@@ -22,7 +31,6 @@ Dims = Annotated[
 ]
 Deadline = Annotated[str | None, typer.Option(metavar="DATE", help="Such as 2027-03-31.")]
 AgentName = Annotated[str | None, typer.Option(metavar="NAME", help="Default: zencode.")]
-SourceName = Annotated[str, typer.Argument(metavar="NAME", help="As --dim names it.")]
 
 
 @app.command()
@@ -60,7 +68,10 @@ def status(as_json: Json = False) -> None:
 @app.command()
 def report(
     goal: Annotated[
-        str | None, typer.Argument(metavar="[GOAL]", help="Report its newest run.")
+        str | None,
+        typer.Argument(
+            metavar="[GOAL]", help="Report its newest run.", autocompletion=completion.goals
+        ),
     ] = None,
     period: Annotated[
         Literal["run", "daily", "weekly"] | None, typer.Option(help="Default: daily.")
@@ -83,7 +94,10 @@ def goal_add(
         str, typer.Argument(metavar="TEXT", help="The goal in words, or a .toml file.")
     ],
     target: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: the project here.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Default: the project here.", autocompletion=completion.targets
+        ),
     ] = None,
     dims: Dims = None,
     deadline: Deadline = None,
@@ -176,7 +190,7 @@ _steering_command("archive", "Put a goal away. What it has staged is left in qua
 
 @source_app.command("add")
 def source_add(
-    name: SourceName,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="As --dim names it.")],
     kind: Annotated[
         str,
         typer.Argument(
@@ -210,7 +224,10 @@ def source_list(as_json: Json = False) -> None:
 
 
 @source_app.command("remove")
-def source_remove(name: SourceName, as_json: Json = False) -> None:
+def source_remove(
+    name: Annotated[str, typer.Argument(metavar="NAME", autocompletion=completion.data_sources)],
+    as_json: Json = False,
+) -> None:
     """Remove a data source. Goals that use it keep their own copy."""
     from supervisor.cli.terminal import command
     from supervisor.goals import datasources

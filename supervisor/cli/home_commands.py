@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from supervisor.cli import completion
 from supervisor.cli.flags import Json
 
 app = typer.Typer()
@@ -12,7 +13,10 @@ app = typer.Typer()
 @app.command()
 def log(
     target: Annotated[
-        str | None, typer.Argument(metavar="[TARGET]", help="Default: every target.")
+        str | None,
+        typer.Argument(
+            metavar="[TARGET]", help="Default: every target.", autocompletion=completion.targets
+        ),
     ] = None,
     last: Annotated[
         int | None, typer.Option(min=1, max=10**9, help="Only so many of the newest entries.")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from supervisor.cli import goal_commands, home_commands, machine_commands
+from supervisor.cli import completion, goal_commands, home_commands, machine_commands
 from supervisor.cli.flags import Download, Json, ModelName
 from supervisor.cli.start import begin_imports
 from supervisor.durations import seconds_in
@@ -13,7 +13,6 @@ from supervisor.durations import seconds_in
 app = typer.Typer(
     help="Let a model improve your code without trusting it. Only you apply, on the dashboard.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # drawing boxes would double the time that --help takes
     context_settings={"max_content_width": 120},
@@ -27,7 +26,17 @@ app.add_typer(home_commands.app)
 
 TargetName = Annotated[
     str,
-    typer.Argument(metavar="TARGET", help="A target's name, or a folder with a coldframe.toml."),
+    typer.Argument(
+        metavar="TARGET",
+        help="A target's name, or a folder with a coldframe.toml.",
+        autocompletion=completion.targets,
+    ),
+]
+CandidateId = Annotated[
+    str,
+    typer.Argument(
+        metavar="CANDIDATE", help="A candidate's id.", autocompletion=completion.candidates
+    ),
 ]
 
 
@@ -172,7 +181,7 @@ def submit(
 
 @app.command()
 def export(
-    candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="A candidate's id.")],
+    candidate: CandidateId,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .patch, .tar.gz or .xlsx.")],
 ) -> None:
     """Save a candidate as a patch, an archive or a workbook."""

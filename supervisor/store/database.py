@@ -1,5 +1,6 @@
 """Open the database and bring its tables up to date."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,23 +9,14 @@ from filelock import FileLock
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from supervisor.errors import SupervisorError
+from supervisor.settings import Settings
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_PEEK_SECONDS = 2
 
 
-def open_database(url: str, lock: Path) -> sa.Engine:
-    try:
-        parsed = sa.make_url(url)
-        if "@" in (parsed.host or ""):  # the rest of a password, which errors would show
-            raise ValueError
-        if parsed.drivername in ("postgres", "postgresql"):
-            parsed = parsed.set(drivername="postgresql+psycopg")
-        engine = sa.create_engine(parsed, pool_pre_ping=parsed.drivername != "sqlite")
-    except (ArgumentError, ImportError, ValueError):
-        raise SupervisorError(
-            "COLDFRAME_DATABASE_URL is not the URL of a SQLite or PostgreSQL database.",
-            "Write it as postgresql://user@host/name (an @ in a password as %40), or unset it.",
-        ) from None
+def open_database(settings: Settings, lock: Path) -> sa.Engine:
+    engine = _engine(settings)
     if engine.name == "sqlite":
         sa.event.listen(engine, "connect", _tune_sqlite)
     try:
@@ -35,12 +27,43 @@ def open_database(url: str, lock: Path) -> sa.Engine:
         raise
     except DBAPIError as error:
         engine.dispose()
-        shown = parsed.difference_update_query(["password", "sslpassword"])
+        shown = engine.url.difference_update_query(["password", "sslpassword"])
         raise SupervisorError(
             f"Cannot open the database {shown.render_as_string()}: {error.orig}".strip(),
             "Check that it is running and undamaged; COLDFRAME_DATABASE_URL names another.",
         ) from error
     return engine
+
+
+def peek(settings: Settings, query: str, values: Mapping[str, str]) -> Sequence[Any]:
+    """Rows of the database as it is: none is created or migrated, and a fault gives no rows."""
+    engine = _engine(settings, connect_timeout=str(_PEEK_SECONDS))
+    if engine.name == "sqlite" and not Path(engine.url.database or "").is_file():
+        return []
+    try:
+        with engine.connect() as connection:
+            return connection.execute(sa.text(query), values).all()
+    except DBAPIError:
+        return []
+    finally:
+        engine.dispose()
+
+
+def _engine(settings: Settings, **postgres_options: str) -> sa.Engine:
+    given = settings.database_url
+    url = given.get_secret_value() if given else f"sqlite:///{settings.home / 'coldframe.sqlite'}"
+    try:
+        parsed = sa.make_url(url)
+        if "@" in (parsed.host or ""):  # the rest of a password, which errors would show
+            raise ValueError
+        if parsed.drivername in ("postgres", "postgresql"):
+            parsed = parsed.set(drivername="postgresql+psycopg").update_query_dict(postgres_options)
+        return sa.create_engine(parsed, pool_pre_ping=parsed.drivername != "sqlite")
+    except (ArgumentError, ImportError, ValueError):
+        raise SupervisorError(
+            "COLDFRAME_DATABASE_URL is not the URL of a SQLite or PostgreSQL database.",
+            "Write it as postgresql://user@host/name (an @ in a password as %40), or unset it.",
+        ) from None
 
 
 def _tune_sqlite(connection: Any, _: object) -> None:

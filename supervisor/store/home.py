@@ -28,11 +28,7 @@ class Home:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self.folder / "locks").mkdir(exist_ok=True)
         self.blobs = Blobs(self.folder / "blobs")
-        url = settings.database_url
-        self.database = open_database(
-            url.get_secret_value() if url else f"sqlite:///{self.folder / 'coldframe.sqlite'}",
-            self.folder / "locks" / "migration",
-        )
+        self.database = open_database(settings, self.folder / "locks" / "migration")
 
     def close(self) -> None:
         self.database.dispose()

@@ -6,12 +6,15 @@ Apply writes to the copy, never to the package.
 import shutil
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import corpus
 import operators
 import zencode
 from quarantine.snapshot import sha256
-from supervisor.store.tables import Registration
+
+if TYPE_CHECKING:  # completion reads the names here, and the tables are slow to import
+    from supervisor.store.tables import Registration
 
 EXAMPLES = Path(corpus.__file__).parent / "examples"
 _PARSER = Path(operators.__file__).parent / "parser"
@@ -22,7 +25,7 @@ SHIPPED = {
 } | BUILT_IN
 
 
-def kind_of(registration: Registration) -> str | None:
+def kind_of(registration: "Registration") -> str | None:
     if not registration.example:
         return None
     return "built in" if registration.name in BUILT_IN else "example"
@@ -39,13 +42,13 @@ def fingerprint(files: dict[str, bytes]) -> str:
     return sha256(repr(sorted((name, sha256(data)) for name, data in files.items())).encode())
 
 
-def is_outdated(registration: Registration) -> bool:
+def is_outdated(registration: "Registration") -> bool:
     """Whether this release ships another version than the one that was copied."""
     shipped = registration.example and registration.shipped and registration.name in SHIPPED
     return bool(shipped) and registration.shipped != fingerprint(shipped_files(registration.name))
 
 
-def needs_copying(registration: Registration) -> bool:
+def needs_copying(registration: "Registration") -> bool:
     """A copy that is missing is made, and one that nobody has changed follows the release."""
     folder = Path(registration.folder)
     if not folder.exists():
@@ -55,7 +58,7 @@ def needs_copying(registration: Registration) -> bool:
     return fingerprint(_files_in(folder)) == registration.shipped
 
 
-def copy_shipped(registration: Registration) -> None:
+def copy_shipped(registration: "Registration") -> None:
     folder, files = Path(registration.folder), shipped_files(registration.name)
     folder.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
