@@ -3,13 +3,17 @@ TARGET ?= median
 BENCH ?= speed
 BIN := .venv/bin
 
-.PHONY: cycle run test lint bench setup
+.PHONY: cycle run demo test lint bench setup
 
 cycle: setup
 	@$(BIN)/coldframe cycle "$(TARGET)" $(if $(MODEL),--model "$(MODEL)") $(ARGS)
 
 run: setup
 	@$(BIN)/coldframe serve $(ARGS)
+
+demo:
+	@sh setup.sh demo
+	@$(BIN)/coldframe serve --demo $(ARGS)
 
 setup:
 	@sh setup.sh

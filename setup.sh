@@ -1,7 +1,8 @@
 #!/bin/sh
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
 # `setup.sh test` adds what the tests need: their tools, a second engine, PostgreSQL, two small
-# models and the CLIs of the host agents. `setup.sh bench` has the peers in place of those CLIs.
+# models, the CLIs of the host agents and axe-core. `setup.sh bench` has the peers instead of those.
+# `setup.sh demo` makes .venv alone.
 set -eu
 cd "$(dirname "$0")"
 purpose=${1:-use}
@@ -29,11 +30,11 @@ install_packages() {
         has bwrap || needed="$needed bubblewrap"
         has socat || needed="$needed socat"
         has ip || needed="$needed iproute2"
-    else
+    elif [ "$purpose" = use ]; then
         has_engine || needed="$needed $podman"
     fi
     # A cycle can do without these two, so only the tests send a user for them.
-    if is_root || [ "$purpose" = test ]; then
+    if { is_root && [ "$purpose" = use ]; } || [ "$purpose" = test ]; then
         has_browser || needed="$needed $browser"
         has debootstrap || needed="$needed debootstrap"
     fi
@@ -71,6 +72,8 @@ install_environment() {
         .venv/bin/pip download -q --only-binary=:all: -c constraints.txt -d .venv/wheels \
             pytest coverage >>.venv/install.log 2>&1
     fi
+    echo "$wanted" >.venv/ready-to-demo
+    [ "$purpose" != demo ] || return 0
     .venv/bin/coldframe setup
     for model in "$@"; do
         COLDFRAME_BASE_URL='' COLDFRAME_PROVIDER='' COLDFRAME_MODEL_PORTS=none \
@@ -80,14 +83,14 @@ install_environment() {
 }
 
 # Off the PATH, and in an environment of its own: Browser Use pins other versions than ours.
-install_host_agents() {
-    from_npm="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3"
+install_test_tools() {
+    from_npm="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 axe-core@4.14.1"
     from_pypi="browser-use==0.13.14"
     tools=$PWD/.venv/tools
     wanted="$tools $from_npm $from_pypi"
     [ "$(uname)" = Linux ] || return 0 # their tests need network namespaces
     [ "$(cat "$tools/ready" 2>/dev/null)" != "$wanted" ] || return 0
-    echo "Installing Claude Code, Codex and Browser Use into .venv/tools" >&2
+    echo "Installing Claude Code, Codex, Browser Use and axe-core into .venv/tools" >&2
     rm -rf "$tools"
     mkdir -p "$tools/bin"
     # shellcheck disable=SC2086
@@ -117,6 +120,6 @@ install_peers() {
 if has apt-get; then install_packages; fi
 install_environment
 case ${1:-} in
-test) install_host_agents ;;
+test) install_test_tools ;;
 bench) install_peers ;;
 esac

@@ -20,6 +20,13 @@ def span(seconds: float) -> str:
     return f"{round(seconds / _UNITS[unit], 1):g}{unit}"
 
 
+def roughly(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return " ".join(f"{n} {unit}" for n, unit in ((hours, "h"), (minutes, "min")) if n)
+
+
 def when(at: float) -> str:
     moment = datetime.fromtimestamp(at)
     return moment.strftime("%-d %b %H:%M" if moment.year == datetime.now().year else "%-d %b %Y")

@@ -1,7 +1,8 @@
 """One piece of work as ZenCode's page shows it, and what the page's four buttons do."""
 
 import threading
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol, Self
 
@@ -26,33 +27,16 @@ class Checker(Protocol):
     def __call__(self, snapshot: Snapshot, should_stop: Callable[[], bool]) -> Standing: ...
 
 
-class Desk:
+class BareDesk(ABC):
     """Buttons return at once; the work goes on in a thread. A button out of turn does nothing."""
 
-    def __init__(
-        self,
-        task: str,
-        workspace: Workspace,
-        crew: Crew,
-        *,
-        check: Checker,
-        transcript: Transcript,
-        style: Style,
-        seed: int,
-    ) -> None:
+    def __init__(self, task: str, workspace: Workspace, first: Standing) -> None:
         self.task, self.workspace, self.start = task, workspace, workspace.snapshot
         self.state: State = "ready"
         self.lines: list[tuple[str, str]] = []
-        self.endings: list[Ending] = []
         self.fault: Exception | None = None  # of the engine or the model, for the owner to raise
-        self.standings = {self.start.hash: check(self.start, crew.sandbox.should_stop)}
-        self._check, self._transcript, self._style, self._seed = check, transcript, style, seed
+        self.standings = {self.start.hash: first}
         self._stop, self._turn = threading.Event(), threading.Lock()
-        outer = crew.sandbox.should_stop
-        self._should_stop = lambda: self._stop.is_set() or outer()
-        self._crew = replace(crew, sandbox=replace(crew.sandbox, should_stop=self._should_stop))
-        self._sessions: list[Session] = []
-        self._reported: str | None = None
         self._worker: threading.Thread | None = None
         self._closed = False
 
@@ -65,12 +49,6 @@ class Desk:
             self._stop.set()
         if self._worker:
             self._worker.join()
-        for session in self._sessions:
-            session.close()
-
-    @property
-    def tokens(self) -> int:
-        return sum(session.tokens for session in self._sessions)
 
     @property
     def standing(self) -> Standing | None:
@@ -95,9 +73,8 @@ class Desk:
             if self.state == "ready" and self.has_changes:
                 self.state = "shipped"
 
-    def record(self, kind: str, text: str, **details: Any) -> None:
-        """As the session's transcript: pass each entry on, and keep a short line for the page."""
-        self._transcript.record(kind, text, **details)
+    def show(self, kind: str, text: str, details: Mapping[str, Any]) -> None:
+        """Keep a short line for the page, from an entry of a transcript."""
         if kind == "reply":
             calls = [f"{call['name']} {call['arguments']}" for call in details["reply"]["calls"]]
             self.lines += [("ZenCode", text)] if text else []
@@ -125,6 +102,55 @@ class Desk:
             self.fault = fault
         self.state = "failed" if self.fault else "ready"
 
+    def _score(self) -> None:
+        snapshot = self.workspace.snapshot
+        self.standings[snapshot.hash] = standing = self.standing or self._measure(snapshot)
+        self.lines.append(("Checked", standing.flaw or f"{standing.score}."))
+
+    @abstractmethod
+    def _converse(self, message: str) -> None: ...
+
+    @abstractmethod
+    def _measure(self, snapshot: Snapshot) -> Standing: ...
+
+
+class Desk(BareDesk):
+    """With the real agent behind it."""
+
+    def __init__(
+        self,
+        task: str,
+        workspace: Workspace,
+        crew: Crew,
+        *,
+        check: Checker,
+        transcript: Transcript,
+        style: Style,
+        seed: int,
+    ) -> None:
+        super().__init__(task, workspace, check(workspace.snapshot, crew.sandbox.should_stop))
+        self.endings: list[Ending] = []
+        self._check, self._transcript, self._style, self._seed = check, transcript, style, seed
+        outer = crew.sandbox.should_stop
+        self._should_stop = lambda: self._stop.is_set() or outer()
+        self._crew = replace(crew, sandbox=replace(crew.sandbox, should_stop=self._should_stop))
+        self._sessions: list[Session] = []
+        self._reported: str | None = None
+
+    def __exit__(self, *_: object) -> None:
+        super().__exit__()
+        for session in self._sessions:
+            session.close()
+
+    @property
+    def tokens(self) -> int:
+        return sum(session.tokens for session in self._sessions)
+
+    def record(self, kind: str, text: str, **details: Any) -> None:
+        """As the session's transcript."""
+        self._transcript.record(kind, text, **details)
+        self.show(kind, text, details)
+
     def _converse(self, message: str) -> None:
         self.lines.append(("You", message))
         parts = [message]
@@ -141,8 +167,5 @@ class Desk:
         if ending != Ending.DONE:
             self.lines.append(("Ended", f"{ending.capitalize()}. Send starts a new conversation."))
 
-    def _score(self) -> None:
-        snapshot = self.workspace.snapshot
-        standing = self.standing or self._check(snapshot, self._should_stop)
-        self.standings[snapshot.hash] = standing
-        self.lines.append(("Checked", standing.flaw or f"{standing.score}."))
+    def _measure(self, snapshot: Snapshot) -> Standing:
+        return self._check(snapshot, self._should_stop)

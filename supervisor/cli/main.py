@@ -125,13 +125,21 @@ def cycle(
 def serve(
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="0 picks a free one.")] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Show sample data, with no engine and no model.")
+    ] = False,
 ) -> None:
     """Serve the dashboard, and print a single-use sign-in link."""
-    from supervisor.cli.terminal import command
+    from supervisor.cli.terminal import command, reporting
+    from supervisor.web.demo.server import serve_demo
     from supervisor.web.server import serve_dashboard
 
-    with command() as (home, _):
-        serve_dashboard(home, port, open_browser=not no_open)
+    if demo:
+        with reporting():
+            serve_demo(port, open_browser=not no_open)
+    else:
+        with command() as (home, _):
+            serve_dashboard(home, port, open_browser=not no_open)
 
 
 @app.command()

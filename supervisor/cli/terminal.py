@@ -106,15 +106,20 @@ def _inert(text: Text) -> Text:
 
 @contextmanager
 def command(as_json: bool = False) -> Iterator[tuple[Home, Terminal]]:
-    """Open the home; turn what a person can act on into a cause, a remedy and exit code 1."""
+    with reporting(as_json) as terminal, closing(Home(load_settings())) as home:
+        yield home, terminal
+
+
+@contextmanager
+def reporting(as_json: bool = False) -> Iterator[Terminal]:
+    """Turn what a person can act on into a cause, a remedy and exit code 1."""
     end_imports()
     for ending in (signal.SIGTERM, signal.SIGHUP):  # clean up as for Ctrl-C, except under nohup
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
     terminal = Terminal(as_json)
     try:
-        with closing(Home(load_settings())) as home:
-            yield home, terminal
+        yield terminal
     except EXPECTED as error:
         message, remedy = explain(error)
         terminal.result({"error": {"message": message, "remedy": remedy}})

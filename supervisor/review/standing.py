@@ -1,6 +1,7 @@
 """Whether a verdict still describes today's target, and what has been decided so far."""
 
 from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from sandbox.engine import find_engine
 from sandbox.errors import SandboxError
@@ -26,12 +27,19 @@ def decisions_on(home: Home, candidate_id: str) -> list[Decision]:
 
 def newest_apply(home: Home, target: str) -> Decision | None:
     """The one Apply on `target` that can be undone now."""
+    return home.first(_applies(target).order_by(col(Decision.id).desc()))
+
+
+def first_apply(home: Home, target: str) -> Decision | None:
+    return home.first(_applies(target).order_by(col(Decision.id)))
+
+
+def _applies(target: str) -> SelectOfScalar[Decision]:
     # A join would sort all that was ever applied; this stops at the first that fits.
     own = select(Candidate.state).where(
         Candidate.id == Decision.candidate, Candidate.target == target
     )
-    query = select(Decision).where(Decision.action == "apply", own.scalar_subquery() == "applied")
-    return home.first(query.order_by(col(Decision.id).desc()))
+    return select(Decision).where(Decision.action == "apply", own.scalar_subquery() == "applied")
 
 
 def _image_moved(scoring: Scoring, basis: Basis, settings: Settings) -> bool:

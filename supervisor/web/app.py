@@ -18,10 +18,13 @@ from supervisor.web import (
     cycles,
     goals,
     inbox,
+    indexes,
     log,
+    new_target,
     operating,
     overview,
     reports,
+    settings,
     targets,
 )
 from supervisor.web.engine import KeptEngine
@@ -35,12 +38,15 @@ ROUTERS = tuple(
         inbox,
         goals,
         reports,
+        new_target,
         targets,
+        indexes,
         cycles,
         candidates,
         operating,
         chores,
         log,
+        settings,
     )
 )
 

@@ -1,83 +1,90 @@
-"""A dimension over time against its threshold, as coordinates for an SVG."""
+"""Values over time, as places in an SVG. They are percentages, so that it fits any width."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from supervisor.durations import when
-from supervisor.goals.rules.gap import as_number
-from supervisor.goals.standing import Standing
-from supervisor.store.goal_tables import Observation
 
-WIDTH, HEIGHT = 960, 220
-LEFT, RIGHT, TOP, BOTTOM = 84, 944, 16, 190
+_LINE_HEIGHT = 10  # percent; labels that are closer would overlap
+
+
+@dataclass(frozen=True)
+class Mark:
+    at: float
+    value: float | None  # None is unknown
+    words: str
+    link: str = ""
+    style: str = ""
 
 
 @dataclass(frozen=True)
 class Dot:
     x: float
     y: float
-    words: str
+    mark: Mark
 
 
 @dataclass(frozen=True)
 class Chart:
-    series: dict[str, list[Dot]]  # by side
+    series: dict[str, list[Dot]]
     unknown: list[Dot]
-    limits: list[Dot]
-    ticks: list[Dot]
+    limits: dict[float, str]  # by height
+    ticks: dict[float, str]
     began: str
     ended: str
 
-    def path(self, side: str) -> str:
-        """Staged work branches off the applied source."""
-        dots = self.series[side]
-        before = [one for one in self.series["applied"] if dots and one.x < dots[0].x][-1:]
-        return " ".join(f"{dot.x},{dot.y}" for dot in (*before, *dots))
+    def branch(self, name: str, trunk: str) -> list[Dot]:
+        """A series, led in by the dot of `trunk` that it starts from."""
+        dots = self.series[name]
+        return [*[one for one in self.series[trunk] if dots and one.x < dots[0].x][-1:], *dots]
+
+    def steps(self, name: str) -> list[Dot]:
+        """A series whose value holds until the next, and then to the end."""
+        dots = self.series[name]
+        ends = [dot.x for dot in dots[1:]] + [100]
+        return [
+            one
+            for dot, x in zip(dots, ends, strict=False)
+            for one in (dot, Dot(x, dot.y, dot.mark))
+        ]
 
 
-def chart_of(standing: Standing) -> Chart | None:
-    dimension = standing.dimension
-    applied = standing.on("applied")[::-1]
-    bases = {one.version.partition(":")[0]: one.id for one in reversed(applied)}
-    # A score has a staged side even with no work staged. That is not drawn.
-    staged = [o for o in standing.on("staged")[::-1] if o.id < bases.get(o.version, o.id + 1)]
-    if not (shown := [*applied, *staged]):
-        return None
+def draw(
+    series: Mapping[str, Sequence[Mark]],
+    words: Callable[[float], str],
+    *,
+    limits: Sequence[float] = (),
+    covering: Sequence[float] = (),
+    evenly: bool = False,
+) -> Chart:
+    """With `evenly`, each moment gets the same room, so that a quiet week takes up none."""
+    marks = [mark for one in series.values() for mark in one]
+    values = [*limits, *covering, *(mark.value for mark in marks if mark.value is not None)]
+    low, high = min(values), max(values)
+    moments = sorted({mark.at for mark in marks})
+    first, last = moments[0], moments[-1]
+    shares = {
+        at: (rank / (len(moments) - 1) if evenly else (at - first) / (last - first))
+        for rank, at in enumerate(moments[1:], 1)
+    }
 
-    def height(one: Observation) -> float | None:
-        if dimension.is_numeric or one.value is None:
-            return as_number(one.value)
-        return float(dimension.holds(one.value))
+    def y(value: float) -> float:
+        return round(100 * (high - value) / (high - low), 1) if high > low else 50
 
-    def words(number: float) -> str:
-        return dimension.show(number) if dimension.is_numeric else "met" if number else "not met"
-
-    limits = [n for n in (dimension.min, dimension.max) if n is not None] or [1]
-    heights = [*limits, *(n for n in map(height, shown) if n is not None)]
-    low, high = (min(heights), max(heights)) if dimension.is_numeric else (0, 1)
-    first, last = min(o.created for o in shown), max(o.created for o in shown)
-
-    def y(number: float | None) -> float:
-        share = (number - low) / (high - low) if number is not None and high > low else 0.5
-        return BOTTOM if number is None else round(BOTTOM - 12 - share * (BOTTOM - TOP - 12), 1)
-
-    def dot(one: Observation) -> Dot:
-        share = (one.created - first) / (last - first) if last > first else 0
-        x = round(LEFT + 8 + share * (RIGHT - LEFT - 16), 1)
-        return Dot(x, y(height(one)), f"{standing.words(one)}, {one.side}, {when(one.created)}")
+    def dot(mark: Mark) -> Dot:
+        x = round(2 + 96 * shares.get(mark.at, 0), 1)
+        return Dot(x, 100 if mark.value is None else y(mark.value), mark)
 
     def moment(at: float) -> str:
         return when(at) if last - first > 600 else f"{datetime.fromtimestamp(at):%-d %b %H:%M:%S}"
 
-    apart = [n for n in {low, high} if all(abs(y(n) - y(limit)) > 16 for limit in limits)]
+    apart = [n for n in (low, high) if all(abs(y(n) - y(one)) > _LINE_HEIGHT for one in limits)]
     return Chart(
-        series={
-            side: [dot(one) for one in rows if height(one) is not None]
-            for side, rows in (("applied", applied), ("staged", staged))
-        },
-        unknown=[dot(one) for one in shown if height(one) is None],
-        limits=[Dot(LEFT, y(limit), words(limit)) for limit in limits],
-        ticks=[Dot(LEFT, y(number), words(number)) for number in apart],
+        series={name: [dot(m) for m in one if m.value is not None] for name, one in series.items()},
+        unknown=[dot(mark) for mark in marks if mark.value is None],
+        limits={y(limit): words(limit) for limit in limits},
+        ticks={y(value): words(value) for value in apart},
         began=moment(first),
         ended=moment(last) if last > first else "",
     )

@@ -6,6 +6,7 @@ make again.
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
@@ -17,6 +18,7 @@ from sandbox.errors import Stopped
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.progress import Progress
 from supervisor.store.tables import new_id
+from supervisor.web.pace import Pace
 from supervisor.web.rendering import page, problem
 
 router = APIRouter()
@@ -36,6 +38,9 @@ class Chore:
     id: str = field(default_factory=new_id)
     lines: list[str] = field(default_factory=list)
     now: str = "Starting"
+    pace: Pace = field(default_factory=Pace)
+    began: float = field(default_factory=time.monotonic)
+    step: tuple[str, int, float] = ("", 0, 0)  # its words, and its first count and time
     answer: Response | None = None
     done: threading.Event = field(default_factory=threading.Event)
 
@@ -45,7 +50,12 @@ class Chore:
     warn = say
 
     def doing(self, text: str, done: int = 0, total: int = 0) -> None:
-        self.now = f"{text} ({done} of {total} done)" if total else text
+        self.now, moment = f"{text} ({done} of {total} done)" if total else text, time.monotonic()
+        if self.step[0] != text:
+            self.step = text, done, moment
+        _, first, since = self.step
+        left = (moment - since) / (done - first) * (total - done) if done > first else None
+        self.pace = Pace(done / total, left) if total else Pace()
 
     def do(self, work: Work) -> None:
         try:
@@ -88,7 +98,8 @@ class Chores:
         if not (chore := self._all.get(chore_id)):
             raise NotFound("That work ended with the dashboard.", "Press its button again.")
         chore.done.wait(0.5)
-        return chore.answer or page("chore.html", chore=chore)
+        seconds = time.monotonic() - chore.began
+        return chore.answer or page("chore.html", chore=chore, seconds=seconds)
 
 
 @router.get("/chores/{chore_id}")

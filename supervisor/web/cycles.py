@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Form, Path, Response
 from fastapi.responses import RedirectResponse
 
 from supervisor.cycles import search
@@ -23,12 +23,14 @@ from supervisor.store.home import Home
 from supervisor.store.tables import Run
 from supervisor.store.targets import find_target
 from supervisor.web.context import TheHome, TheRunner
+from supervisor.web.lists import Older, Paged
+from supervisor.web.pace import pace_of
 from supervisor.web.rendering import page
 from zencode.model import Reply
 
 router = APIRouter()
 
-_ATTEMPTS_SHOWN = 200
+_ATTEMPTS_SHOWN = 50
 
 
 @router.post("/targets/{name}/cycles")
@@ -56,7 +58,7 @@ def start(
 
 
 @router.get("/cycles/{run_id}")
-def show(run_id: str, home: TheHome) -> Response:
+def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
     status = status_of(home, home.get(Run, run_id))
     run, attempts = home.get(Run, run_id), attempts_of(home, run_id)
     number = search.next_number(attempts)
@@ -71,7 +73,8 @@ def show(run_id: str, home: TheHome) -> Response:
         model=str(Choice.model_validate(run.model)),
         finished=len(attempts),
         number=number,
-        attempts=attempts[::-1][:_ATTEMPTS_SHOWN],
+        attempts=Paged.of(attempts[::-1][older * _ATTEMPTS_SHOWN :], older, _ATTEMPTS_SHOWN),
+        pace=pace_of(home, run),
         tokens=search.tokens_of(attempts) + sum(reply.tokens for reply in replies),
         best=search.pick(run, attempts),
         warnings=[event.text for event in events_of(home, run_id) if event.kind == "warning"],
@@ -82,9 +85,12 @@ def show(run_id: str, home: TheHome) -> Response:
 
 
 @router.get("/cycles/{run_id}/attempts/{number}")
-def transcript(run_id: str, number: int, home: TheHome) -> Response:
-    run = home.get(Run, run_id)
-    return page("attempt.html", run=run, number=number, transcript=events_of(home, run_id, number))
+def transcript(
+    run_id: str, number: Annotated[int, Path(ge=0, lt=2**31)], home: TheHome
+) -> Response:
+    run, attempts = home.get(Run, run_id), {a.number: a for a in attempts_of(home, run_id)}
+    events = events_of(home, run_id, number)
+    return page("attempt.html", run=run, number=number, attempts=attempts, transcript=events)
 
 
 @router.post("/cycles/{run_id}/stop")

@@ -21,8 +21,8 @@ from supervisor.store.goal_tables import Goal
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Run
 from supervisor.store.targets import list_targets
-from supervisor.web.chart import chart_of
 from supervisor.web.context import TheChores, TheHome, TheRunner
+from supervisor.web.goal_chart import chart_of
 from supervisor.web.rendering import page
 
 router = APIRouter()

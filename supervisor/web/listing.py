@@ -1,9 +1,9 @@
 """The part of a diff that fits on a page. Whatever is left out is counted, to be told."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -22,6 +22,13 @@ class Row(NamedTuple):
     line: Line
     html: Markup
     cut: int  # characters
+
+
+def side_by_side(hunk: Sequence[Row]) -> Iterator[tuple[Row | None, Row | None]]:
+    """Each run of removed lines stands beside the added ones that follow it."""
+    for _, run in groupby(hunk, lambda row: row.line.kind == "same"):
+        rows = list(run)
+        yield from zip_longest((r for r in rows if r.line.old), (r for r in rows if r.line.new))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Long lists, a page at a time. Each query follows an index, so none sorts a whole table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Query
 from sqlmodel import col, func, select
@@ -11,48 +12,61 @@ from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Run
 
 Row = TypeVar("Row", Candidate, Run)
+T = TypeVar("T")
 Older = Annotated[int, Query(ge=0, le=10**6)]  # pages back from the newest
 
-_CYCLES_SHOWN = 8
+IS_WAITING = col(Candidate.state) == "waiting"
 
 
 @dataclass(frozen=True)
-class Listing:
-    candidates: list[Candidate]
+class Paged(Generic[T]):
+    rows: Sequence[T]
     older: int
     has_older: bool
 
+    @classmethod
+    def of(cls, rows: Sequence[T], older: int, size: int) -> "Paged[T]":
+        """`rows` begin with this page's, and go on if there are more."""
+        return cls(rows[:size], older, len(rows) > size)
 
-def list_candidates(home: Home, older: int, size: int, *conditions: Any) -> Listing:
+
+def list_candidates(home: Home, older: int, size: int, *conditions: Any) -> Paged[Candidate]:
     """The waiting ones first."""
-    is_waiting = col(Candidate.state) == "waiting"
-    rows = _newest(home, Candidate, is_waiting, conditions, older * size, size + 1)
-    return Listing(rows[:size], older, len(rows) > size)
+    rows = _in_two_parts(home, Candidate, IS_WAITING, conditions, older * size, size + 1)
+    return Paged.of(rows, older, size)
 
 
-def list_waiting(home: Home, older: int, size: int) -> Listing:
-    rows = _slice(home, Candidate, [Candidate.state == "waiting"], older * size, size + 1)
-    return Listing(rows[:size], older, len(rows) > size)
+def list_waiting(home: Home, older: int, size: int) -> Paged[Candidate]:
+    return Paged.of(newest(home, Candidate, [IS_WAITING], size + 1, older * size), older, size)
 
 
-def list_cycles(home: Home, *conditions: Any) -> list[tuple[Run, str]]:
+def list_cycles(home: Home, older: int, size: int, *conditions: Any) -> Paged[tuple[Run, str]]:
     """The unfinished ones first, each with its status."""
     is_unfinished = col(Run.status).in_(["running", "paused"])
-    runs = _newest(home, Run, is_unfinished, conditions, 0, _CYCLES_SHOWN)
-    return [(run, status_of(home, run)) for run in runs]
+    runs = _in_two_parts(home, Run, is_unfinished, conditions, older * size, size + 1)
+    return Paged.of([(run, status_of(home, run)) for run in runs], older, size)
 
 
-def _newest(
+def neighbours(home: Home, candidate: Candidate) -> tuple[str | None, str | None]:
+    """The waiting candidates before and after it in their list. After the last comes the first."""
+    waiting = select(Candidate.id).where(IS_WAITING, Candidate.id != candidate.id)
+    made = col(Candidate.created)
+    newer = home.first(waiting.where(made > candidate.created).order_by(made))
+    older = home.first(waiting.where(made <= candidate.created).order_by(made.desc()))
+    return newer, older or home.first(waiting.order_by(made.desc()))
+
+
+def newest(home: Home, table: type[Row], conditions: Any, most: int, skip: int = 0) -> list[Row]:
+    query = select(table).where(*conditions).order_by(col(table.created).desc())
+    return home.all(query.offset(skip).limit(most))
+
+
+def _in_two_parts(
     home: Home, table: type[Row], first: Any, conditions: Any, skip: int, most: int
 ) -> list[Row]:
-    rows = _slice(home, table, [first, *conditions], skip, most)
+    rows = newest(home, table, [first, *conditions], most, skip)
     if len(rows) == most:
         return rows
     if skip:
         skip = max(0, skip - home.all(select(func.count()).where(first, *conditions))[0])
-    return rows + _slice(home, table, [~first, *conditions], skip, most - len(rows))
-
-
-def _slice(home: Home, table: type[Row], conditions: Any, skip: int, most: int) -> list[Row]:
-    query = select(table).where(*conditions).order_by(col(table.created).desc())
-    return home.all(query.offset(skip).limit(most))
+    return rows + newest(home, table, [~first, *conditions], most - len(rows), skip)

@@ -1,64 +1,49 @@
-"""The first page: what waits, what runs, and the targets."""
-
-from pathlib import Path
+"""The first page: what waits, what is running, and whether things got better."""
 
 from fastapi import APIRouter, Response
 from sqlmodel import col, select
 
-from corpus.target import parse_target
 from operators.roster import Operator
-from supervisor.errors import EXPECTED
-from supervisor.goals.records import forest
-from supervisor.models.replay import recorded_examples
+from supervisor.goals import inbox, records
 from supervisor.review.teaching import unread_replies
 from supervisor.runs.ownership import status_of
-from supervisor.store.basis import read_config
 from supervisor.store.events import frames_of
-from supervisor.store.home import Home
-from supervisor.store.shipped import is_outdated, kind_of
-from supervisor.store.tables import Event, Registration, Run
-from supervisor.store.targets import list_targets
+from supervisor.store.goal_tables import Goal
+from supervisor.store.tables import Run
 from supervisor.web.context import TheHome
 from supervisor.web.goals import branches
-from supervisor.web.lists import Older, list_candidates, list_cycles
+from supervisor.web.history import gain_of
+from supervisor.web.lists import Older, list_cycles, list_waiting
+from supervisor.web.pace import pace_of
 from supervisor.web.rendering import page
+from supervisor.web.target_cards import target_cards
 
 router = APIRouter()
 
-_PAGE = 25
+_WAITING_SHOWN = 8
+_CYCLES_SHOWN = 5
 
 
 @router.get("/")
 def overview(home: TheHome, older: Older = 0) -> Response:
+    started = select(Run).where(Run.status == "running").order_by(col(Run.created).desc())
+    running = [run for run in home.all(started) if status_of(home, run) == "running"]
+    goals, cards = records.forest(home), target_cards(home)
+    operated = {
+        run.operator: (run, frames_of(home, run.id)[-1:]) for run in running if run.operator
+    }
+    busy = {run.goal for run in running}
     return page(
         "overview.html",
-        branches=branches(home, forest(home)),
-        listing=list_candidates(home, older, _PAGE),
-        runs=list_cycles(home),
-        targets=[
-            (target, _task(target), kind_of(target), is_outdated(target))
-            for target in list_targets(home)
-        ],
-        operators=_operators(home),
+        waiting=inbox.count_waiting(home),
+        listing=list_waiting(home, older, _WAITING_SHOWN),
+        asks=[(ask, home.get(Goal, ask.goal)) for ask in inbox.open_asks(home)],
         unread=len(unread_replies(home)),
-        recorded=recorded_examples(),
+        running=[(run, pace_of(home, run)) for run in running],
+        at_work=[g for _, g in goals if g.id not in busy and records.is_at_work(home, g)],
+        operators={name: operated.get(name) for name in Operator} if operated else {},
+        gains=[gain for card in cards if (gain := gain_of(home, card.target.name))],
+        branches=branches(home, goals),
+        runs=list_cycles(home, 0, _CYCLES_SHOWN, col(Run.id).not_in([run.id for run in running])),
+        cards=cards,
     )
-
-
-def _operators(home: Home) -> dict[str, tuple[Run, list[Event]] | None]:
-    """For each of the two, its running cycle and that cycle's newest frame."""
-    busy: dict[str, tuple[Run, list[Event]] | None] = dict.fromkeys(Operator)
-    running = select(Run).where(Run.status == "running").order_by(col(Run.created).desc())
-    for run in home.all(running):
-        if run.operator and status_of(home, run) == "running":
-            busy[run.operator] = run, frames_of(home, run.id)[-1:]
-    return busy
-
-
-def _task(registration: Registration) -> str:
-    try:
-        if registration.config:
-            return parse_target(registration.config.encode()).task
-        return read_config(Path(registration.folder))[1].task
-    except EXPECTED as error:
-        return str(error)

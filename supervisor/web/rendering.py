@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextvars import ContextVar
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -11,9 +12,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from operators.coordinates import SIZE
-from supervisor.durations import span, when
+from supervisor.durations import roughly, span, when
 from supervisor.goals.agents.catalogue import label
 from supervisor.web.highlight import visible
+from supervisor.web.listing import side_by_side
+
+SAMPLE: ContextVar[str | None] = ContextVar("sample", default=None)
+"""While the demo answers a request: the address of its ZenCode page."""
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -35,8 +40,14 @@ def _called(call: dict[str, str]) -> str:
     return "\n".join([" ".join([call["name"], *short]), *long])
 
 
+def _counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 _TEMPLATES.filters["called"] = _called
 _TEMPLATES.filters["agent"] = label
+_TEMPLATES.filters["side_by_side"] = side_by_side
+_TEMPLATES.filters["counted"] = _counted
 _TEMPLATES.globals["screen"] = SIZE
 _TEMPLATES.filters["visible"] = visible
 _TEMPLATES.filters["prose"] = lambda text: Markup(
@@ -44,10 +55,11 @@ _TEMPLATES.filters["prose"] = lambda text: Markup(
 )
 _TEMPLATES.filters["when"] = when
 _TEMPLATES.filters["span"] = span
+_TEMPLATES.filters["roughly"] = roughly
 
 
 def page(template: str, code: int = 200, **values: Any) -> HTMLResponse:
-    html = _TEMPLATES.get_template(template).render(values)
+    html = _TEMPLATES.get_template(template).render(values, sample=SAMPLE.get())
     return HTMLResponse(html.encode(errors="replace"), code)
 
 

@@ -5,8 +5,8 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 import uvicorn
 
@@ -26,12 +26,19 @@ from supervisor.web.gate import Gate
 DEFAULT_PORT = 8377
 
 
-def serve_dashboard(home: Home, port: int | None, *, open_browser: bool) -> None:
+def serve_dashboard(
+    home: Home,
+    port: int | None,
+    *,
+    open_browser: bool,
+    gate_for: Callable[[int, Callable[[str], None]], Gate] = Gate,
+    takes_up_work: bool = True,
+) -> None:
     with _listen(port) as listener, Runner(home) as runner, Chores() as chores:
         # Else a page's body waits 40 ms for the browser to acknowledge its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]
-        gate = Gate(port, lambda link: _print(f"Signed in. For another browser: {link}"))
+        gate = gate_for(port, lambda link: _print(f"Signed in. For another browser: {link}"))
         # No access log: it would hold the sign-in token.
         config = uvicorn.Config(
             create_app(home, runner, chores, gate),
@@ -40,8 +47,8 @@ def serve_dashboard(home: Home, port: int | None, *, open_browser: bool) -> None
             proxy_headers=False,
             timeout_graceful_shutdown=5,
         )
-        _recover(home, runner)
-        with announced(home, port), scheduling(home, runner), suppress(KeyboardInterrupt):
+        work = _taking_up_work(home, runner) if takes_up_work else nullcontext()
+        with work, announced(home, port), suppress(KeyboardInterrupt):
             _print(
                 f"The dashboard is running; Ctrl-C ends it. Sign in with this link:\n{gate.link}"
             )
@@ -62,7 +69,8 @@ def _listen(port: int | None) -> socket.socket:
         ) from error
 
 
-def _recover(home: Home, runner: Runner) -> None:
+@contextmanager
+def _taking_up_work(home: Home, runner: Runner) -> Iterator[None]:
     for target in list_targets(home):
         with _reported(), source_lock(home, target.name):
             pass
@@ -70,6 +78,8 @@ def _recover(home: Home, runner: Runner) -> None:
         if status == "interrupted":
             with _reported():
                 go_on(home, runner, run)
+    with scheduling(home, runner):
+        yield
 
 
 @contextmanager

@@ -1,15 +1,9 @@
-"""Add a target with a form, and a target's page: how today's source does, and what to watch."""
+"""A target's page: how its source does today and has done, and what that took."""
 
-from pathlib import Path
-from typing import Annotated, Literal
-
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from corpus.proposal import Aim, Hints
-from corpus.target import CONFIG
 from supervisor.cycles.bench import open_sandbox
-from supervisor.cycles.onboarding import adopt, draft, project_folder
 from supervisor.cycles.submit import submit_shipped
 from supervisor.cycles.survey import reveal, survey_target
 from supervisor.errors import EXPECTED, NotFound, explain
@@ -17,11 +11,11 @@ from supervisor.progress import Progress
 from supervisor.review.exports import survey_workbook
 from supervisor.store.basis import current_basis, reveals_of
 from supervisor.store.home import Home
+from supervisor.store.notes import notes_on
 from supervisor.store.shipped import is_outdated
 from supervisor.store.surveys import newest_survey
 from supervisor.store.tables import Candidate, Registration, Run
 from supervisor.store.targets import (
-    add_target,
     find_target,
     packages_warning,
     peek_basis,
@@ -30,55 +24,23 @@ from supervisor.store.targets import (
 )
 from supervisor.web.chores import Chores
 from supervisor.web.context import TheChores, TheHome
-from supervisor.web.lists import Older, list_candidates, list_cycles
+from supervisor.web.history import score_chart, scorings_on, today
+from supervisor.web.lineage import lineage_of
+from supervisor.web.lists import Older, list_candidates, list_cycles, newest
 from supervisor.web.rendering import download, page
+from supervisor.web.spending import spending_on
+from supervisor.web.target_cards import target_cards
 
 router = APIRouter()
 
 _PREVIEWED = 25
-_LISTED = 10
-Text = Annotated[str, Form(max_length=100_000)]
+_CANDIDATES_SHOWN = 10
+_CYCLES_SHOWN = 8
 
 
-@router.get("/new-target")
-def ask() -> Response:
-    return page("new_target.html", given={}, trouble=None)
-
-
-@router.post("/new-target")
-def look(
-    home: TheHome,
-    chores: TheChores,
-    folder: Text,
-    aim: Annotated[Aim | Literal[""], Form()] = "",
-    cases: Text = "",
-    entry: Text = "",
-    command: Text = "",
-) -> Response:
-    given = {"folder": folder, "aim": aim, "cases": cases, "entry": entry, "command": command}
-    hints = Hints(aim or None, *(text.strip() or None for text in (cases, entry, command)))
-
-    def work(progress: Progress) -> Response:
-        try:
-            path = project_folder(Path(folder.strip()))
-            if (path / CONFIG).exists() and hints == Hints():
-                return _surveyed(home, add_target(home, path), progress)
-            proposal = draft(home, path, hints, progress)
-        except EXPECTED as error:
-            return page("new_target.html", 409, given=given, trouble=explain(error))
-        return _proposal(path, proposal.text, proposal.notes)
-
-    return chores.run(f"Looking at {folder}", "/new-target", work)
-
-
-@router.post("/targets")
-def save(home: TheHome, chores: TheChores, folder: Text, config: Text = "") -> Response:
-    path = project_folder(Path(folder))
-    try:
-        registration = adopt(home, path, config)
-    except EXPECTED as error:
-        return _proposal(path, config, [], explain(error))
-    return _survey(home, chores, registration)
+@router.get("/targets")
+def index(home: TheHome) -> Response:
+    return page("targets.html", cards=target_cards(home))
 
 
 @router.get("/targets/{name}")
@@ -90,6 +52,8 @@ def show(name: str, home: TheHome, older: Older = 0) -> Response:
         behind = packages_warning(basis)
     except EXPECTED as error:
         trouble = explain(error)
+    scored, runs = scorings_on(home, name), list_cycles(home, 0, _CYCLES_SHOWN, Run.target == name)
+    recent = newest(home, Run, [Run.target == name], _CYCLES_SHOWN)
     return page(
         "target.html",
         target=registration,
@@ -100,8 +64,13 @@ def show(name: str, home: TheHome, older: Older = 0) -> Response:
         is_stale=bool(survey and basis and survey.basis != dict(basis.columns)),
         preview=survey.preview(_PREVIEWED) if survey and not survey.counts.metric else [],
         reveals=reveals_of(home, name),
-        listing=list_candidates(home, older, _LISTED, Candidate.target == name),
-        runs=list_cycles(home, Run.target == name),
+        listing=list_candidates(home, older, _CANDIDATES_SHOWN, Candidate.target == name),
+        runs=runs,
+        notes=notes_on(home, name),
+        today=basis and today(basis, survey, scored),
+        chart=score_chart(home, scored),
+        versions=lineage_of(home, scored, recent, basis.base.hash if basis else None),
+        spending=spending_on(home, name),
     )
 
 
@@ -114,7 +83,7 @@ def cases(name: str, home: TheHome) -> Response:
 
 @router.post("/targets/{name}/survey")
 def survey(name: str, home: TheHome, chores: TheChores) -> Response:
-    return _survey(home, chores, find_target(home, name))
+    return survey_as_chore(home, chores, find_target(home, name))
 
 
 @router.post("/targets/{name}/reveal")
@@ -147,21 +116,14 @@ def score_shipped(name: str, home: TheHome, chores: TheChores) -> Response:
     return chores.run(f"Scoring this release's {name}", "/", work)
 
 
-def _survey(home: Home, chores: Chores, registration: Registration) -> Response:
+def survey_as_chore(home: Home, chores: Chores, registration: Registration) -> Response:
     title, back = f"Scoring {registration.name}", f"/targets/{registration.name}"
-    return chores.run(title, back, lambda progress: _surveyed(home, registration, progress))
+    return chores.run(title, back, lambda progress: surveyed(home, registration, progress))
 
 
-def _surveyed(home: Home, registration: Registration, progress: Progress) -> Response:
+def surveyed(home: Home, registration: Registration, progress: Progress) -> Response:
     survey_target(home, registration, progress)
     return _to(registration.name)
-
-
-def _proposal(
-    folder: Path, config: str, notes: list[str], trouble: tuple[str, str] | None = None
-) -> Response:
-    facts = {"folder": folder, "replaces": (folder / CONFIG).exists(), "trouble": trouble}
-    return page("proposal.html", 409 if trouble else 200, config=config, notes=notes, **facts)
 
 
 def _to(name: str) -> Response:

@@ -14,7 +14,7 @@ from fastapi.responses import HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from zencode.desk import Desk
+from zencode.desk import BareDesk
 
 HOST = "localhost"  # the dashboard is 127.0.0.1, and cookies ignore ports
 _HERE = Path(__file__).parent
@@ -30,12 +30,12 @@ _HEADERS = {
 
 
 @contextmanager
-def serving_page(desk: Desk, title: str) -> Iterator[str]:
-    """Yields the page's URL."""
+def serving_page(desk: BareDesk, title: str, label: str = "") -> Iterator[str]:
+    """Yields the page's URL. `label` says what is not live about it."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else a reply waits 40 ms
         host, secret = f"{HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(16)
-        app = _create_app(desk, title, host, secret)
+        app = _create_app(desk, title, host, secret, label)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -46,7 +46,7 @@ def serving_page(desk: Desk, title: str) -> Iterator[str]:
             thread.join()
 
 
-def _create_app(desk: Desk, title: str, host: str, secret: str) -> FastAPI:
+def _create_app(desk: BareDesk, title: str, host: str, secret: str, label: str = "") -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.mount(f"/{secret}/static", StaticFiles(directory=_HERE / "static"))
 
@@ -66,6 +66,7 @@ def _create_app(desk: Desk, title: str, host: str, secret: str) -> FastAPI:
         state = desk.state  # first: a page that says ready shows all that the work did
         html = _TEMPLATES.get_template("page.html").render(
             title=title,
+            label=label,
             desk=desk,
             state=state,
             standing=desk.standing,
