@@ -1,16 +1,14 @@
 """What differs between two snapshots, line by line."""
 
 from dataclasses import dataclass, replace
-from difflib import Match, SequenceMatcher
 from functools import cached_property
-from itertools import accumulate
 from typing import Literal
 
+from quarantine.matching import Allowance, Matcher, line_count
 from quarantine.snapshot import File, Snapshot
 
 _CONTEXT = 3
-# For all files together. An archive of 20 MB can hold 50 million lines.
-_MOST_BYTES, _MOST_LINES, _MOST_STEPS = 8_000_000, 200_000, 5_000_000
+_MOST_BYTES, _MOST_LINES = 8_000_000, 200_000  # that are shown, in all files together
 
 
 @dataclass(frozen=True)
@@ -74,17 +72,15 @@ def diff(base: Snapshot, candidate: Snapshot) -> list[FileDiff]:
     files = [
         FileDiff(path, base.files.get(path), new, (), b"\0" in _data(new)) for path, new in changes
     ]
-    size, lines, steps, found = 0, 0, _MOST_STEPS, []
+    size, lines, allowance, found = 0, 0, Allowance(), []
     for file in sorted(files, key=lambda file: file.size):
         if not file.binary:
             size += file.size
-            lines += _line_count(_data(file.before)) + _line_count(_data(file.after))
+            lines += line_count(_data(file.before)) + line_count(_data(file.after))
             if size > _MOST_BYTES or lines > _MOST_LINES:
                 file = replace(file, too_large=True)
             else:
-                matcher = _Matcher(lines_of(file.before), lines_of(file.after), steps)
-                file = replace(file, hunks=matcher.hunks(), coarse=matcher.gave_up)
-                steps = matcher.steps
+                file = _compared(file, allowance)
         found.append(file)
     return sorted(found, key=lambda file: file.path)
 
@@ -99,38 +95,16 @@ def _data(file: File | None) -> bytes:
     return file.data if file else b""
 
 
-def _line_count(data: bytes) -> int:
-    return data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
-
-
-class _Matcher(SequenceMatcher[str]):
-    """difflib can take cubic time. Out of steps, this one finds no more equal lines."""
-
-    def __init__(self, old: list[str], new: list[str], steps: int) -> None:
-        super().__init__(None, old, new)
-        self._old, self._new, self.steps, self.gave_up = old, new, steps, False
-        places = vars(self)["b2j"]
-        self._costs = [0, *accumulate(1 + len(places.get(line, ())) for line in old)]
-
-    def find_longest_match(
-        self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
-    ) -> Match:
-        cost = self._costs[-1 if ahi is None else ahi] - self._costs[alo]
-        if cost > self.steps:
-            self.gave_up = True
-            return Match(alo, blo, 0)
-        self.steps -= cost
-        return super().find_longest_match(alo, ahi, blo, bhi)
-
-    def hunks(self) -> tuple[tuple[Line, ...], ...]:
-        old, new, hunks = self._old, self._new, []
-        for group in self.get_grouped_opcodes(_CONTEXT):
-            hunk: list[Line] = []
-            for tag, i1, i2, j1, j2 in group:
-                if tag == "equal":
-                    hunk += (Line(i + 1, j1 + i - i1 + 1, old[i]) for i in range(i1, i2))
-                else:
-                    hunk += (Line(i + 1, None, old[i]) for i in range(i1, i2))
-                    hunk += (Line(None, j + 1, new[j]) for j in range(j1, j2))
-            hunks.append(tuple(hunk))
-        return tuple(hunks)
+def _compared(file: FileDiff, allowance: Allowance) -> FileDiff:
+    old, new = lines_of(file.before), lines_of(file.after)
+    matcher, hunks = Matcher(old, new, allowance), []
+    for group in matcher.get_grouped_opcodes(_CONTEXT):
+        hunk: list[Line] = []
+        for tag, i1, i2, j1, j2 in group:
+            if tag == "equal":
+                hunk += (Line(i + 1, j1 + i - i1 + 1, old[i]) for i in range(i1, i2))
+            else:
+                hunk += (Line(i + 1, None, old[i]) for i in range(i1, i2))
+                hunk += (Line(None, j + 1, new[j]) for j in range(j1, j2))
+        hunks.append(tuple(hunk))
+    return replace(file, hunks=tuple(hunks), coarse=matcher.gave_up)

@@ -1,9 +1,9 @@
 """Carry a change over to a source that has moved on, by a three-way merge of lines."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from quarantine.errors import QuarantineError
+from quarantine.matching import Allowance, Matcher
 from quarantine.snapshot import Changes, File, Snapshot
 
 _Edit = tuple[int, int, tuple[bytes, ...]]
@@ -19,10 +19,10 @@ def carry_over(changes: Changes, then: Snapshot, now: Snapshot) -> Changes:
 
     Raises QuarantineError that names each conflict.
     """
-    merged, conflicts = {}, []
+    merged, conflicts, allowance = {}, [], Allowance()
     for path, changed in changes.items():
         try:
-            merged[path] = _merge(then.files.get(path), now.files.get(path), changed)
+            merged[path] = _merge(then.files.get(path), now.files.get(path), changed, allowance)
         except _Clash as where:
             conflicts.append(f"{path} ({where})")
     if conflicts:
@@ -35,32 +35,43 @@ def carry_over(changes: Changes, then: Snapshot, now: Snapshot) -> Changes:
     return left
 
 
-def _merge(old: File | None, yours: File | None, theirs: File | None) -> File | None:
+def _merge(old: File | None, yours: File | None, theirs: File | None, allowance: Allowance) -> File | None:
     if yours in (old, theirs):
         return theirs
     if old is None:
         raise _Clash("both added it")
     if yours is None or theirs is None:
         raise _Clash("one deleted it and the other changed it")
-    versions = [file.data for file in (old, yours, theirs)]
-    if any(b"\0" in data for data in versions) and len(set(versions)) == 3:
-        raise _Clash("a binary file")
     executable = yours.executable if theirs.executable == old.executable else theirs.executable
-    return File(_merge_lines(*(data.splitlines(keepends=True) for data in versions)), executable)
+    return File(_merge_data(old.data, yours.data, theirs.data, allowance), executable)
 
 
-def _merge_lines(old: Sequence[bytes], yours: Sequence[bytes], theirs: Sequence[bytes]) -> bytes:
+def _merge_data(old: bytes, yours: bytes, theirs: bytes, allowance: Allowance) -> bytes:
+    if yours in (old, theirs):
+        return theirs
+    if theirs == old:
+        return yours
+    if any(b"\0" in data for data in (old, yours, theirs)):
+        raise _Clash("a binary file")
+    if not allowance.take_lines(old, yours, theirs):
+        raise _Clash("too many lines to merge")
+    lines = old.splitlines(keepends=True)
+    return _edited(lines, _edits(lines, yours, allowance), _edits(lines, theirs, allowance))
+
+
+def _edited(old: Sequence[bytes], yours: set[_Edit], theirs: set[_Edit]) -> bytes:
     """Like git, it takes two edits that touch for a conflict, even if they do not overlap."""
-    own, lines, reached = _edits(old, yours), list[bytes](), -1
-    for start, end, new in sorted(own | _edits(old, theirs)):
+    lines, reached = list[bytes](), -1
+    for start, end, new in sorted(yours | theirs):
         if start <= reached:
-            moved = sum(len(text) - (to - at) for at, to, text in own if to < start)
+            moved = sum(len(text) - (to - at) for at, to, text in yours if to < start)
             raise _Clash(f"near line {start + moved + 1}")
         lines += [*old[max(reached, 0) : start], *new]
         reached = end
     return b"".join([*lines, *old[max(reached, 0) :]])
 
 
-def _edits(old: Sequence[bytes], new: Sequence[bytes]) -> set[_Edit]:
-    steps = SequenceMatcher(None, old, new).get_opcodes()
-    return {(i1, i2, tuple(new[j1:j2])) for tag, i1, i2, j1, j2 in steps if tag != "equal"}
+def _edits(old: Sequence[bytes], data: bytes, allowance: Allowance) -> set[_Edit]:
+    new = data.splitlines(keepends=True)
+    opcodes = Matcher(old, new, allowance).get_opcodes()
+    return {(i1, i2, tuple(new[j1:j2])) for tag, i1, i2, j1, j2 in opcodes if tag != "equal"}

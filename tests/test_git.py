@@ -72,6 +72,17 @@ def test_git_applies_a_patch_of_every_kind_of_change(tmp_path):
     assert take_snapshot(root / "sub") == base.changed(changes)
 
 
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize(("lines", "is_text"), [(40_000, True), (400_000, False)])
+def test_a_patch_that_would_take_too_long_is_coarse_and_still_right(tmp_path, lines, is_text):
+    old = "".join(f"{n}\n" for n in range(lines))
+    root = make_checkout(write_files(tmp_path / "p", {"f": old}))
+    new = old.replace("\n", "\nx\n").encode()
+    text = patch(take_snapshot(root), {"f": File(new)})
+    git(root, "apply", stdin=text)
+    assert ((root / "f").read_bytes() == new, b"\n@@ -1," in text) == (True, is_text)
+
+
 def merged(old, yours, theirs):
     then, now, new = (snapshot_of({"f": "\n".join(text) + "\n"}) for text in (old, yours, theirs))
     return carry_over(new.files, then, now)["f"].data.decode().replace("\n", "")
@@ -86,6 +97,15 @@ def test_edits_in_different_places_merge_and_touching_ones_are_named():
         merged("abcd", "XbcZ", "abcZ")
     with pytest.raises(QuarantineError, match="one deleted it"):
         carry_over({"f": File(b"new")}, snapshot_of({"f": "old"}), Snapshot({}))
+
+
+@pytest.mark.timeout(60)
+def test_a_merge_that_would_take_too_long_is_coarse_or_refused():
+    old = [str(n) for n in range(40_000)]
+    spaced = [line for one in old for line in (one, "x")]
+    assert merged([*"ab", *old], [*"Yb", *old], [*"ab", *spaced]) == "".join([*"Yb", *spaced])
+    with pytest.raises(QuarantineError, match=r"f \(too many lines to merge\)"):
+        merged("abc", "Xbc", "abc" + "Z" * 1_000_000)
 
 
 @given(st.text("XY", max_size=3), st.text("PQ", max_size=3), st.integers(0, 3), st.integers(5, 7))
