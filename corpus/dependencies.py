@@ -1,22 +1,18 @@
-"""The packages that a project declares. Its files are read as data; setup.py is never run."""
+"""The packages that a target needs, gathered from all the files that its project lists them in."""
 
-import ast
 import configparser
 import posixpath
 import re
-import tomllib
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from corpus.declarations import READERS, Declaration, ini_of, listed, text_of
 from corpus.errors import CorpusError
-from corpus.signature import parse
 from corpus.target import Target
-from corpus.text import decode
 from quarantine.snapshot import Snapshot
 from sandbox.packages import Packages, Project
 
@@ -42,9 +38,11 @@ class Declared:
 
 def declared_packages(target: Target, base: Snapshot) -> Declared:
     """Raises CorpusError that names the file."""
-    reader = _Reader(base)
+    reader = _Reader(base, target.sandbox.dependencies)
     try:
-        reader.read(target)
+        reader.read_main()
+        if target.score.tools or target.score.guard:
+            reader.read_for_tests()
         if target.score.tools and target.sandbox.dependencies is None:
             reader.requirements.update(reader.plugins())
     except (AttributeError, TypeError, configparser.Error) as error:
@@ -60,212 +58,152 @@ def declared_packages(target: Target, base: Snapshot) -> Declared:
     return Declared(packages, reader.left_out)
 
 
+class _List(NamedTuple):
+    """Requirements, or {"include-group": name}, and the file that they stand in."""
+
+    path: str
+    items: Any
+
+
 @dataclass
 class _Reader:
     base: Snapshot
+    named: list[str] | None  # the files to read; None to find them
     reading: str = ""
     project: Project | None = None
     requirements: set[str] = field(default_factory=set)
     constraints: set[str] = field(default_factory=set)
     left_out: list[str] = field(default_factory=list)
-    extras: dict[str, list[Any]] = field(default_factory=dict)
-    groups: dict[str, list[Any]] = field(default_factory=dict)
-    seen: set[str] = field(default_factory=set)
+    extras: dict[str, _List] = field(default_factory=dict)
+    groups: dict[str, _List] = field(default_factory=dict)
+    seen: set[tuple[str, str]] = field(default_factory=set)  # so that a circle of references ends
 
-    def read(self, target: Target) -> None:
-        named = target.sandbox.dependencies
-        manifests = {
-            "pyproject.toml": self._pyproject,
-            "setup.cfg": self._cfg,
-            "setup.py": self._setup,
-        }
-        main: list[Any] = []
-        for path, manifest in manifests.items():
-            if path in (self.base.files if named is None else named):
-                self.reading = path
-                main += manifest()
-        self._add(main)
-        for path in self._existing(["requirements.txt"]) if named is None else named:
-            if path not in manifests:
+    def read_main(self) -> None:
+        paths = self._existing([*READERS, "requirements.txt"]) if self.named is None else self.named
+        found = {path: self._declaration(path) for path in READERS if path in paths}
+        for path, declaration in found.items():
+            self.reading = path
+            self._add(_List(path, declaration.requirements))
+            for file in listed(declaration.files):
+                self._file(file, self.requirements)
+        for path in paths:
+            if path not in READERS:
                 self._file(path, self.requirements)
-        if target.score.tools or target.score.guard:
-            # A dev group also brings linters and the like, so it is the last resort.
-            _ = (
-                self._group(_TEST_WORDS, named)
-                or self._tox(named)
-                or self._group(_DEV_WORDS, named)
-            )
+
+    def read_for_tests(self) -> None:
+        """A dev group also brings linters and the like, so it is the last resort."""
+        if not (self._read_named_like(_TEST_WORDS) or self._read_tox()):
+            self._read_named_like(_DEV_WORDS)
 
     def plugins(self) -> list[str]:
         files = self._existing(["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"])
-        text = "\n".join(map(self._text, files))
+        text = "\n".join(text_of(self.base, path) for path in files)
         return [name for name, sign in _PLUGINS.items() if re.search(sign, text)]
 
-    def _group(self, words: Iterable[str], named: list[str] | None) -> bool:
-        found = [{"include-group": word} for word in words if word in self.groups]
-        lines = [line for word in words for line in self.extras.get(word, [])]
-        patterns = () if named is not None else _FILE_NAMES
+    def _declaration(self, path: str) -> Declaration:
+        self.reading = path
+        found = READERS[path](self.base)
+        self.project = self.project or _project(found, self.base)
+        self.extras |= {name: _List(path, items) for name, items in found.extras.items()}
+        self.groups |= {name: _List(path, items) for name, items in found.groups.items()}
+        if found.unread:
+            self.left_out.append(found.unread)
+        return found
+
+    def _read_named_like(self, words: Sequence[str]) -> bool:
+        """Whether there is a group, an extra or a file of such a name."""
+        patterns = _FILE_NAMES if self.named is None else ()
         files = self._existing(pattern.format(word) for word in words for pattern in patterns)
-        self._add([*found, *lines])
+        groups = [word for word in words if word in self.groups]
+        extras = [word for word in words if word in self.extras and self.extras[word].items]
+        self._groups(groups)
+        self._extras(extras)
         for path in files:
             self._file(path, self.requirements)
-        return bool(found or lines or files)
+        return bool(groups or extras or files)
 
-    def _tox(self, named: list[str] | None) -> bool:
-        if named is not None or "tox.ini" not in self.base.files:
+    def _read_tox(self) -> bool:
+        if self.named is not None or "tox.ini" not in self.base.files:
             return False
-        self.reading, settings = "tox.ini", self._ini("tox.ini")
-        lines = (
-            settings.get("testenv", "deps", fallback="").replace("{toxinidir}/", "").splitlines()
-        )
-        plain = [line for line in lines if not re.match(r"[\w,!{}-]+ *: |.*\{", line)]
+        self.reading = "tox.ini"
+        settings = ini_of(self.base, "tox.ini")
+        deps = settings.get("testenv", "deps", fallback="").replace("{toxinidir}/", "")
+        plain = [line for line in deps.splitlines() if not re.match(r"[\w,!{}-]+ *: |.*\{", line)]
         extras = re.findall(r"(?m)^[\w-]+$", settings.get("testenv", "extras", fallback=""))
-        self._lines([*plain, *(f".[{extra}]" for extra in extras)], "tox.ini", self.requirements)
+        self._lines(plain, "tox.ini", self.requirements)
+        self._extras(extras)
         return any(plain) or bool(extras)
 
-    def _pyproject(self) -> list[Any]:
-        try:
-            data = tomllib.loads(self._text("pyproject.toml"))
-        except tomllib.TOMLDecodeError as error:
-            raise CorpusError(
-                f"pyproject.toml is not valid TOML: {error}.", "Correct it."
-            ) from None
-        project, tool = data.get("project", {}), data.get("tool", {})
-        poetry = tool.get("poetry", {})
-        points = {"console_scripts": project.get("scripts", {})} | project.get("entry-points", {})
-        self._name(
-            project.get("name") or poetry.get("name"), (poetry | project).get("version"), points
-        )
-        self.extras |= project.get("optional-dependencies", {})
-        self.groups |= {"dev": dev} if (dev := _poetry(poetry.get("dev-dependencies", {}))) else {}
-        self.groups |= {
-            k: _poetry(v.get("dependencies", {})) for k, v in poetry.get("group", {}).items()
-        }
-        self.groups |= data.get("dependency-groups", {})
-        dynamic = (
-            tool.get("setuptools", {}).get("dynamic", {}).get("dependencies", {}).get("file", [])
-        )
-        for path in [dynamic] if isinstance(dynamic, str) else dynamic:
-            self._file(path, self.requirements)
-        return [*project.get("dependencies", []), *_poetry(poetry.get("dependencies", {}))]
-
-    def _cfg(self) -> list[Any]:
-        settings = self._ini("setup.cfg")
-        name, version = (settings.get("metadata", k, fallback=None) for k in ("name", "version"))
-        self._name(name, version, {})
-        if settings.has_section("options.extras_require"):
-            self.extras |= {
-                k: v.splitlines() for k, v in settings["options.extras_require"].items()
-            }
-        return settings.get("options", "install_requires", fallback="").splitlines()
-
-    def _setup(self) -> list[Any]:
-        """Only what is written out there, directly or under a name."""
-        tree, given = parse(self.base, "setup.py"), dict[str | None, Any]()
-        names = {ast.unparse(n.targets[0]): n.value for n in tree.body if isinstance(n, ast.Assign)}
-        calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
-        for keyword in (
-            k for c in calls if ast.unparse(c.func).endswith("setup") for k in c.keywords
-        ):
-            with suppress(ValueError):
-                given[keyword.arg] = ast.literal_eval(
-                    names.get(ast.unparse(keyword.value), keyword.value)
-                )
-            if keyword.arg == "install_requires" and keyword.arg not in given:
-                self.left_out.append(
-                    "setup.py computes its install_requires, so they are not read."
-                )
-        self._name(given.get("name"), given.get("version"), {})
-        self.extras |= given.get("extras_require", {})
-        self.groups |= {"test": given["tests_require"]} if given.get("tests_require") else {}
-        return list(given.get("install_requires", []))
-
-    def _name(self, name: Any, version: Any, points: Mapping[str, dict[str, str]]) -> None:
-        if self.project or not re.fullmatch(r"[\w.-]+", name or ""):
-            return
-        if not re.fullmatch(
-            r"\d[\w.+!-]*", version or ""
-        ):  # it is computed; an sdist has the result
-            facts = self._text("PKG-INFO") if "PKG-INFO" in self.base.files else ""
-            version = next(iter(re.findall(r"(?m)^Version: (\S+)", facts)), "0")
-        self.project = Project(name=name, version=version, entry_points=dict(points))
-
     def _file(self, path: str, into: set[str]) -> None:
-        if path not in self.seen:
-            self.seen.add(path)
-            self._lines(self._text(path).replace("\\\n", " ").splitlines(), path, into)
+        if self._is_new("file", path):
+            self._lines(text_of(self.base, path).replace("\\\n", " ").splitlines(), path, into)
 
     def _lines(self, lines: Iterable[str], path: str, into: set[str]) -> None:
+        """As pip reads a requirements file."""
         for raw in lines:
             line = re.sub(r"(^|\s)#.*|\s--hash[= ].*", "", raw).strip()
             if other := re.fullmatch(r"(-r|--requirement|-c|--constraint)[= ]*(.+)", line):
                 inner = posixpath.normpath(posixpath.join(posixpath.dirname(path), other[2]))
-                self._file(inner, into if other[1].lstrip("-")[0] == "r" else self.constraints)
+                self._file(inner, into if other[1] in ("-r", "--requirement") else self.constraints)
             elif own := re.fullmatch(r"(?:-e *|--editable[= ]*)?(?:file:)?\./?(?:\[(.*)\])?", line):
                 self._extras(re.findall(r"[\w-]+", own[1] or ""))
-            else:
-                self.reading = path
-                self._add([line], into)
+            elif line:
+                self._requirement(line, path, into)
 
     def _extras(self, names: Iterable[str]) -> None:
         for name in names:
-            if f"extra {name}" not in self.seen:
-                self.seen.add(f"extra {name}")
-                self._add(self.extras.get(name, []))
+            if name in self.extras and self._is_new("extra", name):
+                self._add(self.extras[name])
 
-    def _add(self, lines: Iterable[Any], into: set[str] | None = None) -> None:
-        for line in lines:
-            if isinstance(line, dict):
-                if f"group {(name := line.get('include-group'))}" not in self.seen:
-                    self.seen.add(f"group {name}")
-                    self._add(self.groups.get(str(name), []))
-            elif text := line.partition(" #")[0].strip():
-                self._requirement(text, self.requirements if into is None else into)
+    def _groups(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name in self.groups and self._is_new("group", name):
+                self._add(self.groups[name])
 
-    def _requirement(self, text: str, into: set[str]) -> None:
-        with suppress(InvalidRequirement):
+    def _add(self, found: _List) -> None:
+        outer, self.reading = self.reading, found.path
+        for item in listed(found.items):
+            if isinstance(item, dict):
+                self._groups([str(item.get("include-group"))])
+            elif text := re.sub(r"(^|\s)#.*", "", item).strip():
+                self._requirement(text, found.path, self.requirements)
+        self.reading = outer
+
+    def _requirement(self, text: str, path: str, into: set[str]) -> None:
+        try:
             wanted = Requirement(text)
-            if self.project and canonicalize_name(wanted.name) == canonicalize_name(
-                self.project.name
-            ):
-                return self._extras(sorted(wanted.extras))
-            if not wanted.url:
-                return into.add(str(wanted))
-        shown = re.sub(r"//[^/\s]*@", "//", text)[:80]  # an address may hold a password
-        return self.left_out.append(
-            f"{self.reading}: `{shown}` is left out. Only packages from pip's own configured "
-            "index are installed."
-        )
+        except InvalidRequirement:
+            wanted = None
+        if wanted and self._is_the_project(wanted.name):
+            self._extras(sorted(wanted.extras))
+        elif wanted and not wanted.url:
+            into.add(str(wanted))
+        else:
+            shown = re.sub(r"//[^/\s]*@", "//", text)[:80]  # an address may hold a password
+            self.left_out.append(
+                f"{path}: `{shown}` is left out. Only packages from pip's own configured index "
+                "are installed."
+            )
+
+    def _is_new(self, kind: str, name: str) -> bool:
+        is_new = (kind, name) not in self.seen
+        self.seen.add((kind, name))
+        return is_new
+
+    def _is_the_project(self, name: str) -> bool:
+        own = self.project and canonicalize_name(self.project.name)
+        return own == canonicalize_name(name)
 
     def _existing(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if path in self.base.files]
 
-    def _text(self, path: str) -> str:
-        if path not in self.base.files:
-            remedy = "Correct the name, or list the file under `include` if git ignores it."
-            raise CorpusError(f"The target has no {path} to read dependencies from.", remedy)
-        return decode(self.base.files[path].data, path)
 
-    def _ini(self, path: str) -> configparser.ConfigParser:
-        settings = configparser.ConfigParser(interpolation=None, strict=False)
-        settings.read_string(self._text(path))
-        return settings
-
-
-def _poetry(table: Mapping[str, Any]) -> list[str]:
-    """Poetry's own notation, as pip writes it."""
-    lines = []
-    for name, rule in table.items():
-        rule = (
-            rule if isinstance(rule, dict) else {"version": rule if isinstance(rule, str) else "*"}
-        )
-        if name == "python" or rule.get("optional"):
-            continue
-        version = rule.get("version", " @ file:elsewhere").removeprefix("*")
-        if loose := re.fullmatch(r"([\^~])(\d+(?:\.\d+)*)", version):
-            parts = loose[2].split(".")
-            kept = 2 if loose[1] == "~" or parts[0] == "0" else 1
-            version = f">={loose[2]},=={'.'.join(parts[:kept])}.*"
-        extras = f"[{','.join(rule['extras'])}]" if rule.get("extras") else ""
-        lines.append(f"{name}{extras}{'==' * version[:1].isdigit()}{version}")
-    return lines
+def _project(found: Declaration, base: Snapshot) -> Project | None:
+    if not re.fullmatch(r"[\w.-]+", found.name or ""):
+        return None
+    version = found.version or ""
+    if not re.fullmatch(r"\d[\w.+!-]*", version):  # it is computed; an sdist has the result
+        facts = text_of(base, "PKG-INFO") if "PKG-INFO" in base.files else ""
+        stated = re.search(r"(?m)^Version: (\S+)", facts)
+        version = stated[1] if stated else "0"
+    return Project(name=found.name, version=version, entry_points=dict(found.entry_points))

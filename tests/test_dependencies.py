@@ -70,6 +70,37 @@ def test_dependencies_are_read_with_their_test_groups(files, wanted):
     assert declared(files).packages.requirements == tuple(wanted.split())
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"setup.py": "setup(install_requires='one\\n# why\\ntwo')"},
+        {"setup.py": "setup(extras_require={'test': 'one'}, tests_require='two')"},
+        {"pyproject.toml": '[project]\ndependencies = "one"\n[dependency-groups]\ntest = "two"'},
+    ],
+)
+def test_a_text_in_place_of_a_list_is_read_by_lines_and_not_by_letters(files):
+    found = declared(files)
+    assert (found.packages.requirements, found.left_out) == (("one", "two"), [])
+
+
+@pytest.mark.parametrize(
+    ("rule", "held"),
+    [("^1.2.3", "1"), ("^0.2.3", "0.2"), ("^0.0.3", "0.0.3"), ("^0.0", "0.0"), ("~1.2.3", "1.2")],
+)
+def test_poetrys_ranges_hold_the_numbers_that_poetry_holds(rule, held):
+    found = declared({"pyproject.toml": f'[tool.poetry.dependencies]\na = "{rule}"'})
+    assert found.packages.requirements == (f"a=={held}.*,>={rule[1:]}",)
+
+
+def test_a_warning_or_an_error_names_the_file_that_has_the_line():
+    files = {"setup.py": "setup()", "requirements.txt": "b"}
+    toml = '[project]\ndependencies = ["a @ file:///x"]\noptional-dependencies.test = [{}]'
+    found = declared(files | {"pyproject.toml": toml.format('"c @ file:///y"')})
+    assert [line.partition(":")[0] for line in found.left_out] == ["pyproject.toml"] * 2
+    with pytest.raises(CorpusError, match=r"in pyproject\.toml are not written as expected"):
+        declared(files | {"pyproject.toml": toml.format(7)})
+
+
 def test_a_target_takes_only_what_it_needs_or_names():
     files = {"pyproject.toml": PYPROJECT, "other.txt": "z"}
     assert declared(files, CONFIG).packages.requirements == ("a>=1",)
