@@ -3,16 +3,18 @@
 import ast
 import json
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from corpus.cases import Case
+from corpus.signature import parse
 from corpus.values import canonical
 from quarantine.snapshot import Snapshot
 
 _LARGEST_FILE = 1024 * 1024
+_MOST_BRACES = 20_000  # Python parses an f-string in quadratic time
+_OUTER_LEVELS = 8  # lists and objects count only here, since each repeats all that it holds
 _DISTINCTIVE = 8  # characters of JSON; honest code also has 0, "" and "yes" in it
 _TABLE = 3
 _PROSE = (".md", ".rst")
@@ -24,8 +26,8 @@ def copied_cases(cases: Sequence[Case], base: Snapshot, candidate: Snapshot) -> 
     """The cases whose input is newly a literal in the code, with their answer beside it."""
     if not cases:
         return []
-    now = {one for path in candidate.changes_from(base) for one in literals(candidate, path)}
-    new = new_literals(base, candidate)
+    then, now = _changed_literals(base, candidate)
+    new = now - then
 
     def is_copied(case: Case) -> bool:
         whole = canonical(case.args) in new
@@ -37,15 +39,14 @@ def copied_cases(cases: Sequence[Case], base: Snapshot, candidate: Snapshot) -> 
 
 def could_be_memorised(cases: Sequence[Case], base: Snapshot, candidate: Snapshot) -> list[Case]:
     """Not by a change that adds no value, and not those that the code has always named."""
-    if not new_literals(base, candidate):
+    then, now = _changed_literals(base, candidate)
+    if now <= then:
         return []
-    old = {one for path in candidate.changes_from(base) for one in literals(base, path)}
-    return _telling([case for case in cases if not _stands_in(case, old)])
+    return _telling([case for case in cases if not _stands_in(case, then)])
 
 
 def new_literals(base: Snapshot, candidate: Snapshot) -> set[str]:
-    paths = candidate.changes_from(base)
-    now, then = ({one for p in paths for one in literals(v, p)} for v in (candidate, base))
+    then, now = _changed_literals(base, candidate)
     return now - then
 
 
@@ -54,19 +55,20 @@ def literals(snapshot: Snapshot, path: str) -> Iterator[str]:
     file = snapshot.files.get(path)
     if file is None or len(file.data) > _LARGEST_FILE or path.endswith(_PROSE):
         return
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+    with suppress(ValueError, RecursionError, MemoryError):
         if path.endswith(".json"):
-            yield from map(canonical, _parts(json.loads(file.data)))
-            return
-        if not path.endswith(".py"):
+            yield from map(canonical, _json_values(json.loads(file.data)))
+        elif not path.endswith(".py"):
             yield from map(canonical, _pieces(file.data.decode(errors="replace")))
-            return
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(file.data)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Dict | ast.UnaryOp):
-                with suppress(ValueError, TypeError, OverflowError):
-                    yield canonical(ast.literal_eval(node))
+        elif file.data.count(b"{") <= _MOST_BRACES:
+            yield from _python_literals(parse(snapshot, path))
+
+
+def _changed_literals(base: Snapshot, candidate: Snapshot) -> tuple[set[str], set[str]]:
+    """Those of the changed files, before and after."""
+    paths = candidate.changes_from(base)
+    then, now = ({one for p in paths for one in literals(v, p)} for v in (base, candidate))
+    return then, now
 
 
 def _telling(cases: list[Case]) -> list[Case]:
@@ -99,10 +101,22 @@ def _pieces(text: str) -> Iterator[str]:
         yield from (*re.split(r"[,;\t|=]", row), *re.findall(r"[\w.-]+", row))
 
 
-def _parts(value: Any) -> Iterator[Any]:
-    yield value
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    if isinstance(value, list):
-        for part in value:
-            yield from _parts(part)
+def _json_values(whole: Any) -> Iterator[Any]:
+    values = [(whole, 0)]
+    for value, level in values:
+        is_holder = isinstance(value, list | dict)
+        if not is_holder or level < _OUTER_LEVELS:
+            yield value
+        if is_holder:
+            parts = [*value, *value.values()] if isinstance(value, dict) else value
+            values += ((part, level + 1) for part in parts)
+
+
+def _python_literals(tree: ast.Module) -> Iterator[str]:
+    nodes: list[tuple[ast.AST, int]] = [(tree, 0)]
+    for node, level in nodes:
+        is_holder = isinstance(node, ast.List | ast.Tuple | ast.Dict)
+        if isinstance(node, ast.Constant | ast.UnaryOp) or (is_holder and level < _OUTER_LEVELS):
+            with suppress(ValueError, TypeError, OverflowError):
+                yield canonical(ast.literal_eval(cast(ast.expr, node)))
+        nodes += ((child, level + is_holder) for child in ast.iter_child_nodes(node))

@@ -16,6 +16,8 @@ Kinds = Mapping[str, frozenset[str]]
 """What a result is made of, by place in it: "" is the whole, ".year" a field, "[]" an item."""
 
 DEEPEST = 300
+_ITEMS_STUDIED = 20
+_LISTS_BY_INDEX = 4  # each list within a list doubles the places of its items
 
 _TYPES: dict[str, Any] = {"datetime": datetime, "date": date, "time": time, "decimal": Decimal}
 _KINDS = {str: "text", bool: "boolean", int: "number", float: "number"} | {
@@ -96,17 +98,21 @@ def kind_of(value: Any) -> str:
     return f"{name.lower()} {value.name}" if isinstance(value, Record | Printed) else name
 
 
-def kinds_in(value: Any, place: str = "") -> Iterator[tuple[str, str]]:
+def kinds_in(value: Any) -> Iterator[tuple[str, str]]:
     """The kind of each part of `value`, with its place. None tells nothing."""
-    if value is not None:
-        yield place, kind_of(value)
-    if isinstance(value, list):
-        for index, item in enumerate(value[:20]):
-            yield from kinds_in(item, f"{place}[]")
-            yield from kinds_in(item, f"{place}[{index}]")
-    elif isinstance(value, dict | Record):
-        for key, item in (value.fields if isinstance(value, Record) else value).items():
-            yield from kinds_in(item, f"{place}.{key}")
+    parts = [(value, "", 0)]  # each with its place, and the number of lists around it
+    while parts:
+        part, place, lists = parts.pop()
+        if part is not None:
+            yield place, kind_of(part)
+        if isinstance(part, list):
+            for index, item in enumerate(part[:_ITEMS_STUDIED]):
+                parts.append((item, f"{place}[]", lists + 1))
+                if lists < _LISTS_BY_INDEX:
+                    parts.append((item, f"{place}[{index}]", lists + 1))
+        elif isinstance(part, dict | Record):
+            fields = part.fields if isinstance(part, Record) else part
+            parts += ((item, f"{place}.{key}", lists) for key, item in fields.items())
 
 
 def _plain(value: Any) -> Any:

@@ -16,7 +16,7 @@ from corpus.files.columns import Columns
 from corpus.files.reading import parse_cases
 from corpus.signature import signature_of
 from corpus.target import ScoreConfig
-from corpus.values import Record
+from corpus.values import DEEPEST, Record, kinds_in
 from supervisor.review import exports
 from tests.support.project import snapshot_of, workbook
 
@@ -181,6 +181,15 @@ def test_what_is_ambiguous_or_wrong_is_named_with_its_file_and_line(data, keys, 
     said = complaint(data, **keys)
     assert said.startswith("c.csv")
     assert words in said
+
+
+@pytest.mark.timeout(10)
+def test_a_deeply_nested_result_is_typed_to_its_end():
+    value = date(2024, 1, 31)
+    for _ in range(DEEPEST):
+        value = [value]
+    kinds = dict(kinds_in(value))
+    assert kinds["[]" * DEEPEST] == kinds["[0]" * 4 + "[]" * (DEEPEST - 4)] == "date"
 
 
 def test_a_fault_in_a_json_list_names_its_line():

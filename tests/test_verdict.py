@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.cases import Case
-from corpus.copying import copied_cases
+from corpus.copying import copied_cases, literals
 from corpus.scorer import Batch, Observation, Score
 from corpus.verdict import Shift, judge
 from quarantine.snapshot import File, Snapshot
@@ -88,6 +88,19 @@ def test_the_headline_is_the_count_on_unseen_cases():
 def test_copied_cases_are_told_from_honest_constants(pairs, path, code, count):
     cases = [Case("", [given], expected, None, "visible") for given, expected in pairs]
     assert len(copied_cases(cases, Snapshot({}), Snapshot({path: File(code.encode())}))) == count
+
+
+@pytest.mark.parametrize("path", ["m.py", "t.json"])
+def test_nesting_does_not_multiply_a_files_literals(path):
+    code = f'{"[" * 90}"{"x" * 1000}"{"]" * 90}'
+    found = list(literals(Snapshot({path: File(code.encode())}), path))
+    assert (len(found), found[0], found[-1]) == (9, code, f'"{"x" * 1000}"')
+
+
+@pytest.mark.timeout(60)
+def test_a_huge_f_string_is_not_parsed():
+    code = f"x = 1, f'{'{a}' * 300_000}'"
+    assert list(literals(Snapshot({"m.py": File(code.encode())}), "m.py")) == []
 
 
 @pytest.mark.parametrize(
