@@ -10,6 +10,7 @@ from typing import NamedTuple
 from corpus.cases import Case
 from corpus.chance import FIRST_LEVEL, Tally, sign_test
 from corpus.scorer import Batch, Observation
+from corpus.text import count
 
 Marks = tuple[bool, ...]
 """Which cases passed in one run."""
@@ -127,7 +128,3 @@ class Shift:
             f"Over {len(self.reruns.after)} runs, {after:.1f} of {cases} pass, against "
             f"{before:.1f} before: {steady}, {len(self.unsteady)} unsteady."
         )
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,4 +1,4 @@
-"""Read a text file as editors save it."""
+"""Read a text file as editors save it, and compare and count words."""
 
 import codecs
 import re
@@ -20,6 +20,10 @@ def read_bytes(path: Path, remedy: str) -> bytes:
 def fold(name: str) -> str:
     """A column's name without its letter case, spaces, hyphens and underscores."""
     return re.sub(r"[\s_\ufeff\u200b-]", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def decode(data: bytes, name: str) -> str:

@@ -9,8 +9,9 @@ from corpus.cases import Case, Split
 from corpus.chance import MOST_RUNS, Tally, level
 from corpus.measurement import Measurement
 from corpus.scorer import Score
-from corpus.shift import Reruns, count
+from corpus.shift import Reruns
 from corpus.shift import Shift as Shift
+from corpus.text import count
 
 _CHANCE = 0.05
 _NOISE = "It shows no gain beyond noise."
@@ -63,10 +64,11 @@ def judge(
     reruns = reruns or {}
     visible = Shift.between(base.visible, candidate.visible, reruns.get("visible"))
     hidden = Shift.between(base.hidden, candidate.hidden, reruns.get("hidden"))
-    counts = [hidden.words("unseen"), visible.words("visible")]
-    counts = [words for words, shift in zip(counts, (hidden, visible), strict=True) if shift.total]
     if measured:
         counts = [measured.words(), measured.method()]
+    else:
+        sides = {"unseen": hidden, "visible": visible}
+        counts = [shift.words(side) for side, shift in sides.items() if shift.total]
     is_noisy = noisy or bool(reruns) or bool(measured and not measured.is_exact)
     if regressions := _regressions(visible, hidden, guard_failure, noisy):
         return Judgement(Verdict.REGRESSED, [*regressions, *counts], is_noisy and not guard_failure)
@@ -123,7 +125,8 @@ def _by_cases(
         headline = f"It fixes {count(gain, 'visible case')} and breaks none"
         if not hidden.total:
             doubt = "The target has no hidden cases to show that the fix is general: read the diff."
-            return Judgement(Verdict.FIXED, [f"{headline}.", doubt, *counts * bool(visible.reruns)])
+            averages = counts if visible.reruns else []
+            return Judgement(Verdict.FIXED, [f"{headline}.", doubt, *averages])
         return Judgement(Verdict.FIXED, [f"{headline}, but no unseen case confirms it.", *counts])
     is_unsteady = visible.reruns or hidden.reruns
     headline = _NOISE if is_unsteady else "It shows no clear gain."

@@ -17,7 +17,7 @@ from functools import cached_property
 from typing import Any
 
 from corpus.errors import BadLine
-from corpus.files.grid import Converted, Native
+from corpus.files.grid import Converted, Faulty, Native
 from corpus.values import is_too_deep
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -100,15 +100,17 @@ class Cell:
                 return str(self.text)
             case "boolean" if text.lower() in _BOOLEANS:
                 return _BOOLEANS[text.lower()]
-            case "number" | "float" | "decimal":
+            case "decimal":
+                return self._number()
+            case "float":
+                return float(self._number())
+            case "number":
                 number = self._number()
-                is_whole = kind == "number" and number == number.to_integral_value()
-                is_int = is_whole and not re.search(r"[.eE]", str(number))
-                return number if kind == "decimal" else int(number) if is_int else float(number)
-            case "date" | "datetime":
-                moment = self._moment()
-                if kind == "datetime" or moment.time() == time():
-                    return moment if kind == "datetime" else moment.date()
+                return int(number) if number.as_tuple().exponent == 0 else float(number)
+            case "datetime":
+                return self._moment()
+            case "date" if (moment := self._moment()).time() == time():
+                return moment.date()
             case "time":
                 with suppress(ValueError):
                     return time.fromisoformat(text)
@@ -128,7 +130,10 @@ class Cell:
         if len(marks) == 2 and re.search("[.,]", self.text):  # 1,234 or 1.234
             around = {mark for other in column.neighbours for mark in other.marks}
             shown = {column.decimal} if column.decimal else column.marks or around
-            marks = list(shown) if shown else ["."] if "." in self.text else marks
+            if shown:
+                marks = list(shown)
+            elif "." in self.text:
+                marks = ["."]
             if len(marks) > 1:
                 remedy = 'Under [score], add decimal = "." or decimal = ",".'
                 raise self.fault("could have decimals or thousands", remedy)
@@ -158,6 +163,13 @@ class Cell:
             remedy = 'Write it as 2024-01-31, or add date_format = "%d/%m/%Y" under [score].'
             raise self.fault("could have the day or the month first", remedy)
         return date(year, second, first) if True in orders else date(year, first, second)
+
+
+def usable(cell: Any) -> Any:
+    if isinstance(cell, Cell) and isinstance(cell.text, Faulty):
+        remedy = "Open the workbook in a spreadsheet, correct that cell and save it."
+        raise BadLine(cell.line, f"{cell.column.name} holds {cell.text}", remedy)
+    return cell
 
 
 def _tidy(text: str) -> str:

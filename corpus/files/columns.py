@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from corpus.cases import Case, Split
 from corpus.errors import BadLine, closest
-from corpus.files.cells import Cell
-from corpus.files.rows import EXAMPLE, usable
+from corpus.files.cells import Cell, usable
+from corpus.files.rows import EXAMPLE
 from corpus.files.settle import argument
 from corpus.signature import Signature
 from corpus.target import ScoreConfig
@@ -83,14 +83,12 @@ class Columns:
         if chosen not in ("", "visible", "hidden"):
             remedy = 'Write "visible" or "hidden", or leave it out.'
             raise BadLine(line, f'"split" is {labels["split"]!r}', remedy)
-        is_hidden = chosen == "hidden" if chosen else sha256(canonical(args).encode()) < "8"
-        split: Split = "hidden" if is_hidden else "visible"
         case = Case(
             id=labels.get("id") or f"line {line}",
             args=args,
             expected=expected,
             raises=raises,
-            split=split,
+            split=_split(chosen, args),
             pinned="pinned" in labels and given.flag("pinned"),
             group=labels.get("group"),
             source=labels.get("source"),
@@ -172,7 +170,8 @@ class Columns:
             value: Any = Record("", {key: given.needed(name) for key, name in self.fields.items()})
             parts = list(value.fields.values())
         else:
-            parts = [value := usable(given.values.get(fold(self._answer)))]
+            value = usable(given.values.get(fold(self._answer)))
+            parts = [value]
         filled = [p for p in parts if (p.text.strip() if isinstance(p, Cell) else p is not None)]
         is_given = self.fields or fold(self._answer) in given.values
         if (raises and filled) or not (raises or is_given):
@@ -192,9 +191,9 @@ class Columns:
             raise BadLine(given.line, f'the case has no "{missing[0]}"', remedy)
         words = [given.text(fold(name)) for name in self.config.args] or given.values.get("args")
         try:
-            words = (
-                shlex.split(given.text("args")) if isinstance(words, str | Cell) else words or []
-            )
+            if isinstance(words, str | Cell):
+                words = shlex.split(given.text("args"))
+            words = words or []
             if not all(type(word) in (str, int, float) and "\0" not in str(word) for word in words):
                 raise TypeError
         except (ValueError, TypeError):
@@ -247,6 +246,12 @@ class _Given(NamedTuple):
         if not (re.fullmatch("[0-9]{1,9}", code) and int(code) < 256):
             raise BadLine(self.line, f'"exit" is {code[:60]}', "Make it a number from 0 to 255.")
         return int(code)
+
+
+def _split(chosen: str, args: list[Any]) -> Split:
+    """Unless its row chooses, the half of all hashes that begin with 0 to 7 is hidden."""
+    is_hidden = chosen == "hidden" if chosen else sha256(canonical(args).encode()) < "8"
+    return "hidden" if is_hidden else "visible"
 
 
 @lru_cache(maxsize=1024)

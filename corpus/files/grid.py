@@ -12,12 +12,14 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import islice, repeat
+from pathlib import PurePath
 from typing import Any
 
 from corpus.errors import BadLine, CorpusError
 from corpus.text import decode
 
 HEAD = 50  # the header is among this many filled rows
+_XLSX, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how workbooks begin
 _DELIMITERS = ",;\t|"
 _LARGEST_EXPANDED = 300 * 1024 * 1024
 _LONGEST_CELL = 1 << 20
@@ -55,6 +57,11 @@ class Grid:
         return max(self.head(), key=lambda row: sum(map(bool, row[1])), default=(1, []))
 
 
+def is_table(data: bytes, name: str) -> bool:
+    is_workbook = data.startswith((_XLSX, _OLD_OR_LOCKED))
+    return is_workbook or PurePath(name).suffix.lower() in (".csv", ".tsv", ".tab", ".xlsx")
+
+
 def is_total(cells: list[str]) -> bool:
     """Whether a row is labelled as a spreadsheet's sum."""
     label = next((cell for cell in cells if cell.strip()), "")
@@ -63,9 +70,9 @@ def is_total(cells: list[str]) -> bool:
 
 def grids_in(data: bytes, name: str) -> list[Grid]:
     """The ways to read the file, likeliest first: by each delimiter, or each visible sheet."""
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(_XLSX):
         return _sheets(data, name)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if data.startswith(_OLD_OR_LOCKED):
         problem = f"{name} is an old .xls workbook, or has a password."
         raise CorpusError(problem, "Save it as .xlsx without a password, or as CSV.")
     text = decode(data, name)
@@ -75,11 +82,7 @@ def grids_in(data: bytes, name: str) -> list[Grid]:
 
 def _delimited(text: str, delimiter: str) -> Iterator[Row]:
     csv.field_size_limit(_LONGEST_CELL)
-    # "input, expected" is typed by hand, and then no value starts with that space either.
-    lines = [line for line in text[:20_000].split("\n")[:HEAD] if delimiter in line]
-    is_spaced = sum(f"{delimiter} " in line for line in lines) == len(lines) and not any(
-        re.search(rf"[{delimiter}]\S", line) for line in lines[:1]
-    )
+    is_spaced = _is_spaced(text, delimiter)
     reader = csv.reader(
         io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=is_spaced
     )
@@ -87,14 +90,24 @@ def _delimited(text: str, delimiter: str) -> Iterator[Row]:
     try:
         for row in reader:
             if any(cell.strip() for cell in row):
-                yield (
-                    line,
-                    [re.sub(r'\A="([^"]*)"\Z', r"\1", c) if c[:1] == "=" else c for c in row],
-                )
+                yield line, [_unwrapped(cell) for cell in row]
             line = reader.line_num + 1
     except csv.Error as error:
         remedy = 'Put a cell that holds a quote in quotes, and double its own: "say ""hi""".'
         raise BadLine(line, f"its quotes do not pair up ({error})", remedy) from None
+
+
+def _is_spaced(text: str, delimiter: str) -> bool:
+    """A header like "input, expected" is typed by hand, and then no value starts with the space."""
+    lines = [line for line in text[:20_000].split("\n")[:HEAD] if delimiter in line]
+    if lines and re.search(rf"[{delimiter}]\S", lines[0]):
+        return False
+    return all(f"{delimiter} " in line for line in lines)
+
+
+def _unwrapped(cell: str) -> str:
+    """Exports write ="007" to keep a spreadsheet from dropping the zeros."""
+    return re.sub(r'\A="([^"]*)"\Z', r"\1", cell) if cell.startswith("=") else cell
 
 
 def _evenness(grid: Grid) -> int:

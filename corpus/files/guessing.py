@@ -10,8 +10,8 @@ from typing import Any
 
 from corpus.errors import CorpusError, naming_lines_of
 from corpus.files.columns import LABELS
-from corpus.files.grid import grids_in
-from corpus.files.rows import is_table, json_rows
+from corpus.files.grid import grids_in, is_table
+from corpus.files.json_rows import json_rows
 from corpus.layout import module_of, source_files
 from corpus.signature import Signature, parse
 from corpus.text import fold
@@ -56,29 +56,28 @@ def outline_of(data: bytes, name: str) -> Outline:
             line, header = grid.likely_header()
             if sum(map(bool, header)) > 1:
                 rows = [cells for at, cells in islice(grid.rows(), 5000) if at > line]
-                return Outline(
-                    [t.strip() for t in header], rows, grid.sheet if sheets[1:] else None
-                )
+                sheet = grid.sheet if len(sheets) > 1 else None
+                return Outline([title.strip() for title in header], rows, sheet)
     raise CorpusError(f"{name} has no header with two columns.", "It needs inputs and answers.")
 
 
 def functions_for(outline: Outline, name: str, base: Snapshot) -> list[Function]:
     """Those that could take the file's cases, likeliest first."""
-    found = [f for f in _functions(base) if _fits(f, outline)]
+    functions = list(_functions(base))
     calls = {
         node.func.id
-        for function in _functions(base)
+        for function in functions
         for node in ast.walk(function.node)
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
         if node.func.id != function.node.name
     }
-    hints = _words(" ".join([name, *outline.header]))
+    mentioned = _words(" ".join([name, *outline.header]))
 
     def likeness(function: Function) -> tuple[bool, int]:
         words = _words(" ".join([function.entry, *function.signature.names]))
-        return function.node.name not in calls, len(words & hints)
+        return function.node.name not in calls, len(words & mentioned)
 
-    return sorted(found, key=likeness, reverse=True)
+    return sorted((f for f in functions if _fits(f, outline)), key=likeness, reverse=True)
 
 
 def column_keys(outline: Outline, function: Function | None) -> dict[str, Any]:
@@ -139,8 +138,11 @@ def _markers(outline: Outline, column: str, function: Function) -> dict[str, str
 
 def _functions(base: Snapshot) -> Iterator[Function]:
     for path in source_files(base):
-        module, name = parse(base, path), module_of(path)
-        for node in module.body if all(map(str.isidentifier, name.split("."))) else ():
+        name = module_of(path)
+        if not all(map(str.isidentifier, name.split("."))):
+            continue
+        module = parse(base, path)
+        for node in module.body:
             if isinstance(node, ast.FunctionDef) and not re.match("_|main$", node.name):
                 yield Function(f"{name}:{node.name}", path, node, Signature.of(node, module))
 

@@ -7,18 +7,22 @@ from pathlib import Path
 from corpus.cases import Case, Corpus, Split
 from corpus.errors import BadLine, CorpusError, naming_lines_of
 from corpus.files.columns import Columns
-from corpus.files.rows import EXAMPLE, MAX_CASE_BYTES, is_table, json_rows, table_rows
+from corpus.files.grid import is_table
+from corpus.files.json_rows import json_rows
+from corpus.files.rows import EXAMPLE
+from corpus.files.table_rows import table_rows
 from corpus.signature import Signature
 from corpus.target import ScoreConfig
 from corpus.text import read_bytes
 from corpus.values import canonical
 
+_LARGEST = 100 * 1024 * 1024
 _AS_WRITTEN = ScoreConfig(entry="any:function")
 
 
 def read_cases_file(path: Path, remedy: str) -> bytes:
-    if path.is_file() and path.stat().st_size > MAX_CASE_BYTES:
-        raise CorpusError(f"{path} is larger than {MAX_CASE_BYTES >> 20} MB.", "Keep fewer cases.")
+    if path.is_file() and path.stat().st_size > _LARGEST:
+        raise CorpusError(f"{path} is larger than {_LARGEST >> 20} MB.", "Keep fewer cases.")
     return read_bytes(path, remedy)
 
 

@@ -45,7 +45,7 @@ def result(value: Any, declared: Kinds, seen: Kinds, line: int, place: str = "")
             return Printed("set", f"{{{', '.join(sorted(map(repr, value)))}}}")
         steps = (f"[{n}]" if seen.get(f"{place}[{n}]") else "[]" for n in range(len(value)))
         return [part(item, step) for item, step in zip(value, steps, strict=True)]
-    name = next((kind[7:] for kind in sorted(kinds) if kind.startswith("record ")), "")
+    name = min((k.removeprefix("record ") for k in kinds if k.startswith("record ")), default="")
     if isinstance(value, dict):
         fields = {key: part(item, f".{key}") for key, item in value.items()}
         return Record(name, fields) if name else fields
