@@ -16,7 +16,7 @@ from corpus.files.guessing import ANSWER, Function, Outline, column_keys, functi
 from corpus.files.reading import read_cases_file
 from corpus.signature import definition_of, signature_of
 from corpus.target import CASE_FORMATS, CONFIG
-from corpus.text import fold
+from corpus.text import count, fold
 from quarantine.paths import is_private, matches
 from quarantine.snapshot import Snapshot
 
@@ -74,22 +74,13 @@ def propose(folder: Path, base: Snapshot, hints: Hints) -> Proposal:
     cases = None
     if hints.aim in (None, "function", "program"):
         cases = _cases_file(folder, hints, is_sure=not tests or bool(hints.aim or hints.entry))
-    by_cases: Aim = "program" if hints.command else "function"
-    by_code: Aim | None = "time" if hints.command or (benchmarks and not tests) else None
-    aim = hints.aim or (by_cases if cases else by_code or ("tests" if tests else None))
-    if (
-        aim is None
-        or (aim in ("function", "program") and not cases)
-        or (aim == "tests" and not tests)
-    ):
-        lacking = (
-            "pytest tests" if aim == "tests" else "a file of cases" if aim else "tests or cases"
-        )
-        raise CorpusError(
-            f"Coldframe found no {lacking.removeprefix('a ')} in {folder} to score a change by.",
-            "Write a test that fails, or a CSV file with the columns input and expected and name "
-            "it with --cases.",
-        )
+    aim = hints.aim or _likely_aim(hints, bool(cases), bool(tests), bool(benchmarks))
+    if aim is None:
+        raise _nothing_to_score_by("tests or cases", folder)
+    if aim in ("function", "program") and not cases:
+        raise _nothing_to_score_by("file of cases", folder)
+    if aim == "tests" and not tests:
+        raise _nothing_to_score_by("pytest tests", folder)
     top = {
         "name": hints.name or _name(folder),
         "task": hints.task or _TASKS.get(aim),
@@ -102,7 +93,7 @@ def propose(folder: Path, base: Snapshot, hints: Hints) -> Proposal:
     elif cases:
         _for_program(proposal, *cases, base, hints)
     elif aim == "tests":
-        files = f"{len(tests)} file{'s' * (len(tests) > 1)}"
+        files = count(len(tests), "file")
         proposal.notes.append(f"Found a pytest suite ({files}). Tests that it skips do not count.")
     else:
         _for_metric(proposal, base, hints)
@@ -118,6 +109,22 @@ def guard_command(failing: Sequence[str]) -> str:
         failing = [name.partition("[")[0] for name in failing]
     options = (f"--{'deselect' if '::' in name else 'ignore'}={name}" for name in failing)
     return shlex.join(["python3", "-m", "pytest", "-q", *dict.fromkeys(options)])
+
+
+def _likely_aim(hints: Hints, has_cases: bool, has_tests: bool, has_benchmark: bool) -> Aim | None:
+    if has_cases:
+        return "program" if hints.command else "function"
+    if hints.command or (has_benchmark and not has_tests):
+        return "time"
+    return "tests" if has_tests else None
+
+
+def _nothing_to_score_by(lacking: str, folder: Path) -> CorpusError:
+    return CorpusError(
+        f"Coldframe found no {lacking} in {folder} to score a change by.",
+        "Write a test that fails, or a CSV file with the columns input and expected and name it "
+        "with --cases.",
+    )
 
 
 def _for_function(
@@ -172,20 +179,20 @@ def _for_metric(proposal: Proposal, base: Snapshot, hints: Hints) -> None:
             f"Write pytest tests, or write {CONFIG} by hand with a `guard`.",
         )
     if proposal.aim == "time":
-        if not (
-            command := hints.command
-            or next(map("python3 {}".format, layout.benchmarks(base)), None)
-        ):
-            remedy = 'Name what to time, such as --command "python3 bench.py".'
-            raise CorpusError("Coldframe found no benchmark.", remedy)
-        if not hints.command and b"def test_" in base.files[layout.benchmarks(base)[0]].data:
-            command = command.replace("python3", "python3 -m pytest -q", 1)
-        proposal.score["command"] = command
-        words = command.split()
-        proposal.top["editable"] = [
-            glob for glob in proposal.top["editable"] if glob not in words
-        ] or proposal.top["editable"]
+        argv = hints.command.split() if hints.command else _benchmark(base)
+        command = proposal.score["command"] = hints.command or shlex.join(argv)
+        editable = proposal.top["editable"]
+        proposal.top["editable"] = [glob for glob in editable if glob not in argv] or editable
         proposal.notes.append(f"The time of `{command}` is what counts.")
+
+
+def _benchmark(base: Snapshot) -> list[str]:
+    """The words of the command that runs the project's first one."""
+    if not (paths := layout.benchmarks(base)):
+        remedy = 'Name what to time, such as --command "python3 bench.py".'
+        raise CorpusError("Coldframe found no benchmark.", remedy)
+    runner = ["-m", "pytest", "-q"] if b"def test_" in base.files[paths[0]].data else []
+    return ["python3", *runner, paths[0]]
 
 
 def _cases_file(folder: Path, hints: Hints, *, is_sure: bool) -> tuple[str, Outline] | None:
@@ -197,20 +204,21 @@ def _cases_file(folder: Path, hints: Hints, *, is_sure: bool) -> tuple[str, Outl
     ranked = []
     for path in sorted([*folder.glob("*.*"), *folder.glob("*/*.*")]):
         name = str(path.relative_to(folder))
-        is_data = name.startswith((".", "package", "tsconfig")) or (
-            not is_sure and name.startswith("test") and "/" in name
-        )
-        if path.suffix.lower() not in CASE_FORMATS or is_private(name) or is_data:
+        is_of_tools = name.startswith((".", "package", "tsconfig")) or is_private(name)
+        is_of_tests = not is_sure and name.startswith("test") and "/" in name
+        if path.suffix.lower() not in CASE_FORMATS or is_of_tools or is_of_tests:
             continue
+        is_named_so = "case" in name.lower()
         with suppress(CorpusError, OSError):
-            if "case" in name.lower() or path.stat().st_size < _LARGEST_LOOKED_INTO:
+            if is_named_so or path.stat().st_size < _LARGEST_LOOKED_INTO:
                 outline = outline_of(read_cases_file(path, ""), name)
-                signs = any(ANSWER.search(fold(c)) for c in outline.header) + (
-                    "case" in name.lower()
-                )
+                signs = is_named_so + any(ANSWER.search(fold(c)) for c in outline.header)
                 if (signs or is_sure) and len(outline.data_columns) > 1 and outline.rows:
-                    ranked.append((-signs, name.count("/"), name, outline))
-    return min(ranked, key=lambda row: row[:3])[2:] if ranked else None
+                    ranked.append(((-signs, name.count("/"), name), outline))
+    if not ranked:
+        return None
+    (_, _, name), outline = min(ranked)
+    return name, outline
 
 
 def _name(folder: Path) -> str:

@@ -119,6 +119,12 @@ def test_what_is_proposed(tmp_path, files, hints, editable, score):
     assert (config["name"], config["editable"], config["score"]) == ("my-app", editable, score)
 
 
+def test_a_benchmark_with_a_space_in_its_name_is_quoted(tmp_path):
+    folder = write_files(tmp_path / "p", {"a.py": "", "bench copy.py": "", **TEST})
+    proposal = propose(folder, take_snapshot(folder), Hints(aim="time"))
+    assert proposal.score["command"] == "python3 'bench copy.py'"
+
+
 def test_a_project_with_nothing_to_score_by_is_told_what_to_bring(tmp_path):
     with pytest.raises(CorpusError, match="no tests or cases"):
         propose(tmp_path, take_snapshot(write_files(tmp_path, {"a.py": ""})), Hints())
