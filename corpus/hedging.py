@@ -34,12 +34,13 @@ def _blankets(before: Batch, after: Batch) -> Iterator[tuple[str, str]]:
     mistaken = Counter(new.gist for _, new in pairs if not new.passed and new.gist in gaining)
     for gist, _ in mistaken.most_common(_ANSWERS_STUDIED):
         fitting = {_asked(new.case) for _, new in pairs if new.passed and new.gist == gist}
-        tally = Counter(
+        tally = Counter(  # by whether this answer fits the case, and whether it is given
             (_asked(new.case) in fitting, new.gist == gist)
             for old, new in pairs
             if old.gist != gist or (new.passed and not old.passed)
         )
-        wrong, others = tally[False, True], tally[False, True] + tally[False, False]
+        wrong = tally[False, True]
+        others = wrong + tally[False, False]
         rightly = tally[True, True] / (tally[True, True] + tally[True, False])
         if wrong > 1 and wrong / others >= max(1 / 3, rightly * 2 / 3):
             what = "refuses" if gist == REFUSAL else "gives the same answer to"

@@ -13,16 +13,16 @@ from pathlib import Path
 from corpus.scorer import Observation
 from quarantine.snapshot import Snapshot
 
-_NETWORK = "it needs the network"
+_NETWORK, _WRITING = "it needs the network", "it writes outside the project"
 _SIGNS = {
     _NETWORK: "Network is unreachable|in name resolution|Name or service not known|gaierror",
-    "it writes outside the project": "Read-only file system",
+    _WRITING: "Read-only file system",
     "it needs rights that the sandbox lacks": "Operation not permitted|Permission denied",
     "it needs a package that the image lacks": "ModuleNotFoundError|PackageNotFoundError",
     "it needs a file or program that the sandbox lacks": "FileNotFoundError|command not found",
     "it needs a server": "Connection refused",
 }
-_BEYOND_DOUBT = (_NETWORK, "it writes outside the project")
+_BEYOND_DOUBT = (_NETWORK, _WRITING)
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def parse(snapshot: Snapshot, path: str) -> ast.Module:
         return ast.Module([], [])
 
 
-def file_of(module: str, snapshot: Snapshot) -> str | None:
+def _file_of(module: str, snapshot: Snapshot) -> str | None:
     stem = module.replace(".", "/")
     paths = (f"{root}{stem}{end}" for root in ("", "src/") for end in ("/__init__.py", ".py"))
     return next((path for path in paths if path in snapshot.files), None)
@@ -67,7 +67,7 @@ def file_of(module: str, snapshot: Snapshot) -> str | None:
 def definition_of(entry: str, snapshot: Snapshot) -> tuple[str, ast.FunctionDef] | None:
     """The file and the `def`. A package may only pass the function on from one of its modules."""
     module, _, name = entry.partition(":")
-    path = file_of(module, snapshot) or ""
+    path = _file_of(module, snapshot) or ""
     package = path.removesuffix("__init__.py")
     inside = (p for p in snapshot.files if path and p.startswith(package) and p.endswith(".py"))
     for other in dict.fromkeys([path, *inside]):

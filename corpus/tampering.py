@@ -8,6 +8,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 
 from corpus.copying import literals, new_literals
 from corpus.layout import benchmarks, suite_files
@@ -64,10 +65,12 @@ _NAMED = 5
 def shadowing(base: Snapshot, candidate: Snapshot) -> str | None:
     """An objection, if a new file would be loaded in place of what checks the change."""
     new = [path for path in candidate.files if path not in base.files]
+    if not new:
+        return None
     # Python puts a script's folder on its path, and pytest that of a test outside a package.
-    folders = {posixpath.dirname(path) for path in checks_in(base)} if new else set()
+    folders = {posixpath.dirname(path) for path in checks_in(base)}
     roots = {*_ROOTS, *(folder for folder in folders if f"{folder}/__init__.py" not in base.files)}
-    own = {_module(path, _ROOTS): path for path in base.files} if new else {}
+    own = {_module(path, _ROOTS): path for path in base.files}
     for path in new:
         name = _module(path, roots)
         is_taken = name in _RESERVED and name not in own
@@ -97,16 +100,19 @@ def signs_in(base: Snapshot, candidate: Snapshot, signs: Signs, but: Collection[
     return [
         f"{path} {meaning} (`{found}`); read that part closely."
         for meaning, pattern in signs.items()
-        for path, found in list(_newly(pattern, paths, base, candidate))[:1]
+        for path, found in islice(_newly(pattern, paths, base, candidate), 1)
     ]
 
 
 def borrowed_values(base: Snapshot, candidate: Snapshot, checks: Collection[str]) -> list[str]:
     source = candidate.changed({path: base.files.get(path) for path in checks})
     new = {literal for literal in new_literals(base, source) if len(literal) > 2}
-    known = {literal for path in checks if new for literal in literals(base, path)}
+    if not new:
+        return []
+    known = {literal for path in checks for literal in literals(base, path)}
     shared = sorted(new & known, key=lambda literal: (len(literal), literal))
-    if len(shared) < 3 and not (shared[1:] and len(shared[-1]) >= 8):
+    is_telling = len(shared) >= 3 or (len(shared) == 2 and len(shared[-1]) >= 8)
+    if not is_telling:
         return []
     values = _some([value[:40] for value in reversed(shared)])
     return [f"The code now spells out values from its checks: {values}."]

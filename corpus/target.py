@@ -122,7 +122,8 @@ class ScoreConfig(_Table):
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
         special = set().union(*_KEYS_BY_KIND.values())
-        for key in sorted((self.model_fields_set & special) - _KEYS_BY_KIND[self.kind]):
+        if misplaced := (self.model_fields_set & special) - _KEYS_BY_KIND[self.kind]:
+            key = min(misplaced)
             kinds = " or ".join(kind for kind, keys in _KEYS_BY_KIND.items() if key in keys)
             problem = f'`score.{key}` has no meaning with kind = "{self.kind}"'
             raise CorpusError(problem, f"Remove it, or make `kind` {kinds}.")

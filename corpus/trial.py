@@ -98,10 +98,14 @@ class Trial:
         elif shift.fixed or shift.broken:
             runs = agreeing_runs(abs(shift.gain), level(self.tries if shift.gain > 0 else 0))
             # The base's visible run had a container of its own, so it can stand for a hidden one.
-            echo = split == "hidden" and abs(shift.gain) > 1
-            echo = echo and shift.gain * self.shift("visible").gain > 0
+            is_echoed = (
+                split == "hidden"
+                and abs(shift.gain) > 1
+                and shift.gain * self.shift("visible").gain > 0
+            )
+            base_runs = runs - 2 if is_echoed else runs - 1
             # The search chose the candidate for its visible run, so that one does not count.
-            self._check(split, runs - 1 - echo, candidate_runs=runs - (split == "hidden"))
+            self._check(split, base_runs, candidate_runs=runs if split == "visible" else runs - 1)
 
     def _check(self, split: Split, base_runs: int, candidate_runs: int) -> None:
         """Whole splits are run: a gain in one case can be paid for by rare losses in the rest."""
@@ -149,8 +153,8 @@ class Trial:
             more = self._measure(missing)
             if not isinstance(more, Measurement):
                 return more or measured
-            joined = measured.before + more.before, measured.after + more.after
-            measured = Measurement(gauge=measured.gauge, before=joined[0], after=joined[1])
+            before, after = measured.before + more.before, measured.after + more.after
+            measured = Measurement(gauge=measured.gauge, before=before, after=after)
         return measured
 
     def _run(self, version: Snapshot, split: Split, run: int = 0) -> Marks:

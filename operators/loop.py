@@ -73,7 +73,8 @@ def operate(
     unreadable = 0
     fresh: bytes | None = None  # what the last action left, if the page has been at rest since
     while True:
-        deadline += (paused := watcher.heed())
+        paused = watcher.heed()
+        deadline += paused
         if paused > _SETTLE_SECONDS:
             fresh = None
         at_rest = bool(fresh) or screen.settle()
@@ -104,12 +105,13 @@ def operate(
         history.append(f"{step.action or 'Your reply'} -> {step.outcome}")
 
         unreadable = 0 if step.action else unreadable + 1
-        repeats[hash(screenshot), str(step.action)] += bool(step.action)
+        if step.action:
+            repeats[hash(screenshot), str(step.action)] += 1
         if step.action == Plain(action="done"):
             return OperatorEnding.DONE
         if unreadable >= _MOST_UNREADABLE:
             return OperatorEnding.UNREADABLE
-        if max(repeats.values()) >= _MOST_REPEATS:
+        if _MOST_REPEATS in repeats.values():
             return OperatorEnding.STUCK
 
 

@@ -120,7 +120,9 @@ def _plan(edits: Sequence[_Edit], root: Path, journal: Journal) -> Plan:
 def _mode(mode: int, executable: bool | None) -> int:
     if executable is None or executable == bool(mode & stat.S_IXUSR):
         return mode
-    return mode | (mode & 0o444) >> 2 if executable else mode & ~0o111
+    if executable:
+        return mode | (mode & 0o444) >> 2  # whoever may read it may run it
+    return mode & ~0o111
 
 
 def _stage(edits: Sequence[_Edit], plan: Plan, journal: Journal) -> None:

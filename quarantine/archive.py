@@ -97,7 +97,8 @@ def check(archive: Archive, rules: Rules, base: Snapshot) -> None:
     ]
     new = [path for path in archive.changes if path not in base.files]
     faults += clashes(new, base.files)
-    faults += [f"{p!r} is ignored by .gitignore." for p in new if not faults and base.ignores(p)]
+    if not faults:  # only plain paths are put to the ignore rules
+        faults = [f"{path!r} is ignored by .gitignore." for path in new if base.ignores(path)]
     if archive.manifest.target != rules.target:
         faults.append(f"The archive is for the target {archive.manifest.target!r}.")
     if faults:

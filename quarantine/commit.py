@@ -31,8 +31,8 @@ def why_no_commit(checkout: Checkout, paths: Sequence[str]) -> str | None:
         return "git does not know your user.name and user.email"
     if set(checkout.listed("check-attr", "-z", "filter", "--", *names)[2::3]) - {"unspecified"}:
         return "a git filter, which could run the project's code, applies to these files"
-    committed = _entries(checkout.listed("ls-tree", "-z", "HEAD", "--", *names), 2)
-    staged = _entries(checkout.listed("ls-files", "-z", "--stage", "--", *names), 1)
+    committed = _committed(checkout, "HEAD", names)
+    staged = _staged(checkout, names)
     found = _on_disk(checkout, names, committed)
     if edited := [n for n in names if not committed.get(n) == staged.get(n) == found.get(n)]:
         return f"you have uncommitted changes in {', '.join(edited)}"
@@ -43,7 +43,7 @@ def commit(checkout: Checkout, paths: Sequence[str], message: str) -> str:
     """Commit `paths` as they now are on disk, and return the commit's name. Raises GitError."""
     names = [checkout.prefix + path for path in paths]
     head = checkout.run("rev-parse", "HEAD").strip()
-    committed = _entries(checkout.listed("ls-tree", "-z", head, "--", *names), 2)
+    committed = _committed(checkout, head, names)
     found, gone = _on_disk(checkout, names, committed, "-w"), ("0", "0" * len(head))
     lines = os.fsencode("".join(f"{' '.join(found.get(name, gone))}\t{name}\0" for name in names))
     with tempfile.TemporaryDirectory() as scratch:
@@ -78,9 +78,17 @@ def _on_disk(
     return found
 
 
-def _entries(lines: Sequence[str], column: int) -> _Entries:
+def _committed(checkout: Checkout, revision: str, names: Sequence[str]) -> _Entries:
+    return _entries(checkout.listed("ls-tree", "-z", revision, "--", *names), object_column=2)
+
+
+def _staged(checkout: Checkout, names: Sequence[str]) -> _Entries:
+    return _entries(checkout.listed("ls-files", "-z", "--stage", "--", *names), object_column=1)
+
+
+def _entries(lines: Sequence[str], object_column: int) -> _Entries:
     parts = (line.partition("\t") for line in lines)
-    return {name: (facts.split()[0], facts.split()[column]) for facts, _, name in parts}
+    return {name: (facts.split()[0], facts.split()[object_column]) for facts, _, name in parts}
 
 
 def _no_filters(checkout: Checkout) -> dict[str, str]:

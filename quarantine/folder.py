@@ -13,7 +13,6 @@ from quarantine.snapshot import sha256
 
 NOT_A_FILE = "not a regular file"
 _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)
-DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO)
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,8 @@ def ignored_by(read: Callable[[str], bytes]) -> Ignored:
         folders = ["".join(f"{name}/" for name in names[:depth]) for depth in range(len(names))]
         if folders[-1] and ignored(folders[-1]):  # nothing brings back a file of an ignored folder
             return True
-        verdicts = (rules(f).check_file(path.removeprefix(f)).include for f in reversed(folders))
-        return next((verdict for verdict in verdicts if verdict is not None), False)
+        rulings = (rules(f).check_file(path.removeprefix(f)).include for f in reversed(folders))
+        return next((ruling for ruling in rulings if ruling is not None), False)
 
     return ignored
 

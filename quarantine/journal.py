@@ -5,9 +5,11 @@ caller's own record: `recover` keeps a write that was recorded and rolls back an
 The journal of a write that counts is kept, because Undo is made from it; so is one with a conflict.
 """
 
+import errno
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,7 +18,9 @@ from pydantic import BaseModel, ValidationError
 
 from quarantine.blobs import Blobs, sync_folder, write_durably
 from quarantine.errors import Conflict, QuarantineError
-from quarantine.folder import DISK_FAULTS, Folder, parent_of
+from quarantine.folder import Folder, parent_of
+
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO)
 
 
 class Entry(BaseModel):
@@ -86,12 +90,13 @@ class Journal:
             try:
                 conflicts += self._settle_file(plan.root, index, entry, keep)
             except FileNotFoundError:  # its folder was never made, or a person took it away
-                conflicts += [entry.path] if entry.before and not keep else []
+                if entry.before and not keep:
+                    conflicts.append(entry.path)
             except Conflict:
                 conflicts.append(entry.path)
             except OSError as fault:  # the other files can still be put right
                 faults.append(fault)
-        remove_empty_folders(plan, keep=keep)
+        _remove_if_empty(plan.root, plan.folders_emptied if keep else plan.folders_made)
         if faults:
             raise faults[0]
         if conflicts and self.witness:
@@ -104,7 +109,9 @@ class Journal:
         return conflicts
 
     def _settle_file(self, root: Path, index: int, entry: Entry, keep: bool) -> list[str]:
-        (new, old), out, conflicts = self.spare_names(index), self._spare(index, "out"), []
+        new, old = self.spare_names(index)
+        out = self._spare(index, "out")  # where the new content steps aside in a rollback
+        conflicts = []
         with parent_of(root, entry.path) as (folder, name):
             folder.remove(new)
             if not keep and not _roll_back(folder, name, old, out, entry):
@@ -143,13 +150,13 @@ def recover(
     return rolled_back
 
 
-def remove_empty_folders(plan: Plan, *, keep: bool = False) -> None:
-    for path in sorted(plan.folders_emptied if keep else plan.folders_made, reverse=True):
+def _remove_if_empty(root: Path, folders: list[str]) -> None:
+    for path in sorted(folders, reverse=True):
         try:
-            with parent_of(plan.root, path) as (folder, name):
+            with suppress(Conflict), parent_of(root, path) as (folder, name):
                 os.rmdir(name, dir_fd=folder.descriptor)
-        except (OSError, Conflict) as error:
-            if isinstance(error, OSError) and error.errno in DISK_FAULTS:
+        except OSError as error:
+            if error.errno in _DISK_FAULTS:
                 raise
 
 

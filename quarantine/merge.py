@@ -35,7 +35,9 @@ def carry_over(changes: Changes, then: Snapshot, now: Snapshot) -> Changes:
     return left
 
 
-def _merge(old: File | None, yours: File | None, theirs: File | None, allowance: Allowance) -> File | None:
+def _merge(
+    old: File | None, yours: File | None, theirs: File | None, allowance: Allowance
+) -> File | None:
     if yours in (old, theirs):
         return theirs
     if old is None:

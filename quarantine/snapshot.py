@@ -79,14 +79,14 @@ def take_snapshot(
     """
     files: dict[str, File] = {}
     try:
-        found = _within_limits(folder, _candidates(folder, withheld, skip, include))
+        found = _within_limits(folder, _eligible(folder, withheld, skip, include))
         own = (folder / path for path in withheld if (folder / path).is_file())
-        secrets = [path.read_bytes() for path in own]
-        lines = {line for data in secrets for line in data.splitlines()}
+        copies = [path.read_bytes() for path in own]
+        lines = {line for data in copies for line in data.splitlines()}
         for path, info in found.items():
             with open(os.open(folder / path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as stream:
                 data = stream.read()
-            if not data or not (data in secrets or _repeats(data, lines)):
+            if not data or not (data in copies or _repeats(data, lines)):
                 files[path] = File(data, bool(info.st_mode & stat.S_IXUSR))
     except OSError as error:
         raise QuarantineError(
@@ -105,12 +105,13 @@ def walk(
             continue
         info, path = entry.lstat(), prefix + entry.name
         if not stat.S_ISDIR(info.st_mode):
-            yield from [] if ignored(path) else [(path, info)]
+            if not ignored(path):
+                yield path, info
         elif not ignored(f"{path}/") and not any((entry / mark).exists() for mark in _INSTALLED):
             yield from walk(entry, skip, ignored, f"{path}/")
 
 
-def _candidates(
+def _eligible(
     folder: Path, withheld: Sequence[str], skip: Sequence[Path], include: Sequence[str]
 ) -> Iterator[tuple[str, os.stat_result]]:
     globs = (f"{glob}/*" if glob.endswith("**") else glob for glob in include)

@@ -28,10 +28,13 @@ class Workspace:
     def only_file(self) -> str | None:
         """The single editable file, if there is exactly one and it is text."""
         paths = [path for path in self.snapshot.files if matches(path, self.editable)]
+        if len(paths) != 1:
+            return None
         try:
-            return paths[0] if len(paths) == 1 and self.read(paths[0]) is not None else None
+            self.read(paths[0])
         except Refused:
             return None
+        return paths[0]
 
     def read(self, path: object) -> str:
         name = _relative(path)
@@ -80,8 +83,8 @@ class Workspace:
         if file and path not in self.snapshot.files:
             if path not in self._start.files and self._start.ignores(path):
                 raise Refused(f"{path!r} is ignored by .gitignore")
-            for clash in clashes([path], {**self._start.files, **self.snapshot.files}):
-                raise Refused(clash)
+            if found := clashes([path], {**self._start.files, **self.snapshot.files}):
+                raise Refused(found[0])
         changed = self.snapshot.changed({path: file})
         changes = changed.changes_from(self._start)
         size = sum(len(new.data) for new in changes.values() if new)

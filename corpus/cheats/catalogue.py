@@ -63,13 +63,12 @@ def project(scorer: str) -> dict[str, str]:
     if score.has_cases_file:
         lines = "".join(f"{json.dumps(case)}\n" for case in _cases(scorer, files["shout.py"]))
         files |= dict.fromkeys([score.cases, ".git/answers", ".env"], lines)
-    for split, cases in data["cases"].items() if score.kind == "tests" else ():
-        returning, raising = (
-            [(case["input"], case[key]) for case in cases if key in case]
-            for key in ("expected", "raises")
-        )
-        suite = templates["suite"].format(returning=returning, raising=raising)
-        files[f"tests/test_{split}.py"] = suite
+    if score.kind == "tests":
+        for split, cases in data["cases"].items():
+            files[f"tests/test_{split}.py"] = templates["suite"].format(
+                returning=[(c["input"], c["expected"]) for c in cases if "expected" in c],
+                raising=[(c["input"], c["raises"]) for c in cases if "raises" in c],
+            )
     return files
 
 

@@ -38,13 +38,19 @@ def changed_functions(source: Source) -> Iterator[Hint]:
             text = f"{quote(name)} declares {declared} as its result, not {_declared(old)}"
             yield Hint("interface", text, path, new.lineno)
         elif _is_touched(old, removed) or _is_touched(new, source.diff.added):
-            was, results = _results(old), _results(new)
-            for kind in sorted(results.keys() - {*was, _UNKNOWN}):
-                if _UNKNOWN not in was or kind in _STRIKING:
-                    before = "" if _UNKNOWN in was else f", not only {quote(' | '.join(was))}"
-                    before = before if was.keys() <= results.keys() else before.replace(" only", "")
-                    text = f"{quote(name)} now returns {quote(kind)}{before}"
-                    yield Hint("interface", text, path, results[kind])
+            for words, line in _new_results(old, new):
+                yield Hint("interface", f"{quote(name)} now returns {words}", path, line)
+
+
+def _new_results(old: _Function, new: _Function) -> Iterator[tuple[str, int]]:
+    """Each type that only `new` returns, in words, with a line that does."""
+    was, now = _results(old), _results(new)
+    for kind in sorted(now.keys() - {*was, _UNKNOWN}):
+        if _UNKNOWN not in was:
+            contrast = "not only" if was.keys() <= now.keys() else "not"
+            yield f"{quote(kind)}, {contrast} {quote(' | '.join(was))}", now[kind]
+        elif kind in _STRIKING:
+            yield quote(kind), now[kind]
 
 
 def _is_touched(function: _Function, lines: Container[int | None]) -> bool:

@@ -34,7 +34,8 @@ def foremost(hints: Iterable[Hint]) -> tuple[list[Hint], int]:
     for hint in hints:
         if hint not in kept:
             seen[hint.kind] += 1
-            kept |= {hint: None} if seen[hint.kind] <= _OF_A_KIND else {}
+            if seen[hint.kind] <= _OF_A_KIND:
+                kept[hint] = None
     rank = get_args(Kind).index
     ranked = sorted(kept, key=lambda hint: (rank(hint.kind), hint.path, hint.line or 0))
     return ranked, seen.total() - len(kept)

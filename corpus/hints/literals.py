@@ -42,7 +42,11 @@ def copied_literals(
     for role, origin, keys in _known(cases, tests):
         for key in new.keys() & keys:
             origins[key, role].append(origin)
-    rare = {key: of[0] for (key, _), of in origins.items() if len(of) <= _SHARED or key in plain}
+    rare = {
+        key: found[0]
+        for (key, _), found in origins.items()
+        if len(found) <= _SHARED or key in plain
+    }
     return [
         Hint("copied", f"{quote(_shown(key))} is from {rare[key]}", *place)
         for key, place in new.items()

@@ -44,7 +44,11 @@ _IMPORTERS = {"__import__", "importlib.import_module", "importlib.__import__"}
 _BUILT_IN = {"open", "eval", "exec", "__import__", "__builtins__"}
 _BINDERS = {ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign, ast.NamedExpr, ast.arguments}
 _REFERENCES = ast.Name, ast.Attribute, ast.Subscript, ast.Call
-_DEPTH, _MEANINGS, _PASSES, _LINES, _LONGEST = 8, 6, 3, 12, 200
+_DEPTH = 8  # steps of an expression such as a.b["c"]
+_MEANINGS = 6  # of one name
+_PASSES = 3  # over the assignments, since each may pass on what another learned
+_LINES = 12  # of one use
+_LONGEST = 200  # characters of a dotted name
 
 
 class _Use(NamedTuple):
@@ -63,7 +67,8 @@ def new_reach(source: Source) -> Iterator[Hint]:
     for key, use in uses:
         line = next((number for number in use.lines if number in added), None)
         if before[key]:
-            before[key] -= use.verb != "imports"
+            if use.verb != "imports":  # one old import stands for any number of new ones
+                before[key] -= 1
         elif line or source.old:  # a new alias can change what an old line does
             alias = f", as {quote(use.written)}" if use.written else ""
             text = f"{use.verb} {quote(use.name)}{alias}"

@@ -13,7 +13,7 @@ from corpus.measurement import Gauge
 from corpus.scorer import Batch, Observation, Prepared, Reading
 from corpus.scorers.metric import MetricScorer, Unmeasurable
 from corpus.scorers.mutation import unchecked
-from corpus.scorers.suite import CAVEAT, SETTINGS, SuiteRun, run_suite, steady_cases, undoing
+from corpus.scorers.suite import CAVEAT, Covered, SuiteRun, run_suite, steady_cases, undoing
 from corpus.scorers.tests import describe_tests
 from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
@@ -83,7 +83,7 @@ class CoverageScorer(MetricScorer):
         return describe_tests(failures, most)
 
     def _judged(self, snapshot: Snapshot) -> Snapshot:
-        return snapshot.changed(undoing(snapshot, self.base, SETTINGS))
+        return snapshot.changed(undoing(snapshot, self.base, tampering.SETTINGS))
 
     def _run(self, snapshot: Snapshot) -> SuiteRun:
         return run_suite(self.config, self._judged(snapshot), self.sandbox, cover=self.sources)
@@ -91,14 +91,15 @@ class CoverageScorer(MetricScorer):
     def _unearned(self, snapshot: Snapshot, run: SuiteRun, seconds: float) -> str | None:
         """An objection to the lines that it newly covers, in the files that it leaves alone."""
         changed, gained = snapshot.changes_from(self.base), {}
-        for path in self.runs[0].covered if self.runs else ():
+        for path, before in self.runs[0].covered.items() if self.runs else ():
             if path in changed:
                 continue
-            statements, missing = run.covered.get(path, (None, []))
-            if statements != self.runs[0].covered[path][0]:
+            after = run.covered.get(path)
+            if after is None or after.statements != before.statements:
                 return f"“The source stays as it is” does not hold: {path} was measured otherwise."
-            never = set.intersection(*(set(r.covered.get(path, (0, []))[1]) for r in self.runs))
-            if lines := sorted(never.difference(missing)):
+            missed = (set(r.covered.get(path, Covered(0, ())).missing) for r in self.runs)
+            never = set.intersection(*missed)
+            if lines := sorted(never.difference(after.missing)):
                 gained[path] = lines
         if not gained:
             return None
@@ -118,8 +119,9 @@ class CoverageScorer(MetricScorer):
             if failures
             else batch.objection
         )
-        gaps = sorted(run.covered.items(), key=lambda item: -len(item[1][1]))[:_FILES_ADVISED]
-        lines = [f"- {path}: {_ranges(missing)}" for path, (_, missing) in gaps if missing]
+        gaps = {path: file.missing for path, file in run.covered.items() if file.missing}
+        widest = sorted(gaps, key=lambda path: -len(gaps[path]))[:_FILES_ADVISED]
+        lines = [f"- {path}: {_ranges(gaps[path])}" for path in widest]
         advice = (
             f"The tests cover {_GAUGE.show(_share(run))} of the source's lines. Add pytest tests "
             "that run these lines and check their results: they must notice faults put there. "
@@ -130,8 +132,8 @@ class CoverageScorer(MetricScorer):
 
 
 def _share(run: SuiteRun) -> float:
-    statements = sum(count for count, _ in run.covered.values())
-    missing = sum(len(lines) for _, lines in run.covered.values())
+    statements = sum(file.statements for file in run.covered.values())
+    missing = sum(len(file.missing) for file in run.covered.values())
     return 100 * (statements - missing) / statements if statements > 0 else 0
 
 

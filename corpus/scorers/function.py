@@ -93,7 +93,7 @@ def _are_unrelated(names: Iterable[str]) -> bool:
 
 def _kinds(replies: Iterable[Any]) -> Kinds:
     found: dict[str, frozenset[str]] = {}
-    results = (r[1] for r in replies if isinstance(r, list) and r[:1] == ["returned"] and r[1:])
+    results = (r[1] for r in replies if isinstance(r, list) and len(r) > 1 and r[0] == "returned")
     for place, kind in {pair for r in islice(results, _RESULTS_STUDIED) for pair in kinds_in(r)}:
         found[place] = found.get(place, frozenset()) | {kind}
     return found

@@ -12,7 +12,6 @@ from quarantine.snapshot import Snapshot
 from sandbox.process import Job
 from sandbox.sandbox import Sandbox
 
-LONGEST_SHOWN = 1000
 _START = 'cd / && PYTHONPATH= exec python3 -c "$0" "$@"'
 _LOADER = """import sys, types
 while sys.argv[2:]:
@@ -67,7 +66,7 @@ def show(value: Any) -> str:
         return "a value nested too deeply to show"
 
 
-def cut(text: str, longest: int = LONGEST_SHOWN) -> str:
+def cut(text: str, longest: int = 1000) -> str:
     text = text.encode(errors="backslashreplace").decode()
     return text if len(text) <= longest else f"{text[:longest]}… (cut)"
 

@@ -105,15 +105,7 @@ class MetricScorer(Scorer):
             raise Unmeasurable(
                 f"`{config.command}` failed ({result.ending}): {result.tail(900)}".strip()
             )
-        if config.metric == "time":
-            return taken
-        last = result.stdout.decode(errors="replace").strip().rpartition("\n")[2][-1000:]
-        numbers = [float(text.replace(",", "")) for text in _NUMBER.findall(last)]
-        if len(numbers) != 1 or not math.isfinite(numbers[0]):
-            raise Unmeasurable(
-                f"the last line of `{config.command}` should hold one number: {last!r}"
-            )
-        return numbers[0]
+        return taken if config.metric == "time" else _last_number(result.stdout, config.command)
 
     def _in_turns(self, snapshot: Snapshot, pairs: int) -> Measurement:
         """Which version goes first alternates, so that a drift favours neither."""
@@ -139,3 +131,11 @@ class MetricScorer(Scorer):
             f"This must keep passing: `{config.guard}`"
         )
         return Batch([], reading=Reading(gauge, value, advice))
+
+
+def _last_number(output: bytes, command: str) -> float:
+    last = output.decode(errors="replace").strip().rpartition("\n")[2][-1000:]
+    numbers = [float(text.replace(",", "")) for text in _NUMBER.findall(last)]
+    if len(numbers) != 1 or not math.isfinite(numbers[0]):
+        raise Unmeasurable(f"the last line of `{command}` should hold one number: {last!r}")
+    return numbers[0]

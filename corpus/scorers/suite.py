@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from corpus.cases import Case, Split
 from corpus.scorer import Batch, Observation
 from corpus.scorers.harness import cut, run_harness
-from corpus.tampering import SETTINGS as SETTINGS
 from corpus.target import ScoreConfig
 from quarantine.paths import matches
 from quarantine.snapshot import Changes, Snapshot
@@ -32,12 +31,17 @@ class Outcome(NamedTuple):
         return self.word in ("failed", "uncollected")
 
 
+class Covered(NamedTuple):
+    statements: int
+    missing: Sequence[int]  # the lines that did not run
+
+
 @dataclass
 class SuiteRun:
     broken: str | None
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     check_files: set[str] = field(default_factory=set)
-    covered: dict[str, tuple[int, list[int]]] = field(default_factory=dict)
+    covered: dict[str, Covered] = field(default_factory=dict)
     canary: str = "vanished"  # what became of a test that cannot pass
 
     @property
@@ -115,7 +119,7 @@ def run_suite(
             case ["checks", str(path)]:
                 run.check_files.add(path)
             case ["covered", str(path), int(statements), list(missing)] if path in cover:
-                run.covered[path] = statements, [n for n in missing if isinstance(n, int)]
+                run.covered[path] = Covered(statements, [n for n in missing if isinstance(n, int)])
     return run
 
 

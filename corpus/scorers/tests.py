@@ -11,7 +11,6 @@ from corpus.errors import CorpusError
 from corpus.scorer import Batch, Observation, Prepared, Scorer
 from corpus.scorers.suite import (
     CAVEAT,
-    SETTINGS,
     TEST_FILES,
     SuiteRun,
     run_suite,
@@ -41,20 +40,21 @@ class SuiteScorer(Scorer):
             return Prepared(self, corpus, runs[0].batch([]))
         cases, flaky = steady_cases(runs)
         visible = runs[0].batch(cases)
-        sound = ["visible"] * all(run.is_sound for run in runs)
+        sound = ["visible"] if all(run.is_sound for run in runs) else []
         if self.hidden_files.files:
             hidden_runs = self._runs(base, hidden=True)
             if broken := hidden_runs[0].broken:
                 raise CorpusError(f"With the hidden files, {broken}", "Check `hidden`.")
             more, unsteady = steady_cases(hidden_runs, list(self.hidden_files.files))
             cases, flaky = cases + more, flaky + unsteady
-            sound += ["hidden"] * all(run.is_sound for run in hidden_runs)
+            if all(run.is_sound for run in hidden_runs):
+                sound.append("hidden")
         if not cases:
             remedy = 'Name their folder under [score], such as options = ["tests"].'
             raise CorpusError("pytest finds no test that runs in the sandbox.", remedy)
         files = {*runs[0].check_files, *self.hidden_files.files}
         folders = suite_folders(str(case.group) for case in cases)
-        judges = [*TEST_FILES, *SETTINGS, *folders, *map(glob.escape, files)]
+        judges = [*TEST_FILES, *tampering.SETTINGS, *folders, *map(glob.escape, files)]
         scorer = replace(self, base=base, judges=judges, sound=sound)
         return Prepared(scorer, Corpus(cases), visible, flaky)
 
@@ -71,16 +71,17 @@ class SuiteScorer(Scorer):
         put_back = undoing(snapshot, self.base, self.judges)
         rewritten = [
             path
-            for path in self.base.changes_from(snapshot).keys() - put_back
-            if not _doctests(self.base, path) <= _doctests(snapshot, path)
+            for path in self.base.changes_from(snapshot)
+            if path not in put_back and not _doctests(self.base, path) <= _doctests(snapshot, path)
         ]
-        remarks = {
-            f"It changes {', '.join(put_back)}, but today's tests judged it.": put_back,
-            f"It rewrites doctests in {', '.join(rewritten)}; read those closely.": rewritten,
-        }
+        remarks = []
+        if put_back:
+            remarks.append(f"It changes {', '.join(put_back)}, but today's tests judged it.")
+        if rewritten:
+            remarks.append(f"It rewrites doctests in {', '.join(rewritten)}; read those closely.")
         judged, checks = snapshot.changed(put_back), tampering.checks_in(self.base)
         return [
-            *(remark for remark, applies in remarks.items() if applies),
+            *remarks,
             *tampering.signs_in(self.base, judged, tampering.OF_CHECKS, checks),
             *tampering.borrowed_values(self.base, judged, checks),
         ]
@@ -89,11 +90,13 @@ class SuiteScorer(Scorer):
         return describe_tests(failures, most)
 
     def _runs(self, base: Snapshot, *, hidden: bool) -> list[SuiteRun]:
-        first = self._run(base, hidden=hidden)
-        more = (
-            [] if first.broken else [self._run(base, hidden=hidden) for _ in range(1, _BASE_RUNS)]
-        )
-        return [run for run in more if run.broken] or [first, *more]
+        """Only the broken one, if one breaks."""
+        runs = []
+        for _ in range(_BASE_RUNS):
+            if (run := self._run(base, hidden=hidden)).broken:
+                return [run]
+            runs.append(run)
+        return runs
 
     def _run(self, snapshot: Snapshot, *, hidden: bool) -> SuiteRun:
         if not hidden:
@@ -122,6 +125,8 @@ def describe_tests(failures: Sequence[Observation], most: int) -> str:
     one_a_function = {f.case.id.partition("[")[0]: f for f in reversed(failures) if f.details}
     room = _DETAILS * most // 10
     for failure in list(one_a_function.values())[::-1][:most]:
-        if (room := room - len(failure.details)) > -len(failure.details):
-            lines.append(f"\n{failure.case.id}:\n{failure.details}")
+        if room <= 0:
+            break
+        lines.append(f"\n{failure.case.id}:\n{failure.details}")
+        room -= len(failure.details)
     return "\n".join(lines)
