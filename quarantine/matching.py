@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import Match, SequenceMatcher
 from itertools import accumulate
-from typing import AnyStr
+from typing import TypeVar
+
+_Line = TypeVar("_Line", bound=str | bytes)
 
 
 @dataclass
@@ -26,10 +28,10 @@ class Allowance:
         return True
 
 
-class Matcher(SequenceMatcher[AnyStr]):
+class Matcher(SequenceMatcher[_Line]):
     """Out of steps, it finds no more equal lines. Its edits are then wider, and still right."""
 
-    def __init__(self, old: Sequence[AnyStr], new: Sequence[AnyStr], allowance: Allowance) -> None:
+    def __init__(self, old: Sequence[_Line], new: Sequence[_Line], allowance: Allowance) -> None:
         super().__init__(None, old, new)
         self.gave_up = False
         self._allowance = allowance
