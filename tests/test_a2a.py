@@ -86,6 +86,17 @@ def test_a_task_delivers_its_artifacts(serve, streaming, binding, version):
     assert (len(server.headers) == 2) == streaming
 
 
+def test_a_token_is_also_found_as_json_escapes_it(serve):
+    async def repeats(job, context):
+        await job.begin(context)
+        escaped = TOKEN.replace("-", "\\u002d")
+        await job.add_artifact([new_raw_part(f'["{escaped}"]'.encode(), "application/json")])
+        await job.complete()
+
+    serve(repeats)
+    assert work().text == '["[key]"]'
+
+
 def test_files_are_named_and_never_fetched(serve):
     async def attaches(job, context):
         await job.begin(context)

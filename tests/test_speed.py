@@ -41,6 +41,11 @@ def test_status_imports_no_engine_model_or_server(rows, tmp_path):
     assert not modules & {*SLOW, "jinja2", "rich.progress", "sqlalchemy.dialects.postgresql.base"}
 
 
+def test_steering_a_goal_imports_no_model(rows, tmp_path):
+    [goal] = add_goals(rows.home, tmp_path, 1)
+    assert not imported_by("goal", "pause", goal.id) & {"anthropic", "openai"}
+
+
 def steps_for(home, client, path):
     """The instructions that SQLite runs for a page, by statement."""
     counts = Counter()

@@ -13,7 +13,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from sandbox.errors import Stopped
 from supervisor.errors import SupervisorError
 from supervisor.models import urls
-from supervisor.models.echoes import without_keys
+from supervisor.models.echoes import redact, without_keys
 from supervisor.models.waiting import pause, wait_for
 from supervisor.progress import Progress
 from supervisor.settings import Settings
@@ -176,7 +176,7 @@ class GitHub:
         )
 
     def _quote(self, text: str) -> str:
-        return repr(urls.redact(without_keys(text, [self._token]), self._token)[:200])
+        return repr(redact(text, self._token)[:200])
 
 
 def _limited_for(response: httpx2.Response) -> float | None:

@@ -12,6 +12,11 @@ def without_keys(text: str, keys: Iterable[str | None]) -> str:
     return text
 
 
+def redact(text: str, key: str | None) -> str:
+    """For text that is only shown, such as an error. Here even a short key goes."""
+    return without_keys(text, [key]).replace(key, "[key]") if key else text
+
+
 def _is_placeholder(key: str) -> bool:
     """Local servers take any key, such as "x" or "ollama", and code has such words in it too."""
     return len(key) < 8 or (len(key) < 16 and (key.isalpha() or key.isdigit()))

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
-
-import openai
+from typing import TYPE_CHECKING, Any
 
 from supervisor.errors import ModelError
 from supervisor.models import urls
+
+if TYPE_CHECKING:  # it is slow to import, and scoring or steering a goal needs no model
+    import openai
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,9 @@ class Endpoint:
     def is_local(self) -> bool:
         return urls.is_local(self.base_url)
 
-    def connect(self, timeout: float) -> openai.OpenAI:
+    def connect(self, timeout: float) -> "openai.OpenAI":
+        import openai
+
         # Each value that is left out, the SDK would take from OPENAI_* in the environment.
         return openai.OpenAI(
             base_url=self.base_url,
@@ -40,6 +43,8 @@ class Endpoint:
 
         Raises ModelError if nothing answers.
         """
+        import openai
+
         try:
             with self.connect(timeout) as client:
                 names = [str(model.id) for model in client.models.list().data]

@@ -4,7 +4,6 @@ from contextlib import ExitStack, closing
 from typing import Self
 
 from supervisor.models.choice import Choice, configured_endpoint
-from supervisor.models.client import ServerModel
 from supervisor.models.endpoint import Endpoint
 from supervisor.models.remote import RemoteModel
 from supervisor.models.serving import serving
@@ -40,8 +39,11 @@ class ModelPool:
         return self._open[choice]
 
     def _kind(self, choice: Choice) -> type[RemoteModel]:
+        """Each SDK is slow to import, so only the one in use is."""
         if choice.origin == "configured" and self._settings.provider == "anthropic":
-            from supervisor.models.claude import ClaudeModel  # its SDK takes a second to import
+            from supervisor.models.claude import ClaudeModel
 
             return ClaudeModel
+        from supervisor.models.client import ServerModel
+
         return ServerModel

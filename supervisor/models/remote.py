@@ -9,9 +9,8 @@ from typing import Any
 import httpx2
 
 from supervisor.errors import ModelError
-from supervisor.models.echoes import without_keys
+from supervisor.models.echoes import redact, without_keys
 from supervisor.models.endpoint import Endpoint
-from supervisor.models.urls import redact
 from supervisor.models.waiting import pause, wait_for
 from supervisor.settings import Settings
 from zencode.errors import PromptTooLong
@@ -118,7 +117,7 @@ class RemoteModel(ABC):
         )
 
     def _redact(self, text: str) -> str:
-        return redact(without_keys(text, [self._endpoint.api_key]), self._endpoint.api_key)
+        return redact(text, self._endpoint.api_key)
 
 
 def printable(text: str) -> str:

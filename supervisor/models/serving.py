@@ -35,15 +35,8 @@ def serving(name: str, cache: Path, progress: Progress) -> Iterator[tuple[Endpoi
     """Yields the server and its name for the model. It stops when we do, however we do."""
     program, weights = prepare(name, cache, progress)
     if weights.suffix == ".gguf":
-        options = [
-            "--model",
-            str(weights),
-            "--jinja",
-            "--ctx-size",
-            str(_CONTEXT),
-            "--parallel",
-            "1",
-        ]
+        options = ["--model", str(weights), "--jinja", "--parallel", "1"]
+        options += ["--ctx-size", str(_CONTEXT)]
     else:  # half precision is many times slower on a CPU
         options = ["serve", str(weights), "--dtype", "auto" if runtimes.has_gpu() else "float32"]
     port = _free_port()

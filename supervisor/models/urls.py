@@ -25,10 +25,6 @@ def same_origin(url: str, other: str) -> bool:
         return False
 
 
-def redact(text: str, secret: str | None) -> str:
-    return text.replace(secret, "[key]") if secret else text
-
-
 def _origin(url: str) -> tuple[str, str | None, int]:
     parts = urlsplit(url)
     return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)

@@ -55,11 +55,8 @@ def files_to_fetch(name: str, files: Sequence[str], quant: str) -> list[str]:
     for wanted in [quant.lower()] if quant else _QUANTS:
         if matching := [file for file in ggufs if wanted in file.lower()]:
             shortest = _without_part(min(matching, key=len))
-            return (
-                [shortest]
-                if shortest in ggufs
-                else [f for f in ggufs if _without_part(f) == shortest]
-            )
+            parts = [file for file in ggufs if _without_part(file) == shortest]
+            return [shortest] if shortest in ggufs else parts
     raise ModelError(
         f"{name} has no {quant or 'safetensors or'} GGUF weights.",
         f"Its GGUF files are: {', '.join(ggufs)}." if ggufs else "Name another model.",

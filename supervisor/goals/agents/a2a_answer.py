@@ -7,7 +7,7 @@ from a2a.helpers import get_data_parts
 from a2a.types import Message, Part, Role, StreamResponse, Task, TaskArtifactUpdateEvent, TaskState
 
 from supervisor.goals.agents.agent import Delivery
-from supervisor.models.urls import redact
+from supervisor.models.echoes import redact
 
 _LONGEST = 200_000  # characters
 _WAITING = {

@@ -20,6 +20,7 @@ from supervisor.errors import AgentError
 from supervisor.goals.agents.a2a_answer import Answer
 from supervisor.goals.agents.agent import Delivery, Order
 from supervisor.models import urls
+from supervisor.models.echoes import redact
 
 _BINDINGS: list[str] = [TransportProtocol.JSONRPC, TransportProtocol.HTTP_JSON]
 _FAULTS = (A2AError, ParseError, ValueError, httpx2.InvalidURL, TimeoutError)  # the SDK's and ours
@@ -161,7 +162,7 @@ class Exchange:
 
     def _quote(self, said: object) -> str:
         text = str(said).replace(self._url, self._address).partition("\n")[0]
-        return urls.redact(text, self._token)[:300] or "no answer in time"
+        return redact(text, self._token)[:300] or "no answer in time"
 
 
 async def _until(condition: Callable[[], bool], deadline: float) -> None:
