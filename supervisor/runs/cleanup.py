@@ -3,12 +3,10 @@
 import time
 from dataclasses import dataclass, field
 
-import sqlalchemy as sa
-from dbos import DBOSClient, DBOSPortableJSONSerializer
 from sqlmodel import func, select
 
 from supervisor.errors import EXPECTED, explain
-from supervisor.runs.launch import system_database
+from supervisor.runs.launch import connect, was_ever_launched
 from supervisor.store.home import Home
 from supervisor.store.litter import Freed, free_blobs, free_drafts, free_logs
 from supervisor.store.log import database_faults
@@ -46,24 +44,17 @@ def free_space(home: Home, *, dry_run: bool = False) -> Cleaned:
 
 def _free_workflows(home: Home, before: float, dry_run: bool) -> Freed:
     """Finished ones, which nothing reads again. The database reuses their space."""
-    if home.database.name == "sqlite":
-        has_any = (home.folder / "workflows.sqlite").exists()
-    else:
-        has_any = sa.inspect(home.database).has_table("workflow_status", "dbos")
-    if not has_any:
+    if not was_ever_launched(home):
         return Freed(0, 0)
-    client = DBOSClient(
-        system_database_url=system_database(home),
-        serializer=DBOSPortableJSONSerializer(),
-        retry_connection_errors=False,
-    )
+    client = connect(home, retry_connection_errors=False)
     try:
         finished = client.list_workflows(
             status=["SUCCESS", "ERROR", "CANCELLED"], load_input=False, load_output=False
         )
         old = [one.workflow_id for one in finished if (one.updated_at or 0) < before * 1000]
-        for start in range(0, 0 if dry_run else len(old), _BATCH):
-            client.delete_workflows(old[start : start + _BATCH])
+        if not dry_run:
+            for start in range(0, len(old), _BATCH):
+                client.delete_workflows(old[start : start + _BATCH])
     finally:
         client.destroy()
     return Freed(len(old), 0)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from dbos import DBOSClient, DBOSPortableJSONSerializer
 from pydantic import BaseModel, ValidationError
 from sqlalchemy import delete
 from sqlmodel import col, select
@@ -22,7 +21,7 @@ from supervisor.cycles.kit import Kit
 from supervisor.cycles.plan import attempts_of
 from supervisor.errors import SupervisorError
 from supervisor.models.choice import Choice
-from supervisor.runs.launch import APPLICATION, ATTEMPTS, VERSION, system_database
+from supervisor.runs.launch import APPLICATION, ATTEMPTS, VERSION, connect
 from supervisor.store.events import AttemptTranscript, RunProgress
 from supervisor.store.home import Home
 from supervisor.store.parcels import Parcels
@@ -33,7 +32,7 @@ _FAULTS_BORNE = 2  # by one worker in a row
 _GRACE_SECONDS = 300  # after the cycle's time is up, for a last result to be scored
 
 
-class Delivery(BaseModel):
+class ErrandResult(BaseModel):
     report: Report
     transcript: list[tuple[str, str, dict[str, Any]]]
 
@@ -49,12 +48,8 @@ class Dispatcher:
         self._parcels, kit = Parcels(home, run_id), Kit.of(bench).model_dump_json().encode()
         self._parcels.put_snapshot(bench.basis.base)
         self._kit = self._parcels.put(kit)
-        self._queue = DBOSClient(
-            system_database_url=system_database(home),
-            serializer=DBOSPortableJSONSerializer(),
-            application_name=APPLICATION,
-        )
-        self._workers = {worker.id: worker for worker in live_workers(home)}
+        self._queue = connect(home, application_name=APPLICATION)
+        self._look_for_workers()
         self._faults = defaultdict[str, list[str]](list)  # by worker, since its last result
         self._rules, self._deadline = bench.basis.rules, math.inf
         self._errands: dict[str, Assignment] = {}
@@ -111,17 +106,17 @@ class Dispatcher:
     def _read(self, errand: Errand) -> Report | None:
         """What the attempt was asked to do is taken from our own record, not from the worker."""
         try:
-            delivery = Delivery.model_validate_json(errand.result or "")
+            result = ErrandResult.model_validate_json(errand.result or "")
         except ValidationError:
             self._failed(errand.id, str(errand.worker), "Its result cannot be read.")
             return None
-        report, given = delivery.report, self._errands.pop(errand.id)
+        report, given = result.report, self._errands.pop(errand.id)
         transcript = AttemptTranscript(self._home, self._run, given.number)
         transcript.clear()
-        for kind, text, details in delivery.transcript:
+        for kind, text, details in result.transcript:
             transcript.record(kind, text, **details)
         self._faults.pop(str(errand.worker), None)
-        self._workers = {worker.id: worker for worker in live_workers(self._home)}
+        self._look_for_workers()
         given = given.model_copy(update={"style": report.assignment.style})
         ours: dict[str, Any] = {"assignment": given, "worker": errand.worker, "shipped": False}
         # A worker does not know the names of hidden files.
@@ -133,7 +128,7 @@ class Dispatcher:
         # In this order: a worker signs in before it takes an errand, and answers before it leaves.
         listing = partial(self._queue.list_workflows, load_input=False, load_output=False)
         flows = listing(workflow_ids=list(self._errands)) if self._errands else []
-        self._workers = {worker.id: worker for worker in live_workers(self._home)}
+        self._look_for_workers()
         unanswered = {errand.id for errand in self._rows() if not (errand.result or errand.fault)}
         late, at_work = time.monotonic() - self._deadline, set()
         for flow in (flow for flow in flows if flow.workflow_id in unanswered):
@@ -148,12 +143,14 @@ class Dispatcher:
                 at_work.add(name)
             else:
                 self._failed(flow.workflow_id, name, "It gave no answer; see its terminal.")
-        failing = [
-            n for n in self._workers.keys() - at_work if self._faults[n][_FAULTS_BORNE - 1 :]
-        ]
+        idle = self._workers.keys() - at_work
+        failing = [name for name in idle if len(self._faults[name]) >= _FAULTS_BORNE]
         if failing and len(failing) == len(self._workers):
             words = f"Every worker fails. {failing[0]}: {self._faults[failing[0]][-1]}"
             raise SupervisorError(words, "Mend that on the worker, or pass --no-workers.")
+
+    def _look_for_workers(self) -> None:
+        self._workers = {worker.id: worker for worker in live_workers(self._home)}
 
     def _failed(self, errand_id: str, worker: str, fault: str) -> None:
         self._faults[worker].append(fault)

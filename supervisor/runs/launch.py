@@ -1,8 +1,9 @@
-"""Start DBOS in this process."""
+"""Start DBOS in this process, or only connect to its database."""
 
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from dbos import DBOS, DBOSPortableJSONSerializer
+import sqlalchemy as sa
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer
 from dbos._serialization import DBOSDefaultSerializer
 
 from supervisor.store.home import Home
@@ -10,6 +11,7 @@ from supervisor.store.home import Home
 APPLICATION = "coldframe"
 VERSION = "1"  # bump it when the steps change; older runs then restart from their rows
 ATTEMPTS = "attempts-1"  # the workers' queue; bump it when an assignment, kit or report changes
+_SQLITE_FILE = "workflows.sqlite"
 
 
 def _refuse(serialized_data: str) -> NoReturn:
@@ -36,8 +38,20 @@ def launch(home: Home, executor: str, queue: str) -> None:
     DBOS.launch()
 
 
+def connect(home: Home, **options: Any) -> DBOSClient:
+    """It lists, enqueues and deletes workflows, and runs none. The caller destroys it."""
+    serializer = DBOSPortableJSONSerializer()
+    return DBOSClient(system_database_url=system_database(home), serializer=serializer, **options)
+
+
+def was_ever_launched(home: Home) -> bool:
+    if home.database.name == "sqlite":
+        return (home.folder / _SQLITE_FILE).exists()
+    return sa.inspect(home.database).has_table("workflow_status", "dbos")
+
+
 def system_database(home: Home) -> str:
     url = home.database.url
     if url.drivername == "sqlite":
-        url = url.set(database=str(home.folder / "workflows.sqlite"))
+        url = url.set(database=str(home.folder / _SQLITE_FILE))
     return url.render_as_string(hide_password=False)

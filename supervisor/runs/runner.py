@@ -115,8 +115,8 @@ class Runner:
             progress = RunProgress(self._home, run_id, self._interrupted)
             workers = partial(Dispatcher, self._home, run_id, progress)
             cycle = Cycle(self._home, run_id, progress, resources, workers=workers)
-            workflow.owned[run_id] = cycle
-            resources.callback(workflow.owned.pop, run_id)
+            workflow.cycles[run_id] = cycle
+            resources.callback(workflow.cycles.pop, run_id)
             self._run_workflow(cycle.run, workflow.cycle_workflow)
         except Exception as error:
             workflow.halt(self._home, run_id, error)

@@ -45,7 +45,7 @@ def scheduling(home: Home, runner: Runner) -> Iterator[None]:
         yield
     finally:
         ending.set()
-        threads[0].join()
+        threads[0].join()  # not the other, which may be waiting for the webhook
 
 
 def wake(home: Home, runner: Runner) -> None:

@@ -27,7 +27,7 @@ from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress, Silent
 from supervisor.runs.awake import kept_awake
-from supervisor.runs.dispatch import Delivery
+from supervisor.runs.dispatch import ErrandResult
 from supervisor.runs.launch import ATTEMPTS, launch
 from supervisor.store.events import storable
 from supervisor.store.home import Home
@@ -128,9 +128,10 @@ class _Shop(Silent):
 
     def tidy(self) -> None:
         if self._at_work.acquire(blocking=False):
-            with ExitStack() as hold:
-                hold.callback(self._at_work.release)
+            try:
                 self._let_go(_IDLE_SECONDS)
+            finally:
+                self._at_work.release()
 
     def close(self) -> None:
         self._ending.set()
@@ -150,7 +151,7 @@ class _Shop(Silent):
     def record(self, kind: str, text: str, **details: Any) -> None:
         self._transcript.append((kind, storable(text), details))
 
-    def _attempt(self, errand: Errand) -> Delivery:
+    def _attempt(self, errand: Errand) -> ErrandResult:
         given, key = Assignment.model_validate(errand.assignment), (errand.run, errand.kit)
         self._progress.say(f"Attempt {given.number} of cycle {errand.run}")
         if key not in self._benches:
@@ -164,7 +165,7 @@ class _Shop(Silent):
             report = Report.of(given, brief.start, attempt(brief, bench, self), bench)
         finally:
             self._used[key] = time.monotonic()
-        return Delivery(report=report, transcript=self._transcript)
+        return ErrandResult(report=report, transcript=self._transcript)
 
     def _open(self, errand: Errand) -> tuple[VisibleBench, Parcels, ExitStack]:
         parcels = Parcels(self._home, errand.run)

@@ -12,7 +12,7 @@ from supervisor.errors import EXPECTED, explain
 from supervisor.goals.loop import GoalLoop
 from supervisor.store.home import Home
 
-owned: dict[str, Cycle] = {}
+cycles: dict[str, Cycle] = {}
 """The cycles whose locks this process holds."""
 
 loops: dict[str, GoalLoop] = {}
@@ -45,12 +45,12 @@ def cycle_workflow(run_id: str) -> str:
 
 @DBOS.step(name="attempt")
 def _attempt(run_id: str) -> str:
-    return _tagged(owned[run_id], Cycle.attempt_once)
+    return _tagged(cycles[run_id], Cycle.attempt_once)
 
 
 @DBOS.step(name="ship")
 def _ship(run_id: str) -> str:
-    return _tagged(owned[run_id], Cycle.ship)
+    return _tagged(cycles[run_id], Cycle.ship)
 
 
 def _tagged(cycle: Cycle, step: Callable[[Cycle], bool | None]) -> str:

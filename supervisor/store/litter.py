@@ -76,8 +76,9 @@ def free_logs(home: Home, before: float, dry_run: bool) -> Freed:
 
 def _free(paths: Iterable[Path], before: float, dry_run: bool) -> Freed:
     old = dict(_older(paths, before))
-    for path in () if dry_run else old:
-        path.unlink(missing_ok=True)
+    if not dry_run:
+        for path in old:
+            path.unlink(missing_ok=True)
     return Freed.of(old.values())
 
 

@@ -73,7 +73,8 @@ def _needs_of(table: str, row: dict[str, Any]) -> Iterator[Need]:
     words, places = _NEEDS.get(table, ("", {}))
     for place, kind in places.items():
         column, _, key = place.partition(".")
-        if digest := (row[column] or {}).get(key) if key else row[column]:
+        digest = (row[column] or {}).get(key) if key else row[column]
+        if digest:
             yield Need(digest, kind, words.format_map(row))
 
 
