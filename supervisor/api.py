@@ -38,7 +38,7 @@ class Goals:
     def __init__(self) -> None:
         self._resources = ExitStack()
         self._home = self._resources.enter_context(closing(Home(load_settings())))
-        self._loops: dict[tuple[str, str], GoalLoop] = {}
+        self._loops: dict[tuple[str, str, str | None], GoalLoop] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -85,7 +85,8 @@ class Goals:
         if not active and (top := self.get(goal_id)).status == Status.ACTIVE:
             raise SupervisorError(f"The active subgoals of {top.id} are paused.", "Resume them.")
         for goal in active[:1] or goals:
-            if (key := (goal.id, goal.agent)) not in self._loops:
+            key = goal.id, goal.agent, goal.target  # an edit can change the last two
+            if key not in self._loops:
                 self._loops[key] = GoalLoop(home, goal.id, threading.Event(), self._resources)
             with take_goal(home, goal, Manner(once=True)), kept_awake(home.settings):
                 try:

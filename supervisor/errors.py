@@ -7,7 +7,9 @@ SupervisorError
 └── ModelError    the model or its server failed
 """
 
-from corpus.errors import CorpusError
+from collections.abc import Iterable
+
+from corpus.errors import CorpusError, closest
 from operators.errors import OperatorError
 from quarantine.errors import QuarantineError
 from sandbox.errors import SandboxError
@@ -45,6 +47,11 @@ _WITH_REMEDY = (
     OperatorError,
 )
 EXPECTED = (*_WITH_REMEDY, OSError)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
+    """The remedy for a typo, if `word` looks like one."""
+    return f"Did you mean {meant}?" if (meant := closest(word, choices)) else None
 
 
 def explain(error: BaseException) -> tuple[str, str]:

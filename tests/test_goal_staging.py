@@ -5,11 +5,14 @@ from pathlib import Path
 import pytest
 from sqlmodel import select
 
+from supervisor.goals import datasources, negotiation
+from supervisor.goals.wish import parse_dim
+from supervisor.progress import Silent
 from supervisor.review import decide
 from supervisor.store.goal_tables import Pursuit
 from supervisor.store.tables import Candidate
 from tests.support.dashboard import Dashboard
-from tests.support.goals import Brain, add, apply, shout
+from tests.support.goals import SCORE, Brain, add, apply, shout, to_rest
 from tests.support.machine import containers, until
 from tests.support.model_server import HANG, calls, refuses
 from tests.support.project import HALF, RIGHT, WRONG, write_files
@@ -33,6 +36,14 @@ def test_a_budget_ends_the_run_with_its_best_work_in_one_candidate(model, projec
     assert result["loops"] == 3
     assert rows.tasks(goal)[-1].start == rows.tasks(goal)[0].start
     assert result["status"] == "out of budget"
+
+
+def test_python_follows_an_edit_that_gives_the_goal_a_target(model, project, goals, rows):
+    Brain(model, work=shout(RIGHT))
+    datasources.add(rows.home, "mood", "person", [], Silent())
+    goal = goals.step(goals.add("Shout well", dims=["mood:min:8"]).id)
+    negotiation.edit(rows.home, rows.goal(goal), project, Silent(), wanted=[parse_dim(*SCORE)])
+    assert to_rest(goals, goal).status == "awaiting approval"
 
 
 def test_after_kill_9_the_same_task_goes_on(model, project, cli, rows, sandbox):

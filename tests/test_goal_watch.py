@@ -1,5 +1,6 @@
 """Goals that are not about code. They need no engine and no model."""
 
+import json
 import time
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -128,7 +129,9 @@ def test_history_gives_feasibility_and_a_counter_proposal(goals, cli, next_day, 
         False,
         "infeasible: it needs 9.7",
     )
-    [offer] = cli.json("goal", "edit", goal["id"], "--counter")["goal"]["dimensions"]
+    out, err = cli.run("goal", "edit", goal["id"], "--counter", "--dim", *REVENUE, "--json")
+    assert "new dimensions are left out" in err
+    [offer] = json.loads(out)["goal"]["dimensions"]
     assert (offer["aim"][:12], offer["feasibility"][:9]) == ("at least 117", "realistic")
     assert cli.json("goal", "accept", goal["id"])["goal"]["accepted"]
     rows.home.update(rows.goal(goal["id"]), deadline=time.time() - 1)
@@ -216,6 +219,13 @@ def test_the_gate_comes_first_for_every_goal_and_a_flag_waits(model, sales, goal
     rows.answer("flag")
     assert goals.step(goal.id).dimensions[0].applied == 100
     assert rows.tasks(goal)[0].ethics.startswith("pass")
+
+
+def test_a_flagged_goal_shows_its_own_flag(sales, goals, cli):
+    first = goals.add("Spam customers", dims=REVENUE)
+    goals.add("Bypass the paywall", dims=REVENUE)
+    said = cli.run("goal", "resume", first.id)[0]
+    assert ("“spam customers”" in said, "paywall" in said) == (True, False)
 
 
 def test_an_outward_agent_always_asks_and_is_checked_by_the_next_observation(

@@ -14,7 +14,7 @@ from corpus.measurement import Gauge, Measurement
 from corpus.scorer import Batch
 from corpus.shift import Reruns, Shift, marks
 from corpus.verdict import judge
-from supervisor.cli.reports import report_candidate
+from supervisor.cli.cycle_views import report_candidate
 from supervisor.cli.terminal import command
 from supervisor.store.evidence import Evidence, newest_scoring
 from tests.benchmarks import luck

@@ -5,7 +5,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from supervisor.cli.reports import report_candidate, report_no_candidate, tell_webhook
+from supervisor.cli.cycle_views import report_candidate, report_no_candidate
 from supervisor.cli.terminal import Terminal, ticks
 from supervisor.cycles.plan import (
     DownloadOffer,
@@ -18,6 +18,7 @@ from supervisor.cycles.plan import (
 )
 from supervisor.cycles.search import tokens_of
 from supervisor.errors import SupervisorError
+from supervisor.goals.webhook import announce_or_warn
 from supervisor.runs.ownership import cut_short
 from supervisor.store.basis import current_basis
 from supervisor.store.events import events_of, latest_act
@@ -39,8 +40,9 @@ def run_cycle(
         with Runner(home) as runner:
             _follow(home, terminal, run.id, runner.start(run), seen)
     except KeyboardInterrupt:
-        kept = " The same command goes on from there." if attempts_of(home, run.id) else ""
-        terminal.say(f"Interrupted after {len(attempts_of(home, run.id))} finished attempts.{kept}")
+        finished = len(attempts_of(home, run.id))
+        kept = " The same command goes on from there." if finished else ""
+        terminal.say(f"Interrupted after {finished} finished attempts.{kept}")
         raise
     run = home.get(Run, run.id)
     if run.status != "finished":
@@ -54,7 +56,7 @@ def run_cycle(
         tokens, seconds = tokens_of(attempts), sum(a.seconds for a in attempts)
         terminal.say(f"The attempts took {tokens:,} tokens and {seconds:,.0f} s.")
     if candidate := candidate_of(home, run.id):
-        tell_webhook(home, terminal)
+        announce_or_warn(home, terminal)
         report_candidate(home, terminal, candidate)
     else:
         report_no_candidate(terminal, run)

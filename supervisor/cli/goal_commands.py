@@ -206,21 +206,21 @@ def source_add(
     as_json: Json = False,
 ) -> None:
     """Add a data source, and read it once."""
-    from supervisor.cli import goals
+    from supervisor.cli import datasources
     from supervisor.cli.terminal import command
 
     with command(as_json) as (home, terminal):
-        goals.add_source(home, terminal, name, kind, options or [])
+        datasources.add(home, terminal, name, kind, options or [])
 
 
 @source_app.command("list")
 def source_list(as_json: Json = False) -> None:
     """List the data sources."""
-    from supervisor.cli import goals
+    from supervisor.cli import datasources
     from supervisor.cli.terminal import command
 
     with command(as_json) as (home, terminal):
-        goals.list_sources(home, terminal)
+        datasources.show_all(home, terminal)
 
 
 @source_app.command("remove")
@@ -229,9 +229,8 @@ def source_remove(
     as_json: Json = False,
 ) -> None:
     """Remove a data source. Goals that use it keep their own copy."""
+    from supervisor.cli import datasources
     from supervisor.cli.terminal import command
-    from supervisor.goals import datasources
 
     with command(as_json) as (home, terminal):
-        datasources.remove(home, name)
-        terminal.result({"removed": name}, f"Removed {name}.")
+        datasources.remove(home, terminal, name)

@@ -1,26 +1,26 @@
 """`coldframe run`: pursue goals one after another, and follow each to its rest."""
 
 import threading
-from contextlib import ExitStack
 
 import typer
 
 from supervisor.cli.goal_views import as_data, describe
-from supervisor.cli.reports import tell_webhook
 from supervisor.cli.terminal import Terminal, ticks
 from supervisor.errors import SupervisorError, explain
 from supervisor.goals import inbox, records
 from supervisor.goals.agents.catalogue import label
-from supervisor.goals.loop import GoalLoop, Manner
+from supervisor.goals.loop import Manner
 from supervisor.goals.planning import next_opening, write_task
+from supervisor.goals.webhook import announce_or_warn
 from supervisor.goals.workshop import Workshop
-from supervisor.runs.goals import take_goal, to_run
+from supervisor.runs.goals import to_run
 from supervisor.store.events import latest_act
 from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
 from supervisor.web.address import where_to_find
 
 STALLED = 3
+_OPEN = (Status.ACTIVE, Status.WAITING, Status.OUT_OF_BUDGET)
 
 
 def run_goals(home: Home, terminal: Terminal, name: str | None, manner: Manner) -> None:
@@ -39,27 +39,12 @@ def run_goals(home: Home, terminal: Terminal, name: str | None, manner: Manner) 
                     _follow(home, terminal, goal, runner.pursue(goal, manner), seen)
                 except SupervisorError as error:
                     faults.append(" ".join(explain(error)))
-                faults += [ask.text for ask in inbox.open_asks(home, goal) if ask.kind == "trouble"]
-                tell_webhook(home, terminal)
+                faults += [ask.text for ask in inbox.open_asks(home, goal, "trouble")]
+                announce_or_warn(home, terminal)
     except KeyboardInterrupt:
         terminal.say("Interrupted. The same command goes on from there.")
         raise
-    shown = list(records.tree(home, home.get(Goal, chosen.id))) if chosen else records.forest(home)
-    shown = [(depth, goal) for depth, goal in shown if not (goal.paused or goal.archived)]
-    lines = [line for depth, goal in shown for line in ("", *describe(home, goal, depth))]
-    lines = lines or ['There is no goal to run. Add one with `coldframe goal add "TEXT"`.']
-    lines += (
-        [f"\nSee what waits for you {where_to_find(home, '/inbox')}"]
-        if inbox.count_waiting(home)
-        else []
-    )
-    value = as_data(home, [goal for _, goal in shown])
-    value |= {"error": {"message": faults[0], "remedy": "Then run it again."}} if faults else {}
-    terminal.result(value, *lines)
-    for fault in faults:
-        terminal.say(f"Error: {fault}", "bold red")
-    if faults or any(goal.status == Status.STALLED for _, goal in shown):
-        raise typer.Exit(1 if faults else STALLED)
+    _report(home, terminal, chosen, faults)
 
 
 def preview(home: Home, terminal: Terminal, name: str | None) -> None:
@@ -68,13 +53,9 @@ def preview(home: Home, terminal: Terminal, name: str | None) -> None:
     value = as_data(home, goals)
     for goal, facts in zip(goals, value["goals"], strict=True):
         lines += describe(home, goal)
-        is_open = goal.accepted and goal.status in (
-            Status.ACTIVE,
-            Status.WAITING,
-            Status.OUT_OF_BUDGET,
-        )
+        is_open = goal.accepted and goal.status in _OPEN and not inbox.is_flagged(home, goal)
         facts["task"] = None
-        if is_open and not inbox.is_flagged(home, goal) and (opening := next_opening(home, goal)):
+        if is_open and (opening := next_opening(home, goal)):
             with Workshop(home, goal, terminal) as shop:
                 task = write_task(shop, opening, "", by_model=False)
             facts["task"] = task.model_dump(include={"title", "dimension", "why", "scope", "check"})
@@ -85,24 +66,34 @@ def preview(home: Home, terminal: Terminal, name: str | None) -> None:
     terminal.result(value, *lines, "A dry run: nothing was measured or changed.")
 
 
-def observe_only(home: Home, goal: Goal) -> None:
-    with take_goal(home, goal, None, {"work": False, "afresh": False}), ExitStack() as resources:
-        loop = GoalLoop(home, goal.id, threading.Event(), resources)
-        if not goal.paused:
-            loop.iterate()
-
-
 def _follow(
     home: Home, terminal: Terminal, goal: Goal, thread: threading.Thread, seen: int
 ) -> None:
     for _ in ticks(thread):
         for note in records.notes_of(home, goal.id, after=seen):
-            if note.kind != "ethics" or not note.text.startswith("pass"):
-                text = f"Ethics: {note.text}" if note.kind == "ethics" else note.text
-                terminal.say(text, "" if note.kind == "progress" else "yellow")
+            if note.kind != "ethics":
+                terminal.say(note.text, "" if note.kind == "progress" else "yellow")
+            elif not note.text.startswith("pass"):
+                terminal.say(f"Ethics: {note.text}", "yellow")
             seen = note.id
         if doing := home.get(Goal, goal.id).doing:
             task = records.task_at_work(home, goal)
-            terminal.doing(
-                doing + (latest_act(home, task.id) if task and doing.endswith("working") else "")
-            )
+            act = latest_act(home, task.id) if task and doing.endswith("working") else ""
+            terminal.doing(doing + act)
+
+
+def _report(home: Home, terminal: Terminal, chosen: Goal | None, faults: list[str]) -> None:
+    found = records.tree(home, home.get(Goal, chosen.id)) if chosen else records.forest(home)
+    shown = [(depth, goal) for depth, goal in found if not (goal.paused or goal.archived)]
+    lines = [line for depth, goal in shown for line in ("", *describe(home, goal, depth))]
+    lines = lines or ['There is no goal to run. Add one with `coldframe goal add "TEXT"`.']
+    if inbox.count_waiting(home):
+        lines.append(f"\nSee what waits for you {where_to_find(home, '/inbox')}")
+    value = as_data(home, [goal for _, goal in shown])
+    if faults:
+        value["error"] = {"message": faults[0], "remedy": "Then run it again."}
+    terminal.result(value, *lines)
+    for fault in faults:
+        terminal.say(f"Error: {fault}", "bold red")
+    if faults or any(goal.status == Status.STALLED for _, goal in shown):
+        raise typer.Exit(1 if faults else STALLED)

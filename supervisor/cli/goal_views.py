@@ -9,7 +9,7 @@ from supervisor.cli.terminal import Terminal
 from supervisor.durations import span, when
 from supervisor.goals import inbox, records
 from supervisor.goals.agents.catalogue import label
-from supervisor.goals.standing import outlook, standings
+from supervisor.goals.standing import Standing, outlook, standings
 from supervisor.goals.summary import reason_of, summary_of
 from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
@@ -23,13 +23,16 @@ _COLOURS: dict[str, str] = {
 }
 _NONE = 'There are no goals. Add one: coldframe goal add "Increase test coverage to 90%"'
 _TASKS_SHOWN = 10
+_TASK_FIELDS = {
+    *("id", "loop", "dimension", "title", "why", "author", "agent"),
+    *("verdict", "checked", "review", "report"),
+}
 
 
 def show_status(home: Home, terminal: Terminal) -> None:
     goals = records.forest(home)
-    lines = [line for depth, goal in goals for line in (*describe(home, goal, depth), "")] or [
-        _NONE
-    ]
+    lines = [line for depth, goal in goals for line in (*describe(home, goal, depth), "")]
+    lines = lines or [_NONE]
     waiting = [f"goal {ask.goal}: {ask.title}" for ask in inbox.open_asks(home)]
     waiting += [
         f"candidate {c.id} for {c.target}: {c.verdict}" for c in inbox.waiting_candidates(home)
@@ -41,18 +44,15 @@ def show_status(home: Home, terminal: Terminal) -> None:
         ]
         more = inbox.count_waiting(home) - len(waiting)
         lines += [f"  and {more:,} older candidates"] if more > 0 else []
-    trust = {agent: records.trust_in(home, agent) for agent in records.agents_used(home)}
+    trust = records.trust_by_agent(home)
     lines += [f"Trust: {', '.join(f'{label(a)} {n}' for a, n in trust.items())}"] if trust else []
     data = as_data(home, [goal for _, goal in goals]) if terminal.as_json else {}
     terminal.result({**data, "waiting": waiting, "trust": trust}, *lines)
 
 
 def show_list(home: Home, terminal: Terminal, *, archived: bool) -> None:
-    goals = [
-        (d, goal)
-        for d, goal in records.forest(home, archived=archived)
-        if archived or not goal.archived
-    ]
+    found = records.forest(home, archived=archived)
+    goals = [(depth, goal) for depth, goal in found if archived or not goal.archived]
     lines: list[Text | str] = [_headline(goal, depth) for depth, goal in goals]
     terminal.result(as_data(home, [goal for _, goal in goals]), *(lines or [_NONE]))
 
@@ -69,22 +69,9 @@ def show_goal(home: Home, terminal: Terminal, name: str) -> None:
             "review": task.review,
         }
         lines += [f"  {what}: {text.splitlines()[0]}" for what, text in facts.items() if text]
-    fields = {
-        "id",
-        "loop",
-        "dimension",
-        "title",
-        "why",
-        "author",
-        "agent",
-        "verdict",
-        "checked",
-        "review",
-        "report",
-    }
     value = {
         "goal": asdict(summary_of(home, goal)),
-        "tasks": [task.model_dump(include=fields) for task in tasks],
+        "tasks": [task.model_dump(include=_TASK_FIELDS) for task in tasks],
     }
     terminal.result(value, *lines)
 
@@ -113,38 +100,36 @@ def in_detail(home: Home, goal: Goal) -> list[Text | str]:
 
 def describe(home: Home, goal: Goal, depth: int = 0, *, evidence: bool = False) -> list[Text | str]:
     lines = []
-    for one in standings(home, goal):
-        dimension, applied, (pace, counter) = one.dimension, one.applied, outlook(home, one)
-        values = (
-            f"{one.words(applied)} applied, {one.words(one.staged)} staged"
-            if one.staged
-            else one.words(applied)
-        )
-        lines.append(f"{dimension.name}: {values}; the aim is {dimension.aim}")
-        if evidence:
-            every = "" if dimension.on_target else f", every {span(dimension.every)}"
-            lines.append(
-                f"  source{', proposed by a model' * dimension.proposed}: "
-                f"{dimension.described}{every}"
-            )
-        if applied and (evidence or applied.value is None):
-            lines.append(
-                f"  evidence, {applied.layer}, {when(applied.created)}: {applied.evidence}"
-            )
-        lines += [f"  {pace}"] if pace else []
-        lines += (
-            [f"  counter-proposal: {counter.aim} (coldframe goal edit {goal.id} --counter)"]
-            if counter
-            else []
-        )
+    for standing in standings(home, goal):
+        lines += _on_dimension(home, standing, evidence=evidence)
     if goal.dimensions:
         facts = [f"agent {label(goal.agent)}", f"loops {records.loops_of(home, goal)}"]
         facts += [f"target {goal.target}"] if goal.target else []
-        lines.append(
-            ", ".join([*facts, *([f"deadline {when(goal.deadline)}"] if goal.deadline else [])])
-        )
+        facts += [f"deadline {when(goal.deadline)}"] if goal.deadline else []
+        lines.append(", ".join(facts))
     lines.append(reason_of(home, goal))
     return [_headline(goal, depth), *(f"{'  ' * (depth + 1)}{line}" for line in lines)]
+
+
+def _on_dimension(home: Home, standing: Standing, *, evidence: bool) -> list[str]:
+    dimension, applied = standing.dimension, standing.applied
+    values = standing.words(applied)
+    if standing.staged:
+        values += f" applied, {standing.words(standing.staged)} staged"
+    lines = [f"{dimension.name}: {values}; the aim is {dimension.aim}"]
+    if evidence:
+        origin = ", proposed by a model" if dimension.proposed else ""
+        every = "" if dimension.on_target else f", every {span(dimension.every)}"
+        lines.append(f"  source{origin}: {dimension.described}{every}")
+    if applied and (evidence or applied.value is None):
+        lines.append(f"  evidence, {applied.layer}, {when(applied.created)}: {applied.evidence}")
+    pace, counter = outlook(home, standing)
+    if pace:
+        lines.append(f"  {pace}")
+    if counter:
+        how = f"coldframe goal edit {standing.goal.id} --counter"
+        lines.append(f"  counter-proposal: {counter.aim} ({how})")
+    return lines
 
 
 def _headline(goal: Goal, depth: int) -> Text:

@@ -1,5 +1,6 @@
-"""Add, edit and steer goals and data sources from the terminal."""
+"""Add, edit and steer goals from the terminal."""
 
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,14 +11,14 @@ import typer
 
 from supervisor.cli.goal_views import in_detail
 from supervisor.cli.terminal import Terminal
-from supervisor.durations import span
 from supervisor.errors import SupervisorError
-from supervisor.goals import datasources, inbox, negotiation, records, steering
+from supervisor.goals import inbox, negotiation, records, steering
 from supervisor.goals.agents.catalogue import works_on
 from supervisor.goals.dimension import dimensions_of
 from supervisor.goals.staging import put_away
 from supervisor.goals.summary import summary_of
 from supervisor.goals.wish import Wish, checked, parse_dim, read_wish
+from supervisor.runs.goals import observe_only
 from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
 from supervisor.web.address import where_to_find
@@ -33,17 +34,7 @@ def add(
     model: str | None,
     yes: bool,
 ) -> None:
-    path, flags = Path(text), {key: value for key, value in given.items() if value}
-    wish = checked(
-        Wish, {"text": text, "dimensions": [parse_dim(one) for one in dims], **flags}, "The goal"
-    )
-    folder = Path.cwd()
-    with suppress(OSError):  # a long goal is too long for a file's name
-        if text.endswith(".toml") and (path.is_file() or " " not in text):
-            changes = {key: getattr(wish, key) for key in (*flags, *["dimensions"] * bool(dims))}
-            if (name := flags.get("target")) and Path(name).is_dir():
-                changes["target"] = str(Path(name).resolve())
-            wish, folder = read_wish(path).model_copy(update=changes), path.resolve().parent
+    wish, folder = _wish_from(text, dims, given)
     goal = negotiation.add_goal(home, wish, folder, terminal, model)
     unseen, is_doubtful = negotiation.unseen_sources(home, goal), negotiation.doubts(home, goal)
     is_proposed = not (wish.dimensions or wish.subgoals)
@@ -88,8 +79,6 @@ def edit(
 
 
 def enter(home: Home, terminal: Terminal, name: str, dimension: str, value: str) -> None:
-    from supervisor.cli.goal_run import observe_only
-
     goal = records.find_goal(home, name)
     steering.enter(home, goal, dimension, value)
     with suppress(SupervisorError):  # whoever is running the goal observes it
@@ -108,50 +97,41 @@ def steer(home: Home, terminal: Terminal, name: str, verb: str) -> None:
     _report(home, terminal, goal)
 
 
-def add_source(
-    home: Home, terminal: Terminal, name: str, kind: str, options: Sequence[str]
-) -> None:
-    row, seen = datasources.add(home, name, kind, options, terminal)
-    lines = [f"Added {name}: {datasources.source_in(home, row).describe()}"]
-    if seen and seen.value is None:
-        terminal.warn(f"It has no value now. {seen.evidence}")
-    elif seen:
-        lines.append(
-            f"It is {f'{seen.value:.12g}' if isinstance(seen.value, float) else seen.value} now."
-        )
-    value = {"datasource": {"name": name, **row.options}, "value": seen and seen.value}
-    terminal.result(value, *lines, f'Next: coldframe goal add "TEXT" --dim {name}:min:VALUE')
-
-
-def list_sources(home: Home, terminal: Terminal) -> None:
-    rows = datasources.list_all(home)
-    lines = [
-        " ".join(
-            [row.name, *(f"{k}={span(v) if k == 'every' else v}" for k, v in row.options.items())]
-        )
-        for row in rows
-    ]
-    value = {"datasources": [{"name": row.name, **row.options} for row in rows]}
-    terminal.result(value, *(lines or ["There are no data sources."]))
+def _wish_from(
+    text: str, dims: Sequence[str], given: Mapping[str, str | None]
+) -> tuple[Wish, Path]:
+    """With the folder that its paths start from. Flags win over what a file says."""
+    flags: dict[str, object] = {key: value for key, value in given.items() if value}
+    if dims:
+        flags["dimensions"] = [parse_dim(one) for one in dims]
+    wish = checked(Wish, {"text": text, **flags}, "The goal")
+    if not (text.endswith(".toml") and (os.path.isfile(text) or " " not in text)):
+        return wish, Path.cwd()
+    changes = {key: getattr(wish, key) for key in flags}
+    if wish.target and os.path.isdir(wish.target):  # from here, and not from the file's folder
+        changes["target"] = os.path.realpath(wish.target)
+    return read_wish(Path(text)).model_copy(update=changes), Path(text).resolve().parent
 
 
 def _report(home: Home, terminal: Terminal, goal: Goal) -> None:
     goal = home.get(Goal, goal.id)
-    leaves = [one for _, one in records.tree(home, goal) if one.dimensions]
-    advice = []
+    value = {"goal": asdict(summary_of(home, goal))}
+    terminal.result(value, *in_detail(home, goal), *_advice(home, goal))
+
+
+def _advice(home: Home, goal: Goal) -> list[str]:
     if goal.archived or goal.paused or goal.status == Status.COMPLETE:
-        pass
-    elif any(inbox.is_flagged(home, one) for one in leaves):
-        flags = [ask.text.splitlines()[0] for ask in inbox.open_asks(home) if ask.kind == "flag"]
-        advice = [*flags[-1:], f"Lift the flag {where_to_find(home, '/inbox')}"]
-    elif not goal.accepted:
-        advice = [f"Next: coldframe goal accept {goal.id}, or edit or archive it."]
-    elif any(ask.kind == "value" for ask in inbox.open_asks(home, goal)):
-        advice = [f"Next: coldframe goal enter {goal.id} DIMENSION VALUE"]
-    elif any(works_on(home, one, d) for one in leaves for d in dimensions_of(one)):
-        advice = ["Next: coldframe run"]
-    else:
-        advice = [
-            "Next: coldframe serve observes it on its schedule; coldframe run observes it now."
-        ]
-    terminal.result({"goal": asdict(summary_of(home, goal))}, *in_detail(home, goal), *advice)
+        return []
+    below = [one for _, one in records.tree(home, goal)]
+    if any(inbox.is_flagged(home, one) for one in below if one.dimensions):
+        family = {one.id for one in (*records.lineage(home, goal), *below)}
+        flags = [ask for ask in inbox.open_asks(home, None, "flag") if ask.goal in family]
+        reasons = [flag.text.splitlines()[0] for flag in flags[-1:]]
+        return [*reasons, f"Lift the flag {where_to_find(home, '/inbox')}"]
+    if not goal.accepted:
+        return [f"Next: coldframe goal accept {goal.id}, or edit or archive it."]
+    if inbox.open_asks(home, goal, "value"):
+        return [f"Next: coldframe goal enter {goal.id} DIMENSION VALUE"]
+    if any(works_on(home, one, dimension) for one in below for dimension in dimensions_of(one)):
+        return ["Next: coldframe run"]
+    return ["Next: coldframe serve observes it on its schedule; coldframe run observes it now."]

@@ -7,24 +7,19 @@ from textwrap import indent
 from rich.filesize import decimal
 from rich.text import Text
 
-from corpus.errors import closest
 from supervisor.cli.terminal import Terminal
-from supervisor.errors import NotFound
 from supervisor.review.verifying import Findings
-from supervisor.store.goal_tables import Status
 from supervisor.store.home import Home
 from supervisor.store.log import entries
-from supervisor.store.targets import list_targets
+from supervisor.store.targets import peek_target
 from supervisor.store.worker_tables import needs_supervisor
 
 _MOST_AFFECTED = 5
 
 
 def show_log(home: Home, terminal: Terminal, target: str | None, last: int | None) -> None:
-    if target and target not in (names := [one.name for one in list_targets(home)]):
-        meant = closest(target, names)
-        remedy = f"Did you mean {meant}?" if meant else "See `coldframe target list`."
-        raise NotFound(f"There is no target {target!r}.", remedy)
+    if target:
+        peek_target(home, target)  # raises NotFound
     found, lines = entries(home, target, most=last)[::-1], list[str | Text]()
     for entry in found:
         at = f"{datetime.fromtimestamp(entry.created):%Y-%m-%d %H:%M}"
@@ -53,15 +48,14 @@ def show_findings(terminal: Terminal, found: Findings) -> None:
 
 
 def clean_up(home: Home, terminal: Terminal, *, dry_run: bool) -> None:
-    from supervisor.goals import records, steering  # slow to import, and only this needs them
+    from supervisor.goals import steering  # slow to import, and only this needs them
     from supervisor.runs.cleanup import free_space
 
     needs_supervisor(home)
-    if dry_run:
-        tops = records.children_of(home, None, archived=False)
-        done = [goal for goal in tops if goal.status == Status.COMPLETE]
-    else:
-        done = steering.cleanup(home)
+    done = steering.complete_goals(home)
+    if not dry_run:
+        for goal in done:
+            steering.archive(home, goal)
     cleaned = free_space(home, dry_run=dry_run)
     archived, removed, freed = (
         ("Would archive", "Would remove", "Would free")

@@ -159,7 +159,7 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Score today's source."""
-    from supervisor.cli.reports import report_score
+    from supervisor.cli.cycle_views import report_score
     from supervisor.cli.terminal import command
     from supervisor.cycles.submit import score_source
     from supervisor.store.targets import find_or_add_target
@@ -177,7 +177,7 @@ def submit(
     as_json: Json = False,
 ) -> None:
     """Quarantine and score a change made elsewhere."""
-    from supervisor.cli.reports import report_candidate
+    from supervisor.cli.cycle_views import report_candidate
     from supervisor.cli.terminal import command
     from supervisor.cycles.submit import submit as submit_change
     from supervisor.store.targets import find_or_add_target

@@ -15,7 +15,7 @@ from supervisor.errors import SupervisorError
 from supervisor.store.basis import Basis, current_basis, packages_of
 from supervisor.store.home import Home
 from supervisor.store.shipped import kind_of
-from supervisor.store.surveys import Result
+from supervisor.store.surveys import Result, Survey
 from supervisor.store.tables import Registration
 from supervisor.store.targets import add_target, find_or_add_target, list_targets, renew_packages
 
@@ -43,16 +43,18 @@ def init(home: Home, terminal: Terminal, path: Path, hints: Hints, *, force: boo
     else:
         terminal.say(f"Using {folder / CONFIG} as it is (--force drafts a new one).")
         registration = add_target(home, folder)
-    survey = survey_target(home, registration, terminal)
+    _report_survey(terminal, registration, survey_target(home, registration, terminal))
+
+
+def _report_survey(terminal: Terminal, registration: Registration, survey: Survey) -> None:
     lines: list[str | Text] = [Text("Today's source:", "bold")]
     lines += [f"  {what:8} {words}" for what, words in survey.counts.words().items()]
     preview = [] if survey.counts.metric else survey.preview(_PREVIEWED)
-    lines += ["", *(line for result in preview for line in _compared(result))] if preview else []
-    visible = survey.counts.visible
-    if preview and (
-        more_failing := visible.total - visible.passed - sum(not r.passed for r in preview)
-    ):
-        lines.append(f"  and {more_failing} more that fail")
+    if preview:
+        lines += ["", *(line for result in preview for line in _compared(result))]
+        failing = survey.counts.visible.total - survey.counts.visible.passed
+        if more_failing := failing - sum(not result.passed for result in preview):
+            lines.append(f"  and {more_failing} more that fail")
     if packages := packages_of(registration).requirements:
         lines.append(f"\nInstalled for it: {', '.join(packages)}")
     for finding in survey.findings:
@@ -61,7 +63,7 @@ def init(home: Home, terminal: Terminal, path: Path, hints: Hints, *, force: boo
         lines.append(Text(text, "yellow"))
     lines.append(f"\nIf that looks wrong, edit {CONFIG} and run `coldframe init` again.")
     when = "Next" if survey.has_work else "Once there is work for it"
-    name = "." if folder == Path.cwd() else registration.name
+    name = "." if Path(registration.folder) == Path.cwd() else registration.name
     lines.append(Text(f"{when}: coldframe cycle {name}", "bold"))
     value = {
         "target": registration.model_dump(include=_FIELDS),

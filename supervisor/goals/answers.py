@@ -32,7 +32,7 @@ def answer(home: Home, ask_id: int, *, yes: bool, text: str = "") -> Goal:
             home.save(Note(goal=goal.id, kind="ethics", text="The person lifted the flag."))
             for _, one in tree(home, goal):
                 home.update(one, cleared=[*one.cleared, ask.subject])
-                steering.announce_start(home, one)
+                steering.set_starting_status(home, one)
         case "confirm", True:
             home.update(goal, confirmed=True, due=time.time())
         case "confirm", False:

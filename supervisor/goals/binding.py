@@ -9,12 +9,11 @@ from typing import Any
 
 from sqlmodel import select
 
-from corpus.errors import closest
 from corpus.proposal import Aim, Hints
-from corpus.target import CONFIG, Target
+from corpus.target import CONFIG
 from quarantine.paths import is_withheld, matches, write_fault
 from supervisor.cycles.onboarding import draft
-from supervisor.errors import SupervisorError
+from supervisor.errors import SupervisorError, did_you_mean
 from supervisor.goals.dimension import Dimension
 from supervisor.goals.sources.catalogue import fields_of, source_from
 from supervisor.goals.sources.source import Source
@@ -73,24 +72,20 @@ def bind(
         own = add_target(home, folder, anew=False)
         files = (source for source, _ in found if source.kind == "file")
         target = own if any(_within_target(home, one, own).needs_target for one in files) else None
-    left = deadline and (deadline - time.time()) / _OBSERVATIONS_TO_A_DEADLINE
-    usual = min(7 * _DAY, max(60, round(left / 60) * 60)) if left else _DAY
-    pairs = zip(wanted, found, strict=True)
+    usual, pairs = _usual_interval(deadline), zip(wanted, found, strict=True)
     return target, [
         _dimension(home, one, source, every or usual, target) for one, (source, every) in pairs
     ]
 
 
-def check_names(wanted: Sequence[Wanted | Dimension]) -> None:
+def check_names(wanted: Sequence[Wanted]) -> None:
     names = [one.name for one in wanted]
-    for name in (name for name in names if names.count(name) > 1):
-        raise SupervisorError(
-            f"The dimension {name} is given twice.", "For both ends, use a range."
-        )
-    for name in (name for one in wanted for name in one.after if name not in names):
-        raise SupervisorError(
-            f"`after` names {name}, which is no dimension.", f"There are: {', '.join(names)}."
-        )
+    if twice := [name for name in names if names.count(name) > 1]:
+        problem = f"The dimension {twice[0]} is given twice."
+        raise SupervisorError(problem, "For both ends, use a range.")
+    if unknown := [name for one in wanted for name in one.after if name not in names]:
+        problem = f"`after` names {unknown[0]}, which is no dimension."
+        raise SupervisorError(problem, f"There are: {', '.join(names)}.")
     try:
         TopologicalSorter({one.name: one.after for one in wanted}).prepare()
     except CycleError as error:
@@ -110,24 +105,28 @@ def check_scale(dimension: Dimension) -> Dimension:
     return dimension
 
 
+def _usual_interval(deadline: float | None) -> float:
+    """In whole minutes, and a week at most."""
+    if not deadline:
+        return _DAY
+    minutes = round((deadline - time.time()) / _OBSERVATIONS_TO_A_DEADLINE / 60)
+    return min(7 * _DAY, 60 * max(1, minutes))
+
+
 def _source_of(home: Home, wanted: Wanted, folder: Path) -> tuple[Source, float | None]:
     fields: dict[str, Any]
-    known = {row.name: row.options for row in home.all(select(DataSource))}
-    known = (
-        {"score": {"kind": "score"}}
-        | {name: {"kind": "metric"} for name in ("metric", *METRICS)}
-        | known
-    )
+    known: dict[str, dict[str, Any]] = {"score": {"kind": "score"}}
+    known |= {name: {"kind": "metric"} for name in ("metric", *METRICS)}
+    known |= {row.name: row.options for row in home.all(select(DataSource))}
     if isinstance(wanted.source, dict):
         fields, every = dict(wanted.source), None
     elif (name := wanted.source or wanted.name) in known:
         fields = dict(known[name])
         every = fields.pop("every", None)
     else:
-        meant = closest(name, known)
         remedy = f"Name one of {', '.join(known)}, or add it with `coldframe datasource add`."
         raise SupervisorError(
-            f"There is no data source {name!r}.", f"Did you mean {meant}?" if meant else remedy
+            f"There is no data source {name!r}.", did_you_mean(name, known) or remedy
         )
     if wanted.present and fields.get("kind") == "file" and not fields.keys() & {"key", "column"}:
         fields["exists"] = True
@@ -161,12 +160,11 @@ def _dimension(
 
 
 def _within_target(home: Home, source: Source, target: Registration) -> Source:
-    fields, rules = fields_of(source), current_basis(home, target).rules
+    fields, basis = fields_of(source), current_basis(home, target)
     if not (path := Path(fields["path"]).resolve()).is_relative_to(target.folder):
         return source
-    name = str(path.relative_to(target.folder))
-    hidden = current_basis(home, target).target.score.hidden
-    if is_withheld(name, rules.withheld) or matches(name, hidden):
+    name, rules = str(path.relative_to(target.folder)), basis.rules
+    if is_withheld(name, rules.withheld) or matches(name, basis.target.score.hidden):
         raise SupervisorError(
             f"{name} is kept from the agent, so no goal may read it.", "Use score."
         )
@@ -180,18 +178,16 @@ def _target_for(home: Home, place: Place, metric: str | None, progress: Progress
     if not (folder := place.project):
         remedy = "Run the command in the project's folder, or name it with --target."
         raise SupervisorError(f"This goal is about a project, and {place.folder} is none.", remedy)
-    own = place.target or (
-        add_target(home, folder, anew=False) if (folder / CONFIG).exists() else None
-    )
+    has_config = (folder / CONFIG).exists()
+    own = place.target or (add_target(home, folder, anew=False) if has_config else None)
     if own and metric in (None, current_basis(home, own).target.score.metric):
         return own
-    config: Target | None = read_config(folder)[1] if (folder / CONFIG).exists() else None
+    config = read_config(folder)[1] if has_config else None
     proposal = draft(home, folder, Hints(METRICS.get(metric or "")), progress, config)
     stem = config.name if config else proposal.top["name"]
     name = free_name(home, f"{stem:.50}-{metric or proposal.aim}", folder)
-    if known := home.first(
-        select(Registration).where(Registration.name == name, Registration.folder == str(folder))
-    ):
+    same = Registration.name == name, Registration.folder == str(folder)
+    if known := home.first(select(Registration).where(*same)):
         return known
     proposal = replace(proposal, top=proposal.top | {"name": name})
     progress.say(

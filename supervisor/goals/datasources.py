@@ -6,9 +6,8 @@ from pathlib import Path
 
 from sqlmodel import col, select
 
-from corpus.errors import closest
 from supervisor.durations import seconds_in
-from supervisor.errors import NotFound, SupervisorError
+from supervisor.errors import NotFound, SupervisorError, did_you_mean
 from supervisor.goals.sources.catalogue import fields_of, read, source_from
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
@@ -28,8 +27,8 @@ def add(
         )
     if any(row.name == name for row in list_all(home)):
         raise SupervisorError(f"There is a data source {name} already.", "Remove it first.")
-    for option in (option for option in options if "=" not in option):
-        raise SupervisorError(f"{option!r} is not an option.", "Write it like path=sales.csv.")
+    if wrong := [option for option in options if "=" not in option]:
+        raise SupervisorError(f"{wrong[0]!r} is not an option.", "Write it like path=sales.csv.")
     fields = dict(option.split("=", 1) for option in options)
     try:
         every = {"every": seconds_in(fields.pop("every"))} if "every" in fields else {}
@@ -57,6 +56,6 @@ def remove(home: Home, name: str) -> None:
         if row := session.get(DataSource, name):
             session.delete(row)
             return
-    meant = closest(name, [row.name for row in list_all(home)])
-    remedy = f"Did you mean {meant}?" if meant else "`coldframe datasource list` shows them."
+    names = [row.name for row in list_all(home)]
+    remedy = did_you_mean(name, names) or "`coldframe datasource list` shows them."
     raise NotFound(f"There is no data source {name!r}.", remedy)

@@ -11,11 +11,12 @@ from supervisor.goals import inbox
 from supervisor.goals.agents.agent import Agent, Delivery, Order
 from supervisor.goals.agents.catalogue import AGENTS, label, usable_agent
 from supervisor.goals.gate import rule_on
-from supervisor.goals.records import trust_in
+from supervisor.goals.records import end_without_work, trust_in
 from supervisor.goals.rules.trust import why_ask
 from supervisor.goals.standing import Standing
 from supervisor.goals.workshop import Workshop
 from supervisor.store.goal_tables import Task
+from supervisor.store.home import Home
 from supervisor.store.notes import notes_on, with_notes
 
 
@@ -32,7 +33,7 @@ def delegate(
         ruling = rule_on(shop, goal, "task", task.title, f"{task.title}\n{task.text}")
         home.update(task, ethics=f"{ruling.word}: {ruling.reason}")
     if task.ethics.startswith("reject"):
-        end(shop, task, "refused", f"The ethics gate said {task.ethics}")
+        end_without_work(home, task, "refused", f"The ethics gate said {task.ethics}")
         return None
     if not _is_allowed(shop, standing, task, agent, order):
         return None
@@ -44,17 +45,7 @@ def delegate(
     except (DownloadOffer, ModelError, AgentError) as error:
         if task.basis or not task.contained:
             raise
-        why = "there is no model" if isinstance(error, DownloadOffer) else error
-        inbox.ask(
-            home,
-            goal,
-            "text",
-            f"Over to you: {task.title}",
-            f"No agent could write a plan: {why}",
-            subject=f"handed {standing.dimension.flag}",  # once, not on each rung of a stall
-            once=True,
-        )
-        end(shop, task, "handed", "It went to the person.")
+        _hand_to_person(home, standing, task, error)
         return None
     except Exception as error:
         if isinstance(error, (*EXPECTED, Stopped)) or task.agent in AGENTS.built_in:
@@ -64,10 +55,12 @@ def delegate(
     return delivery
 
 
-def end(shop: Workshop, task: Task, verdict: str, why: str) -> None:
-    """No agent has worked on it, so no trust changes. On a source, it still counts as a loop."""
-    state = "verified" if task.basis and verdict != "dropped" else "done"
-    shop.home.update(task, state=state, verdict=verdict, checked=why, ended=time.time())
+def _hand_to_person(home: Home, standing: Standing, task: Task, error: Exception) -> None:
+    why = "there is no model" if isinstance(error, DownloadOffer) else error
+    title, text = f"Over to you: {task.title}", f"No agent could write a plan: {why}"
+    subject = f"handed {standing.dimension.flag}"  # once, not on each rung of a stall
+    inbox.ask(home, standing.goal, "text", title, text, subject=subject, once=True)
+    end_without_work(home, task, "handed", "It went to the person.")
 
 
 def _order(shop: Workshop, standing: Standing, task: Task, seconds: float, tokens: int) -> Order:
@@ -84,7 +77,9 @@ def _is_allowed(shop: Workshop, standing: Standing, task: Task, agent: Agent, or
     home, goal = shop.home, standing.goal
     earlier = inbox.newest_ask(home, goal, "task", task.id)
     if earlier and earlier.state == "no":
-        end(shop, task, "declined", f"The person declined it. {earlier.answer}".strip())
+        end_without_work(
+            home, task, "declined", f"The person declined it. {earlier.answer}".strip()
+        )
         return False
     if earlier and earlier.state == "yes":
         home.update(earlier, state="closed")  # it allows one start; after a crash, they decide anew
@@ -93,13 +88,15 @@ def _is_allowed(shop: Workshop, standing: Standing, task: Task, agent: Agent, or
         contained=task.contained,
         irreversible=agent.irreversible,
         trust=trust_in(home, task.agent),
-        confidence=standing.working.confidence if standing.working else 0,
+        confidence=standing.confidence,
     )
     reasons = [why] if why else []
-    reasons += [] if task.ethics.startswith("pass") else [f"The ethics gate said {task.ethics}"]
+    if not task.ethics.startswith("pass"):
+        reasons.append(f"The ethics gate said {task.ethics}")
     if not reasons:
         return True
-    reasons += ["It was allowed before, and may have been begun."] if earlier else []
+    if earlier:
+        reasons.append("It was allowed before, and may have been begun.")
     text = f"{label(task.agent)}. {' '.join(reasons)}\n\n{task.title}\n{order.text}"
     inbox.ask(home, goal, "task", agent.action(order), text, subject=task.id)
     return False

@@ -52,13 +52,14 @@ class Dimension(Threshold, frozen=True):
     @property
     def flag(self) -> str:
         """As `--dim` takes it."""
-        limits = [f"{limit:.12g}" for limit in (self.min, self.max) if limit is not None]
-        kind = "range" if limits[1:] else "min" if self.min is not None else "max"
+        if self.min is not None and self.max is not None:
+            return f"{self.name}:range:{self.min:.12g}:{self.max:.12g}"
+        if self.min is not None:
+            return f"{self.name}:min:{self.min:.12g}"
+        if self.max is not None:
+            return f"{self.name}:max:{self.max:.12g}"
         match = str(self.match).lower() if isinstance(self.match, bool) else self.match
-        words = (
-            [kind, *limits] if limits else ["present"] if self.present else ["match", str(match)]
-        )
-        return ":".join([self.name, *words])
+        return f"{self.name}:present" if self.present else f"{self.name}:match:{match}"
 
 
 def dimensions_of(goal: Goal) -> list[Dimension]:

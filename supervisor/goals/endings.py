@@ -3,60 +3,26 @@
 import time
 from dataclasses import dataclass
 
-from supervisor.durations import span, when
+from supervisor.durations import when
 from supervisor.goals import inbox
 from supervisor.goals.agents.catalogue import works_on
-from supervisor.goals.records import ladder_of, open_pursuit, tasks_of
+from supervisor.goals.records import ladder_of
 from supervisor.goals.rules.stalls import Rung
 from supervisor.goals.standing import Standing, outlook, standings
 from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
 
 _BLIND_AFTER = 3  # observations in a row with no value
-_SECOND_LOOK_SECONDS = 60
 _ONLY_HIDDEN = (
     "Only hidden cases keep it from its threshold, and they never steer a task. Run a cycle on "
     "the target, or reveal some on its page."
 )
-_VERIFIED = ("pass", "partial", "fail", "refused", "declined", "handed")
 
 
 @dataclass(frozen=True)
 class Rest:
     status: Status
     reason: str
-
-
-@dataclass(frozen=True)
-class Allowance:
-    """What is left of the run's budgets."""
-
-    tokens: int
-    seconds: float
-    spent: str | None  # the budget that is used up
-
-
-def allowance(home: Home, goal: Goal) -> Allowance:
-    pursuit, settings = open_pursuit(home, goal), home.settings
-    tasks = [task for task in tasks_of(home, goal) if task.verdict in _VERIFIED]
-    most_loops = goal.budget.get("loops") or settings.goal_loops
-    most_tokens = goal.budget.get("tokens") or settings.goal_tokens
-    most_seconds = goal.budget.get("time") or settings.goal_seconds
-    loops = most_loops - sum(bool(pursuit and task.pursuit == pursuit.id) for task in tasks)
-    if asked := goal.wishes.get("max_loops"):
-        most_loops, loops = asked, asked - (len(tasks) - goal.wishes["tasks_before"])
-    tokens = most_tokens - (pursuit.tokens if pursuit else 0)
-    seconds = most_seconds - (pursuit.seconds if pursuit else 0)
-    left = {
-        f"{most_loops} loop{'s' * (most_loops > 1)}": loops,
-        f"{most_tokens:,} tokens": tokens,
-        span(most_seconds): seconds,
-    }
-    return Allowance(tokens, seconds, next((what for what, n in left.items() if n <= 0), None))
-
-
-def tasks_verified(home: Home, goal: Goal) -> int:
-    return sum(task.verdict in _VERIFIED for task in tasks_of(home, goal))
 
 
 def why_rest(home: Home, goal: Goal) -> Rest | None:
@@ -80,10 +46,8 @@ def why_rest(home: Home, goal: Goal) -> Rest | None:
         if not all(one.holds(1) for one in on_target):
             return Rest(Status.STALLED, _ONLY_HIDDEN)
     if (ladder := ladder_of(home, goal)).rung == Rung.STOP:
-        return Rest(
-            Status.STALLED,
-            f"Other approaches and strategies did not help: {'; '.join(ladder.signs)}.",
-        )
+        signs = "; ".join(ladder.signs)
+        return Rest(Status.STALLED, f"Other approaches and strategies did not help: {signs}.")
     return None
 
 
@@ -102,38 +66,24 @@ def escalate(home: Home, goal: Goal) -> None:
             inbox.withdraw(home, goal, "deadline", subject=warning)
         if one.is_reached or one.holds(1):
             continue
-        words, counter = outlook(home, one)
-        if is_missed or words.startswith("infeasible"):
+        pace = outlook(home, one)
+        if is_missed or pace.is_infeasible:
             fate, now = "missed" if is_missed else "will miss", one.words(one.applied)
             text = f"It is {now}, and should be {dimension.aim} by {when(goal.deadline)}."
-            text += "" if is_missed else f" That is {words}."
-            text += f" At this pace, {counter.aim} would be realistic." if counter else ""
+            text += "" if is_missed else f" That is {pace.words}."
+            text += f" At this pace, {pace.counter.aim} would be realistic." if pace.counter else ""
             subject = f"{dimension.flag} {fate} {goal.deadline}"
             title = f"{dimension.name} {fate} its deadline"
             inbox.ask(home, goal, "deadline", title, text, subject=subject, once=True)
 
 
-def next_due(home: Home, goal: Goal) -> float | None:
-    """When a watched dimension is next observed. One that waits for an entry needs no clock."""
-    asked = {ask.subject for ask in inbox.open_asks(home, goal) if ask.kind == "value"}
-    known = standings(home, goal)
-    watched = [one for one in known if not works_on(home, goal, one.dimension)]
-    watched = [one for one in watched if one.dimension.name not in asked]
-    times = [one.next_due for one in watched]
-    if all(one.holds(1) for one in known) and not all(one.holds(2) for one in watched):
-        times.append(time.time() + _SECOND_LOOK_SECONDS)
-    times += [goal.deadline] if goal.deadline and goal.deadline > time.time() else []
-    return max(time.time(), min(times)) if times else None
-
-
 def _when_met(home: Home, goal: Goal, known: list[Standing]) -> Rest:
     if not all(one.holds(2) for one in known):
-        entered = [one for one in known if one.dimension.kind == "person" and not one.holds(2)]
-        how = ": enter the value once more" * bool(entered)
+        needs_entry = any(one.dimension.kind == "person" and not one.holds(2) for one in known)
+        how = ": enter the value once more" if needs_entry else ""
         return Rest(Status.WAITING, f"Its thresholds hold. A second observation must agree{how}.")
-    if (
-        judged := [one.dimension.name for one in known if not one.is_measured]
-    ) and not goal.confirmed:
+    judged = [one.dimension.name for one in known if not one.is_measured]
+    if judged and not goal.confirmed:
         text = f"Every threshold holds, but nothing has measured {', '.join(judged)}."
         inbox.ask(home, goal, "confirm", "Is this goal reached?", text)
         return Rest(Status.WAITING, f"{text} It waits for you to confirm that, in the inbox.")

@@ -10,8 +10,10 @@ from supervisor.store.home import Home
 from supervisor.store.tables import Candidate
 
 
-def open_asks(home: Home, goal: Goal | None = None) -> list[Ask]:
+def open_asks(home: Home, goal: Goal | None = None, *kinds: str) -> list[Ask]:
+    """Oldest first. By default they are of any goal and of any kind."""
     query = select(Ask).where(Ask.state == "open").order_by(col(Ask.id))
+    query = query.where(col(Ask.kind).in_(kinds)) if kinds else query
     return home.all(query.where(Ask.goal == goal.id) if goal else query)
 
 

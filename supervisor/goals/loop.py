@@ -13,9 +13,10 @@ from corpus.errors import CorpusError
 from quarantine.errors import QuarantineError
 from sandbox.errors import Stopped
 from supervisor.errors import explain
-from supervisor.goals import endings, inbox, records, resting, staging, watch
+from supervisor.goals import endings, inbox, observing, records, resting, staging
 from supervisor.goals.agents.catalogue import works_on
-from supervisor.goals.delegation import delegate, end
+from supervisor.goals.budgets import allowance
+from supervisor.goals.delegation import delegate
 from supervisor.goals.endings import Rest
 from supervisor.goals.planning import (
     Opening,
@@ -27,7 +28,7 @@ from supervisor.goals.planning import (
 from supervisor.goals.progress import GoalProgress
 from supervisor.goals.rules.stalls import Move, Turn
 from supervisor.goals.standing import Standing, feasibility_of, standings
-from supervisor.goals.steering import announce_start
+from supervisor.goals.steering import set_starting_status
 from supervisor.goals.verification import verify, verify_later
 from supervisor.goals.workshop import Workshop
 from supervisor.store.goal_tables import Goal, Loop, Pursuit, Status, Task
@@ -67,7 +68,7 @@ class GoalLoop:
         """True if there is more to do now. A fault is raised, for `halt`."""
         goal, self._counted, self._began = self.goal, time.monotonic(), time.time()
         if not goal.accepted or inbox.is_flagged(self.home, goal):
-            announce_start(self.home, goal)
+            set_starting_status(self.home, goal)
             return False
         if self.progress.should_stop():
             raise Stopped
@@ -78,7 +79,7 @@ class GoalLoop:
         rest = self._observe(afresh) or self._check_budget() or self._work()
         self._count()
         inbox.withdraw(self.home, goal, "trouble")
-        resting.settle(self._shop, self.goal, rest or Rest(Status.ACTIVE, "It is under way."))
+        resting.settle(self._shop, self.goal, rest or Rest(Status.ACTIVE, records.UNDER_WAY))
         return rest is None
 
     def halt(self, error: Exception) -> None:
@@ -96,18 +97,24 @@ class GoalLoop:
             if self._is_staged_on_older_source():
                 staging.catch_up(home, self.goal)
                 shop.look_again()
-            moves = watch.observe(shop, self.goal, afresh=afresh)
-            checked = [
-                t.id for t in self._tasks("pending") if verify_later(shop, self._standing(t), t)
-            ]
+            moves = observing.observe(shop, self.goal, afresh=afresh)
+            checked = self._check_pending()
             if moves and self.goal.status not in (Status.STALLED, Status.COMPLETE):
-                self._close_watch(moves, [home.get(Task, one) for one in checked])
+                self._close_watch(moves, checked)
             if all(one.holds(1) for one in standings(home, self.goal)):
-                watch.observe_again(shop, self.goal, self._began)
+                observing.observe_again(shop, self.goal, self._began)
         except (CorpusError, QuarantineError) as error:
             return endings.unobservable(" ".join(explain(error)))
         endings.escalate(home, self.goal)
         return endings.why_rest(home, self.goal)
+
+    def _check_pending(self) -> list[Task]:
+        """The tasks whose observation has come, each with its verdict."""
+        checked = []
+        for task in self._tasks("pending"):
+            if verify_later(self._shop, self._standing(task), task):
+                checked.append(self.home.get(Task, task.id))
+        return checked
 
     def _is_staged_on_older_source(self) -> bool:
         if not (goal := self.goal).staged:
@@ -120,7 +127,7 @@ class GoalLoop:
         if not goal.wishes.get("work", True):
             return resting.idle(self.home, goal)
         self._count()
-        if (spent := endings.allowance(self.home, goal).spent) and self._opening():
+        if (spent := allowance(self.home, goal).spent) and self._opening():
             return Rest(Status.OUT_OF_BUDGET, f"This run has used its {spent}.")
         return None
 
@@ -128,17 +135,15 @@ class GoalLoop:
         home, shop, settings = self.home, self._shop, self.home.settings
         if not (task := self._open_task()):
             return resting.idle(self.home, self.goal)
-        standing, left = self._standing(task), endings.allowance(home, self.goal)
-        seconds, tokens = (
-            min(left.seconds, settings.attempt_seconds),
-            min(left.tokens, settings.attempt_tokens),
-        )
-        if delivery := delegate(shop, standing, task, max(1, seconds), max(1, tokens)):
+        standing, left = self._standing(task), allowance(home, self.goal)
+        seconds = max(1, min(left.seconds, settings.attempt_seconds))
+        tokens = max(1, min(left.tokens, settings.attempt_tokens))
+        if delivery := delegate(shop, standing, task, seconds, tokens):
             shop.tokens += delivery.tokens
             verify(shop, standing, task, delivery)
         shop.look_again()
         task = home.get(Task, task.id)
-        if task.state in ("planned", "working"):
+        if task.is_open:
             return Rest(Status.WAITING, "Its next task waits for your approval, in the inbox.")
         if task.state == "verified":
             self._close(task)
@@ -153,21 +158,27 @@ class GoalLoop:
         for task in self._tasks("planned", "working"):
             if task.start and not goal.wishes.get("on_source"):
                 return None
-            standing = self._standing(task)
-            is_behind = task.start and task.start != (goal.staged or (task.basis or {})["base"])
-            if not (
-                standing.is_reached or is_behind or (task.start and standing.value != task.before)
-            ):
+            if not self._is_overtaken(task):
                 return task
-            end(self._shop, task, "dropped", "Its dimension had moved before it was done.")
+            records.end_without_work(
+                self.home, task, "dropped", "Its dimension had moved before it was done."
+            )
             inbox.withdraw(self.home, goal, "task", subject=task.id)
         if not (opening := self._opening()):
             return None
         if works_on(self.home, goal, opening.standing.dimension):
-            records.set_status(self.home, goal, Status.ACTIVE, "It is under way.", goal.due)
+            records.set_status(self.home, goal, Status.ACTIVE, records.UNDER_WAY, goal.due)
         self.home.save(task := write_task(self._shop, opening, self._pursuit().id))
-        self.progress.say(f"{f'Loop {task.loop}' if task.start else 'Task'}: {task.title}")
+        heading = f"Loop {task.loop}" if task.start else "Task"
+        self.progress.say(f"{heading}: {task.title}")
         return task
+
+    def _is_overtaken(self, task: Task) -> bool:
+        standing = self._standing(task)
+        if standing.is_reached or not task.start:
+            return standing.is_reached
+        best = standing.goal.staged or (task.basis or {})["base"]
+        return task.start != best or standing.value != task.before
 
     def _opening(self) -> Opening | None:
         goal = self.goal
@@ -175,15 +186,14 @@ class GoalLoop:
 
     def _close(self, task: Task) -> None:
         """A value changes only by a new observation, also after a task that passed."""
-        watch.observe_work(self._shop, self.goal, [task.dimension])
+        observing.observe_work(self._shop, self.goal, [task.dimension])
         standing = self._standing(task)
         move = standing.dimension.distance(task.before), standing.distance
-        failed = task.verdict not in ("pass", "partial")
         self.progress.say(f"  {task.verdict}: {task.checked.splitlines()[0]:.300}")
         if claim := standing.overruled:
             self.progress.say(f"  The agent said {standing.words(claim)}; the observation stands.")
         task.state = "done"
-        self._record(Turn({task.dimension: move}, failed, task.seconds > 2 * task.estimate), task)
+        self._record(Turn({task.dimension: move}, not task.has_helped, task.overran), task)
 
     def _close_watch(self, moves: Mapping[str, Move], checked: list[Task]) -> None:
         goal = self.goal
@@ -196,7 +206,7 @@ class GoalLoop:
             Turn(
                 {name: move for name, move in moves.items() if name in free or move[1] == 0},
                 failed=all(task.verdict == "fail" for task in checked) if checked else None,
-                overran=any(task.seconds > 2 * task.estimate for task in checked),
+                overran=any(task.overran for task in checked),
                 on_pace=any(pace and pace.word == "realistic" for pace in paces),
                 aside=has_work_on_source(self.home, goal) or not free.keys() & moves.keys(),
             )

@@ -10,7 +10,7 @@ from sqlalchemy import delete
 from sqlmodel import col
 
 from supervisor.errors import SupervisorError
-from supervisor.goals import inbox, steering, watch
+from supervisor.goals import inbox, observing, steering
 from supervisor.goals.agents.catalogue import DEFAULT, label, usable_agent
 from supervisor.goals.binding import Place, bind, check_names, check_scale
 from supervisor.goals.dimension import Dimension, dimensions_of
@@ -55,7 +55,7 @@ def add_goal(
                 home, goal, "flag", "The ethics gate flagged this goal", text, subject=ruling.topic
             )
         for goal in talks.goals:
-            steering.announce_start(home, goal)
+            steering.set_starting_status(home, goal)
         measure_baselines(home, top, progress)
     except BaseException:
         _forget(home, talks.goals)
@@ -76,14 +76,14 @@ def unseen_sources(home: Home, goal: Goal) -> list[Dimension]:
 def doubts(home: Home, goal: Goal) -> list[Dimension]:
     """Those that cannot be reached by their deadline, at the pace so far."""
     known = [standing for _, one in tree(home, goal) for standing in standings(home, one)]
-    return [one.dimension for one in known if outlook(home, one)[0].startswith("infeasible")]
+    return [one.dimension for one in known if outlook(home, one).is_infeasible]
 
 
 def measure_baselines(home: Home, goal: Goal, progress: Progress) -> None:
     for _, one in tree(home, goal):
         if one.dimensions and not inbox.is_flagged(home, one):
             with Workshop(home, one, progress) as shop:
-                watch.observe(shop, one, on_schedule=False)
+                observing.observe(shop, one, on_schedule=False)
 
 
 def edit(
@@ -103,7 +103,7 @@ def edit(
         raise SupervisorError(
             f"The goal {goal.id} {what}.", "Edit one that `coldframe goal list` shows with values."
         )
-    if not (lock := home.try_lock(f"goal-{goal.id}", patience=2)):
+    if not (lock := home.try_lock(goal.lock_name, patience=2)):
         raise SupervisorError(f"The goal {goal.id} is running.", "Pause it first.")
     try:
         goal = home.get(Goal, goal.id)
@@ -111,11 +111,11 @@ def edit(
             usable_agent(home.settings, agent)
         goal.agent = agent or goal.agent
         goal.deadline = _future(deadline) if deadline else goal.deadline
-        dimensions = (
-            _edited(home, goal, wanted, folder, progress) if wanted else dimensions_of(goal)
-        )
-        if counter:
-            dimensions = _countered(home, goal)
+        dimensions = _countered(home, goal) if counter else dimensions_of(goal)
+        if wanted and counter:
+            progress.warn("The counter-proposal is taken, and the new dimensions are left out.")
+        elif wanted:
+            dimensions = _edited(home, goal, wanted, folder, progress)
         goal.dimensions, goal.confirmed = [one.model_dump() for one in dimensions], False
         stale = [task for task in tasks_of(home, goal) if task.state != "done"]
         for task in stale:
@@ -140,7 +140,8 @@ class _Talks:
         if ruling.word == "reject":
             remedy = "If you meant something else, say that in other words."
             raise SupervisorError(f"The ethics gate rejects this goal. {ruling.reason}", remedy)
-        self.flags += [(goal, ruling)] if ruling.word == "flag" else []
+        if ruling.word == "flag":
+            self.flags.append((goal, ruling))
         usable_agent(home.settings, goal.agent)
         if (wish.dimensions and wish.subgoals) or (wish.subgoals and depth >= DEEPEST):
             remedy = f"A goal has dimensions or subgoals, not both, and {DEEPEST} levels at most."
@@ -217,13 +218,7 @@ def _edited(
     target = home.get(Registration, goal.target) if goal.target else None
     check_names(wanted)
     new = [one for one in wanted if one.name not in old]
-    found, bound = bind(
-        home,
-        new,
-        Place(folder, target),
-        goal.deadline,
-        progress,
-    )
+    found, bound = bind(home, new, Place(folder, target), goal.deadline, progress)
     if target and found and found.name != target.name:
         raise SupervisorError(
             f"{target.name} does not measure that.", "Add a goal of its own for it."
@@ -241,7 +236,7 @@ def _edited(
 
 
 def _countered(home: Home, goal: Goal) -> list[Dimension]:
-    offers = [(one.dimension, outlook(home, one)[1]) for one in standings(home, goal)]
+    offers = [(one.dimension, outlook(home, one).counter) for one in standings(home, goal)]
     if not any(offer for _, offer in offers):
         raise SupervisorError(
             "This goal has no counter-proposal.", "Edit its dimensions or its deadline."

@@ -20,6 +20,7 @@ from supervisor.store.home import Home
 
 _USUAL_SECONDS, _LEAST_SECONDS = 600, 60
 _HISTORY_SHOWN = 8
+_OURSELVES = "Coldframe, from the measurement"  # as a task's author
 _ANGLES = {
     Rung.NONE: ("Keep the change small.", "Start from the simplest thing that is wrong."),
     Rung.APPROACH: (
@@ -68,7 +69,8 @@ def next_opening(home: Home, goal: Goal, *, on_source: bool = True) -> Opening |
     for name, standing in unmet.items():
         own = [task for task in tasks if task.dimension == name and task.verdict != "dropped"]
         is_worked = works_on(home, goal, standing.dimension)
-        if on_source if is_worked else _wants_a_task(standing, own, ladder, loops):
+        is_wanted = on_source if is_worked else _wants_a_task(standing, own, ladder, loops)
+        if is_wanted:
             pulls[name] = _drives(goal, standing, own, known)
     if not pulls:
         return None
@@ -86,55 +88,64 @@ def next_opening(home: Home, goal: Goal, *, on_source: bool = True) -> Opening |
 
 def write_task(shop: Workshop, opening: Opening, pursuit: str, *, by_model: bool = True) -> Task:
     """Not saved yet. Nothing in it comes from a hidden case."""
-    home, standing, rung = shop.home, opening.standing, opening.ladder.rung
-    goal, aim, now = standing.goal, standing.dimension, standing.dimension.show(standing.value)
-    earlier = [t for t in tasks_of(home, goal) if t.dimension == aim.name and t.state == "done"]
+    tasks, name = tasks_of(shop.home, opening.standing.goal), opening.standing.dimension.name
+    earlier = [one for one in tasks if one.dimension == name and one.state == "done"]
+    task = _plain_task(shop, opening, pursuit, earlier)
+    plain, lesson = task.text, _lesson(earlier)
+    used = {_plainly(one.text) for one in earlier if one.start == task.start}
+    if by_model and _drafted(shop, task, opening, earlier):
+        task.text = "\n\n".join(filter(None, [plain, task.text, lesson]))
+        if _plainly(task.text) not in used:
+            return task
+        task.author = f"{_OURSELVES}: the model repeated an earlier task"
+    angles = _angles(opening.ladder.rung, tries=len(earlier))
+    texts = ("\n".join(filter(None, [plain, lesson, angle])) for angle in angles)
+    task.text = next(text for text in texts if _plainly(text) not in used)
+    return task
+
+
+def _plain_task(shop: Workshop, opening: Opening, pursuit: str, earlier: Sequence[Task]) -> Task:
+    """From the measurement alone."""
+    home, standing = shop.home, opening.standing
+    goal, dimension = standing.goal, standing.dimension
+    now, is_worked = dimension.show(standing.value), works_on(home, goal, dimension)
+    closer = f"{dimension.name} is closer to its aim than {now}"
     spent = [task.seconds for task in earlier if task.seconds]
     task = Task(
         goal=goal.id,
         pursuit=pursuit,
-        loop=loops_of(home, goal) + works_on(home, goal, aim),  # an observation has made its loop
-        rung=rung,
-        dimension=aim.name,
+        loop=loops_of(home, goal) + is_worked,  # otherwise an observation has made its loop
+        rung=opening.ladder.rung,
+        dimension=dimension.name,
         why=opening.why,
-        title=f"Bring {aim.name} from {now} to {aim.aim.removeprefix('from ')}",
+        title=f"Bring {dimension.name} from {now} to {dimension.aim.removeprefix('from ')}",
         text=f"The goal: {goal.text}\n{_situation(standing)}.",
         advice=standing.working.advice if standing.working else "",
         scope="no files: research, a plan, or the agent's own kind of action",
-        check=f"At its next scheduled observation, {aim.name} is closer to its aim than {now}.",
-        author="Coldframe, from the measurement",
+        check=f"At its next scheduled observation, {closer}.",
+        author=_OURSELVES,
         estimate=max(_LEAST_SECONDS, median(spent)) if spent else _USUAL_SECONDS,
         agent=goal.agent,
         contained=goal.agent in CONTAINED,
         before=standing.value,
     )
-    if works_on(home, goal, aim):
+    if is_worked:
         basis, start = working_basis(home, goal, shop.today(goal))
         task.basis, task.start = dict(basis.keep(home.blobs)), start.hash
         task.scope = ", ".join(basis.target.editable)
-        task.check = (
-            f"Measured anew, {aim.name} is closer to its aim than {now}; nothing else is worse."
-        )
+        task.check = f"Measured anew, {closer}; nothing else is worse."
         # A small model is lost with more than the target's own task.
-        if aim.kind in ("score", "metric"):
+        if dimension.kind in ("score", "metric"):
             task.text = basis.target.task
     elif task.contained:
         task.text += "\nWrite a short, concrete plan that the person can follow to get there."
-    plain, used = task.text, {_plainly(one.text) for one in earlier if one.start == task.start}
-    lesson = _lesson(earlier)
-    if by_model and _drafted(shop, task, opening, earlier):
-        task.text = "\n\n".join(filter(None, [plain, task.text, lesson]))
-        if _plainly(task.text) not in used:
-            return task
-        task.author = "Coldframe, from the measurement: the model repeated an earlier task"
-    angles = [
-        *([] if rung else [""]),
-        *_ANGLES[rung],
-        f"{_ANGLES[rung][0]} This is try {len(earlier) + 1}.",
-    ]
-    texts = ("\n".join(filter(None, [plain, lesson, angle])) for angle in angles)
-    task.text = next(text for text in texts if _plainly(text) not in used)
     return task
+
+
+def _angles(rung: Rung, tries: int) -> list[str]:
+    """Last lines for a task, in the order of use. The last is one that no earlier task has."""
+    angles = [*_ANGLES[rung], f"{_ANGLES[rung][0]} This is try {tries + 1}."]
+    return angles if rung else ["", *angles]
 
 
 def _drafted(shop: Workshop, task: Task, opening: Opening, earlier: Sequence[Task]) -> bool:
@@ -166,8 +177,9 @@ def _drafted(shop: Workshop, task: Task, opening: Opening, earlier: Sequence[Tas
 
 
 def _situation(standing: Standing) -> str:
-    aim = standing.dimension
-    return f"{aim.name} ({aim.described}) is {aim.show(standing.value)}, and should be {aim.aim}"
+    dimension = standing.dimension
+    now = dimension.show(standing.value)
+    return f"{dimension.name} ({dimension.described}) is {now}, and should be {dimension.aim}"
 
 
 def _lesson(earlier: Sequence[Task]) -> str:
@@ -193,7 +205,7 @@ def _drives(
 ) -> drives.Drives:
     now, gap, dimension = time.time(), standing.gap, standing.dimension
     last = own[-1].ended if own else None
-    openings = [last] if last and own[-1].verdict in ("pass", "partial") else []
+    openings = [last] if last and own[-1].has_helped else []
     for other in (one for one in known if one.dimension.name in dimension.after):
         side = other.on(other.working.side) if other.working else []
         held = list(takewhile(other.dimension.holds, (one.value for one in side)))

@@ -12,8 +12,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-from corpus.errors import closest
-from supervisor.errors import NotFound
+from supervisor.errors import NotFound, did_you_mean
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Catalogue:
 
     noun: str
     base: type
-    label: str  # the class attribute that holds its name
+    named_by: str  # the class attribute that holds its name
     built_in: Mapping[str, str]  # module:class by name, imported when it is needed
 
     def find(self, home: Path, name: str) -> Any:
@@ -33,8 +32,7 @@ class Catalogue:
         if name in found:
             return found[name]
         names = [*self.built_in, *found]
-        meant = closest(name, names)
-        remedy = f"Did you mean {meant}?" if meant else f"There are: {', '.join(names)}."
+        remedy = did_you_mean(name, names) or f"There are: {', '.join(names)}."
         raise NotFound(" ".join([f"There is no {self.noun} {name!r}.", *faults]), remedy)
 
     def names(self, home: Path) -> list[str]:
@@ -54,8 +52,10 @@ class Catalogue:
             except (Exception, SystemExit) as error:
                 faults.append(f"The plugin {origin.name} failed to load: {error!r}.")
         kinds = (one for one in things if isinstance(one, type) and issubclass(one, self.base))
-        usable = (one for one in kinds if hasattr(one, self.label) and not inspect.isabstract(one))
-        return {getattr(one, self.label): one for one in usable}, faults
+        usable = (
+            one for one in kinds if hasattr(one, self.named_by) and not inspect.isabstract(one)
+        )
+        return {getattr(one, self.named_by): one for one in usable}, faults
 
 
 @cache

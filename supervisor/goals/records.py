@@ -1,5 +1,6 @@
-"""Questions to the tables of goals."""
+"""Read and update the tables of goals."""
 
+import time
 from collections.abc import Iterator
 
 from sqlmodel import col, func, select
@@ -10,6 +11,8 @@ from supervisor.goals.rules.trust import trust_after
 from supervisor.store.events import storable
 from supervisor.store.goal_tables import Goal, Loop, Note, Pursuit, Status, Task
 from supervisor.store.home import Home
+
+UNDER_WAY = "It is under way."
 
 
 def find_goal(home: Home, name: str) -> Goal:
@@ -53,10 +56,10 @@ def update_parents(home: Home, goal: Goal) -> None:
     """A parent follows its children that are not archived, and is complete when they all are."""
     for parent in lineage(home, goal)[1:]:
         if statuses := [child.status for child in children_of(home, parent.id, archived=False)]:
-            done = (
-                f"{statuses.count(Status.COMPLETE)} of its {len(statuses)} subgoals are complete."
-            )
-            home.update(parent, status=next(s.value for s in Status if s in statuses), reason=done)
+            status = next(one for one in Status if one in statuses)
+            complete = statuses.count(Status.COMPLETE)
+            reason = f"{complete} of its {len(statuses)} subgoals are complete."
+            home.update(parent, status=status.value, reason=reason)
         else:
             home.update(parent, archived=True)
 
@@ -67,6 +70,12 @@ def tasks_of(home: Home, goal: Goal) -> list[Task]:
 
 def task_at_work(home: Home, goal: Goal) -> Task | None:
     return home.first(select(Task).where(Task.goal == goal.id, Task.state == "working"))
+
+
+def end_without_work(home: Home, task: Task, verdict: str, why: str) -> None:
+    """No agent has worked on it, so no trust changes. On a source, it still counts as a loop."""
+    state = "verified" if task.basis and verdict != "dropped" else "done"
+    home.update(task, state=state, verdict=verdict, checked=why, ended=time.time())
 
 
 def loops_of(home: Home, goal: Goal) -> int:
@@ -92,6 +101,10 @@ def agents_used(home: Home) -> list[str]:
     return sorted(home.all(select(Task.agent).distinct()))
 
 
+def trust_by_agent(home: Home) -> dict[str, int]:
+    return {agent: trust_in(home, agent) for agent in agents_used(home)}
+
+
 def notes_of(home: Home, goal_id: str, after: int = 0, most: int = 1000) -> list[Note]:
     query = select(Note).where(Note.goal == goal_id, col(Note.id) > after)
     return home.all(query.order_by(col(Note.id).desc()).limit(most))[::-1]
@@ -101,6 +114,6 @@ def is_at_work(home: Home, goal: Goal) -> bool:
     """Whether a live process owns it."""
     if not goal.running:
         return False
-    if lock := home.try_lock(f"goal-{goal.id}"):
+    if lock := home.try_lock(goal.lock_name):
         lock.release()
     return lock is None

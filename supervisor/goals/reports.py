@@ -4,7 +4,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 
 from sqlmodel import col, select
@@ -60,14 +60,9 @@ def period_report(home: Home, period: str) -> Report:
 def run_report(home: Home, pursuit: Pursuit) -> Report:
     goal, until = home.get(Goal, pursuit.goal), pursuit.ended or time.time()
     cost = f"The run took {span(pursuit.seconds)} of work and {pursuit.tokens:,} tokens."
-    section = _on_goal(
-        home,
-        goal,
-        pursuit.created,
-        until,
-        f"{pursuit.ending}. {pursuit.reason}" if pursuit.ending else None,
-    )
-    section = Section(section.title, [*section.lines, cost], section.tables)
+    state = f"{pursuit.ending}. {pursuit.reason}" if pursuit.ending else None
+    section = _on_goal(home, goal, pursuit.created, until, state)
+    section = replace(section, lines=[*section.lines, cost])
     return _report(home, f"Run {pursuit.id}, {when(pursuit.created)} to {when(until)}", [section])
 
 
@@ -79,15 +74,14 @@ def pursuits(home: Home, goal: Goal | None = None, most: int = 20) -> list[Pursu
 
 
 def newest_run_report(home: Home, goal: Goal | None) -> Report:
-    for pursuit in pursuits(home, goal, most=1):
-        return run_report(home, pursuit)
-    raise NotFound("There is no run to report on yet.", "Start one with `coldframe run`.")
+    if not (newest := pursuits(home, goal, most=1)):
+        raise NotFound("There is no run to report on yet.", "Start one with `coldframe run`.")
+    return run_report(home, newest[0])
 
 
 def _report(home: Home, title: str, sections: list[Section]) -> Report:
-    endings = Counter(
-        one.ending for one in home.all(select(Pursuit).where(col(Pursuit.ending).in_(_FINISHED)))
-    )
+    ended = home.all(select(Pursuit).where(col(Pursuit.ending).in_(_FINISHED)))
+    endings = Counter(pursuit.ending for pursuit in ended)
     stalled, finished = endings[Status.STALLED], endings.total()
     complete = home.all(select(Goal).where(Goal.status == Status.COMPLETE))
     loops = [records.loops_of(home, goal) for goal in complete if goal.dimensions]
@@ -95,7 +89,7 @@ def _report(home: Home, title: str, sections: list[Section]) -> Report:
     share = "no run has finished" if rate is None else f"{rate:.0%}, {stalled} of {finished} runs"
     usual = "none is complete" if middle is None else f"{middle:g}"
     lines = [f"Stall rate: {share}.", f"Median loops per completed goal: {usual}."]
-    trust = [(label(a), str(records.trust_in(home, a))) for a in records.agents_used(home)]
+    trust = [(label(agent), str(n)) for agent, n in records.trust_by_agent(home).items()]
     waiting = [f"{home.get(Goal, ask.goal).text:.80}: {ask.title}" for ask in inbox.open_asks(home)]
     waiting += [
         f"Candidate {c.id} for {c.target}: {c.verdict}" for c in inbox.waiting_candidates(home)
@@ -115,7 +109,7 @@ def _on_goal(
     lines += [f"Deadline: {when(goal.deadline)}."] if goal.deadline else []
     known = standings(home, goal)
     lines += [
-        f"{one.dimension.name} is {words}." for one in known if (words := outlook(home, one)[0])
+        f"{one.dimension.name} is {words}." for one in known if (words := outlook(home, one).words)
     ]
     stalls = select(Note).where(Note.goal == goal.id, Note.kind == "stall").order_by(col(Note.id))
     lines += [note.text for note in home.all(stalls) if since <= note.created <= until]

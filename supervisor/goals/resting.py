@@ -8,26 +8,28 @@ from sandbox.errors import Stopped
 from supervisor.durations import when
 from supervisor.errors import EXPECTED, AgentError, ModelError, explain
 from supervisor.goals import inbox, records, staging
-from supervisor.goals.delegation import end
-from supervisor.goals.endings import Rest, next_due
+from supervisor.goals.agents.catalogue import works_on
+from supervisor.goals.endings import Rest
 from supervisor.goals.planning import has_work_on_source
+from supervisor.goals.standing import standings
 from supervisor.goals.steering import QUESTIONS
 from supervisor.goals.workshop import Workshop
 from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
 
 _RETRY_SECONDS = 300  # after a fault, for a goal that is on a schedule
+_SECOND_LOOK_SECONDS = 60
 
 
 def idle(home: Home, goal: Goal) -> Rest:
     """When there is no task that it may do now."""
     if goal.status == Status.OUT_OF_BUDGET and not goal.wishes.get("work", True):
         return Rest(Status.OUT_OF_BUDGET, goal.reason)
-    if any(ask.kind in ("task", "value") for ask in inbox.open_asks(home, goal)):
+    if inbox.open_asks(home, goal, "task", "value"):
         return Rest(Status.WAITING, "It waits for you, in the inbox.")
     if has_work_on_source(home, goal):
         return Rest(Status.ACTIVE, "It is not met yet, and is ready to run.")
-    due = next_due(home, goal) or time.time()
+    due = _next_due(home, goal) or time.time()
     return Rest(Status.WAITING, f"Its next observation is due on {when(due)}.")
 
 
@@ -39,8 +41,8 @@ def settle(shop: Workshop, goal: Goal, rest: Rest) -> None:
     if status == Status.COMPLETE:
         inbox.withdraw(home, goal, *QUESTIONS)
         for task in records.tasks_of(home, goal):
-            if task.state in ("planned", "working"):
-                end(shop, task, "dropped", "The goal was reached without it.")
+            if task.is_open:
+                records.end_without_work(home, task, "dropped", "The goal was reached without it.")
     elif has_ended and not is_as_before:
         reason += _shipped(shop, goal)
     if status != Status.STALLED:
@@ -50,12 +52,12 @@ def settle(shop: Workshop, goal: Goal, rest: Rest) -> None:
         inbox.ask(home, goal, "stall", "The goal has stalled", reason)
     if has_ended and not is_as_before and (pursuit := records.open_pursuit(home, goal)):
         home.update(pursuit, ending=status.value, reason=reason, ended=time.time())
-    is_held = any(ask.kind == "task" for ask in inbox.open_asks(home, goal))
+    is_held = bool(inbox.open_asks(home, goal, "task"))
     if has_ended or (status == Status.WAITING and not is_held):  # the command's flags end with it
         on_source = goal.wishes.get("on_source") and not has_ended
         home.update(goal, wishes=goal.wishes | {"max_loops": None, "on_source": on_source})
     answered = home.get(Goal, goal.id).due
-    due = None if status == Status.COMPLETE else answered or next_due(home, goal)
+    due = None if status == Status.COMPLETE else answered or _next_due(home, goal)
     records.set_status(home, goal, status, reason, due)
 
 
@@ -66,7 +68,7 @@ def halt(shop: Workshop, goal: Goal, error: Exception) -> None:
         logging.getLogger("coldframe").error("Goal %s failed", goal.id, exc_info=error)
     reason, due = " ".join(explain(error)) if is_fault else "It was interrupted.", None
     with suppress(*EXPECTED, Stopped):
-        due = next_due(home, goal)
+        due = _next_due(home, goal)
         if isinstance(error, ModelError | AgentError):
             reason += _shipped(shop, goal)
     if is_fault:
@@ -74,6 +76,19 @@ def halt(shop: Workshop, goal: Goal, error: Exception) -> None:
         due = due and max(due, time.time() + _RETRY_SECONDS)
     status = Status.ACTIVE if goal.status == Status.COMPLETE and is_fault else Status(goal.status)
     records.set_status(home, goal, status, reason, due)
+
+
+def _next_due(home: Home, goal: Goal) -> float | None:
+    """When a watched dimension is next observed. One that waits for an entry needs no clock."""
+    asked = {ask.subject for ask in inbox.open_asks(home, goal, "value")}
+    known = standings(home, goal)
+    watched = [one for one in known if not works_on(home, goal, one.dimension)]
+    watched = [one for one in watched if one.dimension.name not in asked]
+    times = [one.next_due for one in watched]
+    if all(one.holds(1) for one in known) and not all(one.holds(2) for one in watched):
+        times.append(time.time() + _SECOND_LOOK_SECONDS)
+    times += [goal.deadline] if goal.deadline and goal.deadline > time.time() else []
+    return max(time.time(), min(times)) if times else None
 
 
 def _shipped(shop: Workshop, goal: Goal) -> str:

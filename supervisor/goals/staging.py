@@ -55,11 +55,9 @@ def ship(shop: Workshop, goal: Goal) -> Candidate | None:
 def contributions(home: Home, last: Task) -> list[Task]:
     """The tasks whose work is in the snapshot that `last` gave, oldest first."""
     tasks = [t for t in tasks_of(home, home.get(Goal, last.goal)) if t.created <= last.created]
-    kept = [task for task in tasks if task.basis and task.verdict in ("pass", "partial")]
-    first = max(
-        n for n, task in enumerate(kept) if not n or task.start == (task.basis or {})["base"]
-    )
-    return kept[first:]
+    kept = [task for task in tasks if task.basis and task.has_helped]
+    from_source = [n for n, task in enumerate(kept) if task.start == (task.basis or {})["base"]]
+    return kept[max(from_source, default=0) :]
 
 
 def follow(home: Home, goal: Goal) -> bool:
@@ -76,13 +74,8 @@ def follow(home: Home, goal: Goal) -> bool:
         ):
             catch_up(home, goal, applied=first.evidence["snapshot"])
         home.update(goal, candidate=None)
-        home.save(
-            Note(
-                goal=goal.id,
-                kind="progress",
-                text=f"Candidate {candidate.id} was {candidate.state}.",
-            )
-        )
+        text = f"Candidate {candidate.id} was {candidate.state}."
+        home.save(Note(goal=goal.id, kind="progress", text=text))
         start_anew(home, goal)
     elif candidate:
         home.update(goal, candidate=candidate.id)
@@ -121,7 +114,7 @@ def put_away(home: Home, goal: Goal, progress: Progress) -> None:
     """Archive it, once all that it has staged is in quarantine."""
     pause(home, goal)
     for _, one in tree(home, goal):
-        with home.lock(f"goal-{one.id}"):  # a run sees the pause, and lets go
+        with home.lock(one.lock_name):  # a run sees the pause, and lets go
             one = home.get(Goal, one.id)
             with Workshop(home, one, progress) as shop:
                 ship(shop, one)

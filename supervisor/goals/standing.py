@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlmodel import col, select
 
@@ -26,32 +27,31 @@ class Standing:
     def on(self, side: str) -> list[Observation]:
         return [one for one in self.observations if one.side == side]
 
+    def newest(self, side: str) -> Observation | None:
+        return next((one for one in self.observations if one.side == side), None)
+
     @property
     def applied(self) -> Observation | None:
-        return next(iter(self.on("applied")), None)
+        return self.newest("applied")
 
     @property
     def staged(self) -> Observation | None:
-        if not (self.goal.staged and self.dimension.on_target):
-            return None
-        return next(iter(self.on("staged")), None)
+        return self.newest("staged") if self.goal.staged and self.dimension.on_target else None
 
     @property
     def working(self) -> Observation | None:
         """What steers the work. An applied score counts hidden cases, so it never does."""
         if self.dimension.kind == "score":
-            return next(iter(self.on("staged")), None)
+            return self.newest("staged")
         return self.staged or self.applied
 
     @property
     def overruled(self) -> Observation | None:
         """The agent's newest claim, if a higher layer has found another value since."""
-        claim, found = next(iter(self.on("claimed")), None), self.working
+        claim, found = self.newest("claimed"), self.working
         if not (claim and found) or _agree(claim.value, found.value):
             return None
-        is_news = (
-            sum(one.id > claim.id and one.side == found.side for one in self.observations) == 1
-        )
+        is_news = sum(one.id > claim.id for one in self.on(found.side)) == 1
         return claim if is_news and evidence.strongest([found, claim]) is found else None
 
     @property
@@ -76,10 +76,12 @@ class Standing:
         return self.dimension.distance(self.value)
 
     @property
+    def confidence(self) -> float:
+        return self.working.confidence if self.working else 0
+
+    @property
     def gap(self) -> float:
-        return weighted(
-            self.dimension.gap(self.value), self.working.confidence if self.working else 0
-        )
+        return weighted(self.dimension.gap(self.value), self.confidence)
 
     def holds(self, times: int) -> bool:
         """In so many separate observations of today's applied source, the newest among them."""
@@ -108,6 +110,17 @@ class Standing:
 
     def words(self, observation: Observation | None) -> str:
         return self.dimension.show(observation.value) if observation else "not observed yet"
+
+
+class Outlook(NamedTuple):
+    """Whether the deadline can be kept. The words are empty while that is not known."""
+
+    words: str = ""
+    counter: Dimension | None = None  # a counter-proposal that would be realistic
+
+    @property
+    def is_infeasible(self) -> bool:
+        return self.words.startswith("infeasible")
 
 
 def _agree(claimed: float, found: Value | None) -> bool:
@@ -146,25 +159,23 @@ def feasibility_of(home: Home, goal: Goal, dimension: Dimension) -> Feasibility 
     return feasibility(history, goal.deadline - time.time(), shortest=2 * dimension.every)
 
 
-def outlook(home: Home, standing: Standing) -> tuple[str, Dimension | None]:
-    """Its feasibility in words, with a counter-proposal unless it is realistic."""
-    dimension, applied = standing.dimension, standing.applied
+def outlook(home: Home, standing: Standing) -> Outlook:
+    dimension = standing.dimension
     if not (found := feasibility_of(home, standing.goal, dimension)):
-        return "", None
+        return Outlook()
     if found.realistic_gain <= 0:
         why = "the deadline has passed" if found.seconds_left <= 0 else "it has not been closing in"
-        return f"infeasible: {why}", None
+        return Outlook(f"infeasible: {why}")
     words = f"{found.word}: it needs {found.ratio:.1f} times the pace seen so far"
-    if (
-        found.word == "realistic"
-        or not applied
-        or (dimension.min is None) == (dimension.max is None)
-    ):
-        return words, None
-    short = found.distance - found.realistic_gain * 0.99
-    key, limit = (
-        ("min", dimension.min - short)
-        if dimension.min is not None
-        else ("max", (dimension.max or 0) + short)
-    )
-    return words, dimension.model_copy(update={key: float(f"{limit:.6g}")})
+    if found.word == "realistic" or not standing.applied:
+        return Outlook(words)
+    return Outlook(words, _eased(dimension, by=found.distance - found.realistic_gain * 0.99))
+
+
+def _eased(dimension: Dimension, by: float) -> Dimension | None:
+    """None for a range, which has no one limit to move."""
+    if dimension.min is not None and dimension.max is None:
+        return dimension.model_copy(update={"min": float(f"{dimension.min - by:.6g}")})
+    if dimension.max is not None and dimension.min is None:
+        return dimension.model_copy(update={"max": float(f"{dimension.max + by:.6g}")})
+    return None

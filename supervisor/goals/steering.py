@@ -28,11 +28,11 @@ def accept(home: Home, goal: Goal) -> None:
         if not one.accepted:
             home.update(one, accepted=True)
             inbox.withdraw(home, one, "proposal")
-            announce_start(home, one)
+            set_starting_status(home, one)
 
 
-def announce_start(home: Home, goal: Goal) -> None:
-    """Set the status of a goal that is new, or starts anew. Work on a source waits for a run."""
+def set_starting_status(home: Home, goal: Goal) -> None:
+    """Of a goal that is new, or starts anew. Work on a source waits for a run."""
     if not goal.dimensions:
         return
     worked = [works_on(home, goal, dimension) for dimension in dimensions_of(goal)]
@@ -64,7 +64,7 @@ def resume(home: Home, goal: Goal) -> None:
 def start_anew(home: Home, goal: Goal) -> None:
     home.update(goal, ladder_from=loops_of(home, goal))
     inbox.withdraw(home, goal, "stall")
-    announce_start(home, goal)
+    set_starting_status(home, goal)
 
 
 def archive(home: Home, goal: Goal) -> None:
@@ -74,16 +74,15 @@ def archive(home: Home, goal: Goal) -> None:
         inbox.withdraw(home, one, *QUESTIONS)
         if pursuit := open_pursuit(home, one):
             home.update(pursuit, ending="archived", ended=time.time())
-        for flag in (ask for ask in inbox.open_asks(home, one) if ask.kind == "flag"):
+        for flag in inbox.open_asks(home, one, "flag"):
             home.update(flag, state="no")
     update_parents(home, goal)
 
 
-def cleanup(home: Home) -> list[Goal]:
-    done = [g for g in children_of(home, None, archived=False) if g.status == Status.COMPLETE]
-    for goal in done:
-        archive(home, goal)
-    return done
+def complete_goals(home: Home) -> list[Goal]:
+    """Those that `coldframe cleanup` archives."""
+    tops = children_of(home, None, archived=False)
+    return [goal for goal in tops if goal.status == Status.COMPLETE]
 
 
 def enter(home: Home, goal: Goal, name: str, text: str) -> None:

@@ -64,7 +64,7 @@ def summary_of(home: Home, goal: Goal) -> Summary:
                 gap=one.gap,
                 progress=one.progress,
                 layer=one.applied.layer if one.applied else None,
-                feasibility=outlook(home, one)[0],
+                feasibility=outlook(home, one).words,
             )
             for one in standings(home, goal)
         ],
@@ -79,5 +79,5 @@ def reason_of(home: Home, goal: Goal) -> str:
         return "Its process is gone. `coldframe run` or `coldframe serve` goes on from there."
     if goal.candidate and (state := home.get(Candidate, goal.candidate).state) != "waiting":
         return f"Its candidate was {state}. `coldframe run` or `coldframe serve` observes it again."
-    is_cut_short = goal.status == Status.ACTIVE and goal.reason == "It is under way."
+    is_cut_short = goal.status == Status.ACTIVE and goal.reason == records.UNDER_WAY
     return "It is ready to go on." if is_cut_short else goal.reason

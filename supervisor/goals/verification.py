@@ -10,7 +10,9 @@ from supervisor.cycles.attempt import measure
 from supervisor.goals import inbox, prompts
 from supervisor.goals.agents.agent import Delivery
 from supervisor.goals.agents.catalogue import label
+from supervisor.goals.dimension import Dimension
 from supervisor.goals.rules.evidence import Layer, claimed_value, confidence_in
+from supervisor.goals.rules.gap import Value
 from supervisor.goals.standing import Standing, standings
 from supervisor.goals.workshop import Workshop
 from supervisor.store.events import storable
@@ -40,12 +42,8 @@ def verify(shop: Workshop, standing: Standing, task: Task, delivery: Delivery) -
         return
     start, result = home.blobs.get_snapshot(task.start), delivery.files
     if result is None or result == start:  # work that was cut short is checked like any other
-        _conclude(
-            shop,
-            task,
-            False,
-            f"No file was changed{delivery.failure and f' ({delivery.failure})'}.",
-        )
+        why = f" ({delivery.failure})" if delivery.failure else ""
+        _conclude(shop, task, False, f"No file was changed{why}.")
         return
     shop.progress.doing(f"Loop {task.loop}: running the check")
     passed, words = _check(shop, standing, task, start, result)
@@ -58,9 +56,9 @@ def verify_later(shop: Workshop, standing: Standing, task: Task) -> bool:
     since = [one for one in standing.on("applied") if one.created > (task.ended or 0)]
     if not (any(one.scheduled for one in since) or (since and standing.is_reached)):
         return False
-    aim, value = standing.dimension, standing.value
-    words = f"{aim.name} went from {aim.show(task.before)} to {aim.show(value)}."
-    _conclude(shop, task, aim.is_closer(value, task.before), words, task.delivered)
+    dimension, value = standing.dimension, standing.value
+    words = _movement(dimension, task.before, value)
+    _conclude(shop, task, dimension.is_closer(value, task.before), words, task.delivered)
     return True
 
 
@@ -87,15 +85,15 @@ def _check(
     for one in standings(shop.home, standing.goal):
         if not one.dimension.on_target:
             continue
-        aim, value = one.dimension, shop.read(one.dimension, result, bench)[1].value
-        moved = f"{aim.name} went from {aim.show(one.to_beat)} to {aim.show(value)}."
+        dimension, value = one.dimension, shop.read(one.dimension, result, bench)[1].value
+        moved = _movement(dimension, one.to_beat, value)
         # The scorer knows a metric's noise, and two readings do not.
-        gain = work.batch.merit - before.merit if aim.kind == "metric" else None
-        if aim.name == task.dimension:
-            if not aim.is_closer(value, one.to_beat) or (gain is not None and gain <= 0):
+        gain = work.batch.merit - before.merit if dimension.kind == "metric" else None
+        if dimension.name == task.dimension:
+            if not dimension.is_closer(value, one.to_beat) or (gain is not None and gain <= 0):
                 return False, f"No gain: {moved}"
             words = moved
-        elif aim.is_closer(one.to_beat, value) and gain != 0:
+        elif dimension.is_closer(one.to_beat, value) and gain != 0:
             return False, f"Another dimension got worse: {moved}"
     return True, words
 
@@ -109,33 +107,32 @@ def _conclude(
     result: Snapshot | None = None,
 ) -> None:
     """A failed check always fails. A review cannot overrule a passed one, only make it partial."""
-    home, verdict, review = shop.home, "pass" if passed else "fail", ""
-    if passed:
-        shop.progress.doing(f"Loop {task.loop}: reviewing the work")
-        shown = _cut(work, _SHOWN)
-        answer = shop.ask(prompts.REVIEW.format(task=task.text, checked=words, work=shown)) or {}
-        if (said := str(answer.get("verdict")).lower()) in ("pass", "partial", "fail"):
-            verdict = "pass" if said == "pass" else "partial"
-            review = f"{said}: {answer.get('reason') or 'no reason given'!s:.500}"
-            if len(work) > _SHOWN:
-                review += f" (It read only the first {_SHOWN:,} of {len(work):,} characters.)"
-        else:
-            review = f"none, since {shop.silence}. The check decided alone."
-    values = {
-        "checked": storable(words),
-        "review": review,
-        "verdict": verdict,
-        "ended": time.time(),
-    }
-    staged = home.blobs.put_snapshot(result) if passed and result else None
-    with home.transaction() as session:
-        session.get_one(Task, task.id).sqlmodel_update(
-            values | {"state": "verified" if task.start else "done"}
-        )
+    verdict, review = _review(shop, task, words, work) if passed else ("fail", "")
+    staged = shop.home.blobs.put_snapshot(result) if passed and result else None
+    with shop.home.transaction() as session:
+        row = session.get_one(Task, task.id)
+        row.checked, row.review, row.verdict = storable(words), review, verdict
+        row.state, row.ended = "verified" if task.start else "done", time.time()
         if staged:
-            session.get_one(Goal, task.goal).sqlmodel_update(
-                {"staged": staged, "staged_by": task.id}
-            )
+            goal = session.get_one(Goal, task.goal)
+            goal.staged, goal.staged_by = staged, task.id
+
+
+def _review(shop: Workshop, task: Task, checked: str, work: str) -> tuple[str, str]:
+    """The verdict on work that has passed its check, and the review in words."""
+    shop.progress.doing(f"Loop {task.loop}: reviewing the work")
+    question = prompts.REVIEW.format(task=task.text, checked=checked, work=_cut(work, _SHOWN))
+    answer = shop.ask(question) or {}
+    if (said := str(answer.get("verdict")).lower()) not in ("pass", "partial", "fail"):
+        return "pass", f"none, since {shop.silence}. The check decided alone."
+    review = f"{said}: {answer.get('reason') or 'no reason given'!s:.500}"
+    if len(work) > _SHOWN:
+        review += f" (It read only the first {_SHOWN:,} of {len(work):,} characters.)"
+    return "pass" if said == "pass" else "partial", review
+
+
+def _movement(dimension: Dimension, old: Value | None, new: Value | None) -> str:
+    return f"{dimension.name} went from {dimension.show(old)} to {dimension.show(new)}."
 
 
 def _cut(text: str, most: int) -> str:

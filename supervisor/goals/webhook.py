@@ -4,8 +4,9 @@ import logging
 
 from sqlmodel import col, select
 
-from supervisor.errors import SupervisorError
+from supervisor.errors import EXPECTED, SupervisorError, explain
 from supervisor.models.urls import is_local
+from supervisor.progress import Progress
 from supervisor.store.goal_tables import Ask, Goal
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate
@@ -24,13 +25,18 @@ def announce(home: Home) -> None:
         waiting = select(Candidate).where(Candidate.state == "waiting", ~col(Candidate.announced))
         for one in home.all(waiting):
             text = f"A candidate for {one.target} waits for review. Its verdict is {one.verdict}."
-            _post(
-                url,
-                {"text": text, "kind": "candidate", "goal": None, "page": f"/candidates/{one.id}"},
-            )
+            page = f"/candidates/{one.id}"
+            _post(url, {"text": text, "kind": "candidate", "goal": None, "page": page})
             home.update(one, announced=True)
     finally:
         lock.release()
+
+
+def announce_or_warn(home: Home, progress: Progress) -> None:
+    try:
+        announce(home)
+    except EXPECTED as error:
+        progress.warn(" ".join(explain(error)))
 
 
 def _post(url: str, body: dict[str, str | None]) -> None:

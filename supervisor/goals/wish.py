@@ -80,7 +80,7 @@ def parse_dim(text: str) -> Wanted:
     words = value.replace("..", ":").split(":")
     numbers = [as_number(word) for word in words]
     if name == "score":  # a share
-        numbers = [n and n / 100 if "%" in w else n for n, w in zip(numbers, words, strict=True)]
+        numbers = [n / 100 if n and "%" in w else n for n, w in zip(numbers, words, strict=True)]
     keys = {"min": ["min"], "max": ["max"], "range": ["min", "max"]}.get(kind, [])
     fields: dict[str, Any]
     if len(keys) == len(numbers) and None not in numbers:
@@ -119,8 +119,7 @@ def checked(model: type[Model], fields: Mapping[str, Any], where: str) -> Model:
     elif fault["type"] == "missing":
         problem = "is missing"
     else:
-        problem, remedy = (
-            re.sub(r"^(Value error,|Input|String|List) ", "", fault["msg"]),
-            "Correct it.",
-        )
-    raise SupervisorError(f"{where}{key and f': `{key}`'} {problem}.", remedy)
+        problem = re.sub(r"^(Value error,|Input|String|List) ", "", fault["msg"])
+        remedy = "Correct it."
+    place = f"{where}: `{key}`" if key else where
+    raise SupervisorError(f"{place} {problem}.", remedy)

@@ -1,12 +1,14 @@
 """Who owns a goal, and which goals a run takes up."""
 
+import threading
 from contextlib import ExitStack
 from dataclasses import asdict, replace
+from typing import Any
 
 from supervisor.errors import SupervisorError
 from supervisor.goals import records
-from supervisor.goals.endings import tasks_verified
-from supervisor.goals.loop import Manner
+from supervisor.goals.budgets import counted_tasks
+from supervisor.goals.loop import GoalLoop, Manner
 from supervisor.goals.staging import newest_decision
 from supervisor.goals.standing import standings
 from supervisor.store.goal_tables import Goal, Status
@@ -24,22 +26,34 @@ def take_goal(
     """
     # `serve` may be observing it, as after an Apply, and a person's run waits for that.
     is_brief = manner and not home.get(Goal, goal.id).wishes.get("on_source")
-    if not (lock := home.try_lock(f"goal-{goal.id}", _OBSERVING_SECONDS if is_brief else 0.5)):
+    if not (lock := home.try_lock(goal.lock_name, _OBSERVING_SECONDS if is_brief else 0.5)):
         raise SupervisorError(f"The goal {goal.id} is running already.", "Follow it on its page.")
     with ExitStack() as ownership:
         ownership.callback(lock.release)
         goal = home.get(Goal, goal.id)
-        usual = goal.wishes.get("usual_model")  # as `goal add` was told
         if manner:
-            # The same command after a crash goes on with the same count.
-            is_same = goal.running and manner.max_loops == goal.wishes.get("max_loops")
-            before = goal.wishes.get("tasks_before", 0) if is_same else tasks_verified(home, goal)
-            manner = replace(manner, tasks_before=before, model=manner.model or usual)
-        wishes = asdict(manner or Manner(on_source=False)) | {"usual_model": usual}
-        wishes |= {} if manner else goal.wishes | (changes or {})
+            wishes = _wishes_for(home, goal, manner)
+        else:
+            wishes = asdict(Manner(on_source=False)) | goal.wishes | (changes or {})
         home.update(goal, running=True, wishes=wishes)
         ownership.callback(home.update, goal, running=False, doing="")
         return ownership.pop_all()
+
+
+def _wishes_for(home: Home, goal: Goal, manner: Manner) -> dict[str, Any]:
+    usual = goal.wishes.get("usual_model")  # as `goal add` was told
+    # The same command after a crash goes on with the same count.
+    is_same = goal.running and manner.max_loops == goal.wishes.get("max_loops")
+    before = goal.wishes.get("tasks_before", 0) if is_same else len(counted_tasks(home, goal))
+    manner = replace(manner, tasks_before=before, model=manner.model or usual)
+    return asdict(manner) | {"usual_model": usual}
+
+
+def observe_only(home: Home, goal: Goal) -> None:
+    """One iteration in this thread, with no task. Raises SupervisorError if it has an owner."""
+    with take_goal(home, goal, None, {"work": False, "afresh": False}), ExitStack() as resources:
+        if not goal.paused:
+            GoalLoop(home, goal.id, threading.Event(), resources).iterate()
 
 
 def to_run(home: Home, goal: Goal | None) -> list[Goal]:

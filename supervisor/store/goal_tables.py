@@ -56,6 +56,11 @@ class Goal(SQLModel, table=True):
     wishes: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)  # of the run
     created: float = now_field()
 
+    @property
+    def lock_name(self) -> str:
+        """Whoever holds that lock owns the goal."""
+        return f"goal-{self.id}"
+
 
 class Pursuit(SQLModel, table=True):
     """One run of a goal. It outlasts waits and restarts, and budgets are counted on it."""
@@ -123,11 +128,25 @@ class Task(SQLModel, table=True):
     delivered: str = ""  # work that is text
     checked: str = ""
     review: str = ""
-    verdict: str = ""  # pass, partial or fail; or, if no agent worked, refused, declined or handed
+    # Pass, partial or fail; or, if no agent worked, refused, declined, handed or dropped.
+    verdict: str = ""
     tokens: int = 0
     seconds: float = Field(default=0, sa_type=Double)
     ended: float | None = _moment()
     created: float = now_field()
+
+    @property
+    def is_open(self) -> bool:
+        """No agent has finished it yet."""
+        return self.state in ("planned", "working")
+
+    @property
+    def has_helped(self) -> bool:
+        return self.verdict in ("pass", "partial")
+
+    @property
+    def overran(self) -> bool:
+        return self.seconds > 2 * self.estimate
 
 
 class Ask(SQLModel, table=True):

@@ -8,11 +8,11 @@ from pathlib import Path
 from sqlmodel import select
 
 from corpus.dependencies import declared_packages
-from corpus.errors import CorpusError, closest
+from corpus.errors import CorpusError
 from corpus.target import CONFIG
 from quarantine.paths import matches, write_fault
 from quarantine.snapshot import Snapshot
-from supervisor.errors import NotFound, SupervisorError
+from supervisor.errors import NotFound, SupervisorError, did_you_mean
 from supervisor.store.basis import Basis, current_basis, packages_of, read_basis, registered_basis
 from supervisor.store.home import Home
 from supervisor.store.shipped import BUILT_IN, SHIPPED, copy_shipped, needs_copying
@@ -54,10 +54,10 @@ def check_target(home: Home, folder: Path, config: bytes | None = None) -> Basis
     rules, may_be_empty = basis.rules, basis.target.score.metric == "coverage"
     faults = {p: write_fault(p, rules.editable, rules.withheld) for p in basis.base.files}
     if all(faults.values()) and not may_be_empty:
-        named = (f"{p} {fault}" for p, fault in faults.items() if matches(p, rules.editable))
+        named = [f"{p} {fault}" for p, fault in faults.items() if matches(p, rules.editable)]
+        why = f" that may change: {named[0]}" if named else ""
         raise CorpusError(
-            f"{folder / CONFIG}: `editable` ({', '.join(rules.editable)}) matches no file"
-            f"{next((f' that may change: {fault}' for fault in named), '')}.",
+            f"{folder / CONFIG}: `editable` ({', '.join(rules.editable)}) matches no file{why}.",
             f"Name files by their path from that folder. It has: {', '.join(list(faults)[:10])}.",
         )
     _claim_name(home, rules.target, folder)
@@ -127,13 +127,8 @@ def peek_target(home: Home, name: str) -> Registration:
     if known:
         return known
     names = [target.name for target in list_targets(home)]
-    meant = closest(name, names)
-    raise NotFound(
-        f"There is no target {name!r}.",
-        f"Did you mean {meant}?"
-        if meant
-        else f"Name one of {', '.join(names)}, or a folder that has a {CONFIG}.",
-    )
+    remedy = f"Name one of {', '.join(names)}. `coldframe init DIR` adds a project."
+    raise NotFound(f"There is no target {name!r}.", did_you_mean(name, names) or remedy)
 
 
 def peek_basis(home: Home, registration: Registration) -> Basis:

@@ -104,10 +104,8 @@ class ZenCode(Agent):
                 agent=home.blobs.put_snapshot(source_of(home, "zencode")),
                 via=self.via,
             )
-        run.model, run.operating = (
-            choice.model_dump(),
-            operating.model_dump() if operating else None,
-        )
+        run.model = choice.model_dump()
+        run.operating = operating.model_dump() if operating else None
         run.status, run.outcome = "running", ""
         home.save(run)
         return run

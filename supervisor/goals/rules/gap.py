@@ -1,6 +1,5 @@
 """A threshold, and how far a value is from it."""
 
-import math
 import re
 from typing import Annotated, Self
 
@@ -73,9 +72,9 @@ def as_number(value: Value | None) -> float | None:
     if isinstance(value, str):
         text = value.strip().removesuffix("%").rstrip()
         value = float(text) if _NUMBER.fullmatch(text) else None
-    if value is None or isinstance(value, bool) or not abs(value) < 1e300:
+    if value is None or isinstance(value, bool) or not abs(value) < 1e300:  # NaN fails it too
         return None
-    return float(value) if math.isfinite(value) else None
+    return float(value)
 
 
 def _comparable(value: Value) -> float | str:

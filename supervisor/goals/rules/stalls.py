@@ -1,6 +1,6 @@
 """The signs of a stall and the ladder of responses, from a goal's loops alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
@@ -54,26 +54,30 @@ def climb(turns: Sequence[Turn]) -> Ladder:
     tracks: dict[str, _Track] = {}
     for turn in turns:
         gains = [tracks.setdefault(name, _Track()).add(move) for name, move in turn.moves.items()]
-        failures = failures if turn.failed is None else failures + 1 if turn.failed else 0
+        if turn.failed is not None:
+            failures = failures + 1 if turn.failed else 0
         stalled = frozenset(name for name, track in tracks.items() if track.has_stalled)
         if any(gains) or turn.on_pace:
             ladder, failures = Ladder(stalled=stalled), 0
-            continue
-        if turn.aside:
+        elif turn.aside:
             ladder = replace(ladder, stalled=stalled)
-            continue
-        facts = {
-            f"{name} moved less than 5% of its distance in five loops": name in stalled
-            for name in turn.moves
-        } | {
-            "a task took twice its estimate": turn.overran,
-            "three tasks failed in a row": failures >= _FAILURES,
-        }
-        quiet = min((track.quiet for track in tracks.values() if track.is_unmet), default=0)
-        facts["no dimension moved in five loops"] = quiet >= WINDOW
-        signs = tuple(sign for sign, shows in facts.items() if shows)
-        ladder = _step(replace(ladder, signs=signs or ladder.signs, stalled=stalled), bool(signs))
+        else:
+            signs = tuple(_signs(turn, tracks, failures))
+            ladder = replace(ladder, signs=signs or ladder.signs, stalled=stalled)
+            ladder = _step(ladder, bool(signs))
     return ladder
+
+
+def _signs(turn: Turn, tracks: Mapping[str, "_Track"], failures: int) -> Iterator[str]:
+    for name in turn.moves:
+        if tracks[name].has_stalled:
+            yield f"{name} moved less than 5% of its distance in five loops"
+    if turn.overran:
+        yield "a task took twice its estimate"
+    if failures >= _FAILURES:
+        yield "three tasks failed in a row"
+    if min((track.quiet for track in tracks.values() if track.is_unmet), default=0) >= WINDOW:
+        yield "no dimension moved in five loops"
 
 
 def _step(ladder: Ladder, has_signs: bool) -> Ladder:

@@ -2,16 +2,14 @@
 
 import re
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import field_validator
 
 from supervisor.errors import Unobservable
 from supervisor.goals.github import REPOSITORY, GitHub, GitHubError, Issue
+from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
-
-if TYPE_CHECKING:
-    from supervisor.goals.sources.scene import Scene
 
 _WIDENS = re.compile(r"(?<![\w-])((repo|org|user):|(is|type):(pr|pull-request)\b)", re.IGNORECASE)
 _NAMED = 10
@@ -46,7 +44,7 @@ class GitHubCount(Source, frozen=True):
             raise ValueError("it can only narrow the issues of `repo`")
         return query.strip()
 
-    def read(self, scene: "Scene") -> Seen:
+    def read(self, scene: Scene) -> Seen:
         repo = self.repo or scene.settings.github_repo or ""
         if not REPOSITORY.fullmatch(repo):
             raise Unobservable(

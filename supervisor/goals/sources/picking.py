@@ -4,11 +4,11 @@ import json
 import re
 from typing import Literal
 
-from corpus.errors import BadLine, CorpusError, closest, naming_lines_of
+from corpus.errors import BadLine, CorpusError, naming_lines_of
 from corpus.files.cells import Cell, Column
 from corpus.files.grid import Faulty, Grid, Row, grids_in, is_total
 from corpus.text import decode, fold
-from supervisor.errors import Unobservable
+from supervisor.errors import Unobservable, did_you_mean
 from supervisor.goals.rules.gap import Value
 
 Pick = Literal["last", "first", "sum", "mean", "count"]
@@ -76,8 +76,7 @@ def _header(grids: list[Grid], name: str, column: str) -> tuple[Grid, Row, int]:
             if places:
                 return grid, header, places[0]
     names = list(filter(None, grids[0].likely_header()[1])) if grids else []
-    meant = closest(column, names)
-    remedy = f"Did you mean {meant}?" if meant else f"It has: {', '.join(names)[:200] or 'none'}."
+    remedy = did_you_mean(column, names) or f"It has: {', '.join(names)[:200] or 'none'}."
     raise Unobservable(f"{name} has no column {column!r}.", remedy)
 
 

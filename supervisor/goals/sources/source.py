@@ -3,15 +3,13 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from pydantic import BaseModel
 
 from supervisor.goals.rules.evidence import Layer
 from supervisor.goals.rules.gap import Value
-
-if TYPE_CHECKING:
-    from supervisor.goals.sources.scene import Scene
+from supervisor.goals.sources.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -41,5 +39,5 @@ class Source(BaseModel, ABC, frozen=True, extra="forbid"):
         return " ".join([self.kind, *(f"{key}={value}" for key, value in self if value)])
 
     @abstractmethod
-    def read(self, scene: "Scene") -> Seen:
+    def read(self, scene: Scene) -> Seen:
         """Raises Unobservable when there is no value to be had."""

@@ -1,10 +1,8 @@
-"""What the commands print: each result once as JSON and once in words. And the webhook."""
+"""What `score`, `submit` and `cycle` print: each result once as JSON and once in words."""
 
 from rich.text import Text
 
 from supervisor.cli.terminal import Terminal
-from supervisor.errors import EXPECTED, explain
-from supervisor.goals.webhook import announce
 from supervisor.store.evidence import Counts, Evidence, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Run
@@ -41,10 +39,3 @@ def report_no_candidate(terminal: Terminal, run: Run) -> None:
     value = {"candidate": None, "replay": run.replay, "reason": run.outcome}
     label = [_REPLAY] if run.replay else []
     terminal.result(value, "", *label, f"No candidate. {run.outcome}", run.remedy)
-
-
-def tell_webhook(home: Home, terminal: Terminal) -> None:
-    try:
-        announce(home)
-    except EXPECTED as error:
-        terminal.warn(" ".join(explain(error)))

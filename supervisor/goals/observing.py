@@ -38,7 +38,8 @@ def observe(
             is_fresh = _observe_applied(
                 shop, goal, dimension, today, scheduled=is_due, wanted=wanted and on_schedule
             )
-            due |= {dimension.name} if is_fresh and is_due else set()
+            if is_fresh and is_due:
+                due.add(dimension.name)
         _observe_staged(shop, standing, today, afresh=is_due)
     after = zip(before, standings(home, goal), strict=True) if due else ()
     return {
@@ -70,7 +71,11 @@ def observe_again(shop: Workshop, goal: Goal, since: float) -> None:
     for standing in before:
         dimension, is_once = standing.dimension, not standing.holds(2)
         is_old = not standing.applied or standing.applied.created < since
-        if is_once if dimension.kind == "person" else is_old or (is_once and dimension.on_target):
+        if dimension.kind == "person":
+            is_wanted = is_once
+        else:
+            is_wanted = is_old or (is_once and dimension.on_target)
+        if is_wanted:
             _observe_applied(shop, goal, dimension, today, scheduled=False, wanted=True)
 
 
@@ -100,16 +105,10 @@ def _observe_applied(
     if dimension.kind == "person":
         entry = inbox.newest_ask(home, goal, "value", dimension.name)
         if not entry or entry.state != "yes":
-            title = dimension.source.get("question") or f"What is {dimension.name} now?"
             if wanted:
-                inbox.ask(
-                    home,
-                    goal,
-                    "value",
-                    title,
-                    f"The aim is {dimension.aim}.",
-                    subject=dimension.name,
-                )
+                title = dimension.source.get("question") or f"What is {dimension.name} now?"
+                text = f"The aim is {dimension.aim}."
+                inbox.ask(home, goal, "value", title, text, subject=dimension.name)
             return False
         home.update(entry, state="closed")
     shop.progress.doing(f"Observing {dimension.name}")
@@ -129,7 +128,7 @@ def _observe_staged(
     if not (today and dimension.on_target and (goal.staged or dimension.kind == "score")):
         return False
     basis, snapshot = working_basis(shop.home, goal, today)
-    last = next(iter(standing.on("staged")), None)
+    last = standing.newest("staged")
     is_older = not goal.staged and (
         not standing.applied or standing.applied.version != _version(dimension, today)
     )
@@ -151,7 +150,9 @@ def _record(
     scheduled: bool = False,
 ) -> None:
     layer = seen.layer or source.layer
-    is_known = dimension.distance(seen.value) is not None
+    is_known, evidence = dimension.distance(seen.value) is not None, seen.evidence
+    if not is_known and seen.value is not None:
+        evidence = f"{seen.value!r:.200} is no number. {evidence}"
     shop.home.save(
         Observation(
             goal=goal.id,
@@ -163,11 +164,7 @@ def _record(
             value=seen.value if is_known else None,
             layer=layer.value,
             confidence=confidence_in(layer, source.confidence),
-            evidence=storable(
-                seen.evidence
-                if is_known or seen.value is None
-                else f"{seen.value!r:.200} is no number. {seen.evidence}"
-            ),
+            evidence=storable(evidence),
             advice=storable(seen.advice),
         )
     )
