@@ -1,6 +1,6 @@
 """One command in one container, from its creation to its removal."""
 
-import json
+import marshal
 import os
 import re
 import time
@@ -151,8 +151,8 @@ class Process:
         for path, (data, executable) in job.files.items():
             flag = b"x" if executable else b"-"
             self._channel.send(b"f", flag + os.fsencode(path) + b"\0" + data)
-        order = {"argv": list(job.argv), "lifetime": lifetime, "read_back": read_back}
-        self._channel.send(b"j", json.dumps(order).encode())
+        order = {"argv": [*map(str, job.argv)], "lifetime": lifetime, "read_back": read_back}
+        self._channel.send(b"j", marshal.dumps(order, 2))  # a format that every Python 3 reads
 
     def _advance(self) -> None:
         if self._should_stop():

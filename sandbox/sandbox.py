@@ -1,6 +1,6 @@
 """An engine, an image and limits that were seen to hold: where commands run."""
 
-import json
+import ast
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -95,7 +95,7 @@ class Sandbox:
                 "The image needs `python3` (3.9 or newer). A rootless engine needs cgroup v2 "
                 "with the cpu, memory and pids controllers delegated.",
             ) from error
-        if found := breaches(json.loads(result.stdout), self.limits):
+        if found := breaches(ast.literal_eval(result.stdout.decode()), self.limits):
             raise NotContained(
                 f"{self.engine} does not contain what it runs: {'; '.join(found)}.",
                 "A rootless engine needs cgroup v2 with the cpu, memory and pids controllers "

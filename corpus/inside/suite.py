@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 import importlib.util
 import json
 import re
@@ -124,8 +125,11 @@ class Reporter:
 def work(order: dict[str, Any], done: set[str], report: Report) -> None:
     enter_project()
     try:
+        gc.disable()  # what is imported is never garbage, yet would be searched again and again
         meter = start_meter(order["cover"])
         pytest = importlib.import_module("pytest")
+        gc.freeze()
+        gc.enable()
         options = [flag for name, flag in FOR_PLUGINS.items() if importlib.util.find_spec(name)]
         sys.argv = ["pytest", *order["options"], *order["only"], *OURS, *options]
         code = int(pytest.main(sys.argv[1:], plugins=[Reporter(order, done, report)]))

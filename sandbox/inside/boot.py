@@ -5,18 +5,19 @@ Both directions carry frames: a kind byte, a four-byte length, the payload.
     from the host   p ping    f file     j job      i input          c end of input
     to the host     p ready   o stdout   e stderr   f changed file   d deleted file   x exit
 
-Nothing is mounted from the host, so files travel this way too. Standard library only.
+Nothing is mounted from the host, so files travel this way too. Standard library only, and little
+of it: importing `json`, `signal` and `contextlib` would nearly double the time that it takes.
 """
 
+# ruff: noqa: SIM105
+
+import _signal as signal  # type: ignore[import-not-found]
 import _thread
-import contextlib
 import ctypes
 import errno
-import json
 import marshal
 import os
 import select
-import signal
 import stat
 import struct
 import sys
@@ -70,10 +71,12 @@ def unpack(name: bytes, payload: bytes) -> None:
 def offer_python() -> None:
     """Debian has only `python3`, and models and Makefiles say `python`."""
     if not any(os.path.exists(f"{folder}/python") for folder in ENVIRONMENT["PATH"].split(":")):
-        with contextlib.suppress(OSError):
+        try:
             os.mkdir("/tmp/.bin")
             os.symlink(sys.executable, "/tmp/.bin/python")
-            ENVIRONMENT["PATH"] += ":/tmp/.bin"
+        except OSError:
+            return
+        ENVIRONMENT["PATH"] += ":/tmp/.bin"
 
 
 def spawn() -> "tuple[int, int, int, int, int]":
@@ -99,8 +102,11 @@ def become_command(argv_pipe: int) -> None:
         signal.signal(number, signal.SIG_DFL)
     LIBC.prctl(PR_SET_DUMPABLE, 1, 0, 0, 0)
     # When memory runs out, the kernel should take the command and leave the reporter.
-    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
-        file.write("1000")
+    try:
+        with open("/proc/self/oom_score_adj", "wb") as file:
+            file.write(b"1000")
+    except OSError:
+        pass
     os.get_exec_path(ENVIRONMENT)  # its first call imports a module
     with open(argv_pipe, "rb") as pipe:
         argv = marshal.loads(pipe.read())
@@ -113,10 +119,12 @@ def become_command(argv_pipe: int) -> None:
 def reap(command: int) -> "int | None":
     """Collect finished children, orphans included; the command's exit code if it ended."""
     code = None
-    with contextlib.suppress(ChildProcessError):
+    try:
         while (child := os.waitpid(-1, os.WNOHANG))[0]:
             if child[0] == command:
                 code = os.waitstatus_to_exitcode(child[1])
+    except ChildProcessError:
+        pass
     return 128 - code if code is not None and code < 0 else code
 
 
@@ -136,8 +144,10 @@ def run(argv: "list[str]", pid: int, argv_pipe: int, stdin: int, stdout: int, st
             ended = reap(pid)
             if code is None and ended is not None:
                 code = ended
-                with contextlib.suppress(ProcessLookupError):
+                try:
                     os.kill(-1, signal.SIGKILL)
+                except ProcessLookupError:
+                    pass
         if 0 in readable:
             kind, payload = receive()
             pending += payload
@@ -155,10 +165,11 @@ def run(argv: "list[str]", pid: int, argv_pipe: int, stdin: int, stdout: int, st
                 send(streams[stream], data)
             else:
                 del streams[stream]
-    with contextlib.suppress(ChildProcessError):
+    try:
         while True:
             os.wait()
-    return code
+    except ChildProcessError:
+        return code
 
 
 def report_changes(given: "dict[bytes, bytes]", room: int) -> bool:
@@ -212,7 +223,7 @@ def serve() -> "tuple[int, bool]":
             send(b"e", name + f": {error.strerror}\n".encode())
             return 126, error.errno != errno.ENOSPC
         given[name] = payload
-    job = json.loads(frame[1])
+    job = marshal.loads(frame[1])
     if not job["read_back"]:
         given.clear()
     signal.setitimer(signal.ITIMER_REAL, job["lifetime"])
@@ -233,7 +244,7 @@ def main() -> None:
     offer_python()
     try:
         code, fits = serve()
-        send(b"x", json.dumps({"code": code, "fits": fits}).encode())
+        send(b"x", b'{"code": %d, "fits": %b}' % (code, b"true" if fits else b"false"))
     except (MemoryError, RecursionError, OSError):
         # A command can bring these about, so they must not look like a fault of the engine.
         send(b"x", b"")

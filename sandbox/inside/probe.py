@@ -1,9 +1,8 @@
-"""Print, as JSON, the containment that a command finds around itself. Standard library only."""
+"""Print, as a literal, the containment that a command finds around it. Standard library only."""
 
-import json
+import _socket  # `socket` and `json` take longer to import than all the rest takes to run
 import os
 import resource
-import socket
 
 
 def cgroup(*names: str) -> "list[str]":
@@ -44,7 +43,7 @@ def main() -> None:
         "user": os.getuid(),
         "capabilities": int(status["CapEff"], 16) | int(status["CapBnd"], 16),
         "no_new_privileges": status["NoNewPrivs"] == "1",
-        "interfaces": [name for _, name in socket.if_nameindex()],
+        "interfaces": [name for _, name in _socket.if_nameindex()],
         "routes": routes,
         "read_only_root": bool(os.statvfs("/").f_flag & os.ST_RDONLY),
         "memory": number(cgroup("memory.max", "memory/memory.limit_in_bytes")[0]),
@@ -53,7 +52,7 @@ def main() -> None:
         "open_files": resource.getrlimit(resource.RLIMIT_NOFILE)[1],
         "writable": writable_mounts(),
     }
-    print(json.dumps(seen))
+    print(ascii(seen))
 
 
 if __name__ == "__main__":
