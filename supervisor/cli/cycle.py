@@ -94,10 +94,9 @@ def _prepare(home: Home, terminal: Terminal, target: str, wishes: Wishes, fresh:
 def _follow(
     home: Home, terminal: Terminal, run_id: str, thread: threading.Thread, seen: int
 ) -> None:
-    for _ in ticks(thread):
+    for tick, _ in enumerate(ticks(thread)):
         for event in events_of(home, run_id, after=seen):
             (terminal.warn if event.kind == "warning" else terminal.say)(event.text)
             seen = event.id
-        run = home.get(Run, run_id)
-        if run.doing:
+        if tick % 4 == 0 and (run := home.get(Run, run_id)).doing:
             terminal.doing(run.doing + latest_act(home, run_id), run.done, run.total)

@@ -9,7 +9,6 @@ from typing import Self
 
 from dbos import DBOS, SetWorkflowID
 
-from sandbox.process import POLL_SECONDS
 from supervisor.cycles.cycle import Cycle
 from supervisor.errors import SupervisorError
 from supervisor.goals.loop import GoalLoop, Manner
@@ -25,6 +24,7 @@ from supervisor.store.home import Home
 from supervisor.store.tables import Run, new_id
 
 _CLEAN_UP_SECONDS = 60
+_POLL_SECONDS = 0.25  # each look costs DBOS several queries
 
 
 @contextmanager
@@ -133,8 +133,10 @@ class Runner:
         self._launch()
         left = DBOS.get_workflow_status(row.workflow) if row.workflow else None
         if left and left.status in ("PENDING", "ENQUEUED") and left.app_version == VERSION:
+            with self._launching:  # only now, because a queue is polled for as long as it exists
+                DBOS.register_queue(self._executor, polling_interval_sec=_POLL_SECONDS)
             adopted = DBOS.resume_workflow(left.workflow_id, queue_name=self._executor)
-            adopted.get_result(polling_interval_sec=POLL_SECONDS)
+            adopted.get_result(polling_interval_sec=_POLL_SECONDS)
             return
         workflow_id = f"{row.id}-{new_id()}"
         self._home.update(row, workflow=workflow_id)
@@ -146,5 +148,4 @@ class Runner:
             if self._launched:
                 return
             launch(self._home, self._executor, queue=self._executor)
-            DBOS.register_queue(self._executor, polling_interval_sec=POLL_SECONDS)
             self._launched = True
