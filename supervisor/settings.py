@@ -37,6 +37,7 @@ class Settings(BaseSettings):
     docker_host: str | None = Field(None, validation_alias=AliasChoices("docker_host"))
     image: str | None = None
     pull: bool = True
+    spare_containers: int = Field(3, ge=0, le=16)
 
     base_url: str | None = None
     api_key: SecretStr | None = None
