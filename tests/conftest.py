@@ -1,6 +1,8 @@
+import gc
 import os
 import shutil
 import sys
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -20,6 +22,7 @@ from supervisor.store.home import Home
 from supervisor.store.targets import add_target
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
+from tests.support.forks import Forks
 from tests.support.fuzz import examples
 from tests.support.goals import Rows
 from tests.support.machine import docker_engine, missing, postgres_server
@@ -34,6 +37,24 @@ hypothesis_settings.load_profile("seeded")
 CACHE = Settings().cache  # shared with `make test`, which put the image and the model there
 
 
+def pytest_xdist_auto_num_workers():
+    """More than there are cores, since a test spends much of its time waiting."""
+    return min(os.cpu_count() + 2, 8)
+
+
+def pytest_collection_modifyitems(items):
+    """Files that start many processes go first, so that the quick ones fill the gaps at the end."""
+    weights = Counter()
+    for item in items:
+        weights[item.path] += len({"sandbox", "cli", "browser"}.intersection(item.fixturenames))
+        weights[item.path] += 20 * bool(item.get_closest_marker("slow"))
+    items.sort(key=lambda item: -weights[item.path])
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that no collection searches the imports again
+
+
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path):
     """A home for each test, no keys, and no way to a server that the test did not start."""
@@ -45,6 +66,7 @@ def _own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("COLDFRAME_MODEL_PORTS", "none")
     monkeypatch.setenv("COLDFRAME_PULL", "false")
     monkeypatch.setenv("COLDFRAME_KEEP_AWAKE", "false")
+    monkeypatch.setenv("COLDFRAME_SPARE_CONTAINERS", "0")  # see the fixture `spares`
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -77,6 +99,12 @@ def sandbox(request, monkeypatch):
     found = request.getfixturevalue("podman" if shutil.which("podman") else "docker")
     monkeypatch.setenv("DOCKER_HOST", found.engine.url)
     return found
+
+
+@pytest.fixture
+def spares(monkeypatch):
+    """Runs start containers ahead, as a person's do. Other tests save those that go unused."""
+    monkeypatch.delenv("COLDFRAME_SPARE_CONTAINERS")
 
 
 @pytest.fixture
@@ -136,8 +164,21 @@ def rows():
         yield opened
 
 
+@pytest.fixture(scope="session")
+def forks():
+    with closing(Forks()) as started:
+        yield started
+
+
 @pytest.fixture
-def cli():
+def cli(forks):
+    with closing(Cli(forks=forks)) as started:
+        yield started
+
+
+@pytest.fixture
+def cold_cli():
+    """Through the installed entry point: each command has its own imports and hash seed."""
     with closing(Cli()) as started:
         yield started
 

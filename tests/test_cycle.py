@@ -13,10 +13,12 @@ from tests.support.project import HALF, RIGHT, SECRET, WORSE, append, contents
 pytestmark = pytest.mark.usefixtures("sandbox")
 
 
-def test_a_cycle_leaves_a_scored_candidate_and_an_untouched_source(cli, model, project):
+def test_a_cycle_leaves_a_scored_candidate_and_an_untouched_source(
+    cold_cli, model, project, spares
+):
     model.script = [calls("write_file", path="shout.py", content=RIGHT), "Done."]
     before = contents(project)
-    out, err = cli.run("cycle", project, "--json")
+    out, err = cold_cli.run("cycle", project, "--json")
     candidate = json.loads(out)["candidate"]
     assert re.fullmatch("[0-9a-f]{64}", candidate["sha256"])
     assert candidate["verdict"] == "improved"

@@ -16,7 +16,7 @@ from tests.support.project import HALF, RIGHT, WORSE
 
 
 @pytest.fixture
-def midway(cli, model, project, home, monkeypatch):
+def midway(cli, model, project, home, spares, monkeypatch):
     """A cycle that has finished two attempts, and waits for the model in its third."""
     monkeypatch.setenv("COLDFRAME_STYLE", "fence")
     model.script = [fence(HALF), fence(WORSE), HANG, fence(RIGHT)]
@@ -34,11 +34,13 @@ def workflows(home):
         return database.execute("SELECT status FROM workflow_status").fetchall()
 
 
-def test_after_kill_9_it_goes_on_from_its_last_finished_attempt(midway, cli, model, home, sandbox):
+def test_after_kill_9_it_goes_on_from_its_last_finished_attempt(
+    midway, cold_cli, model, home, sandbox
+):
     process, run = midway
     process.kill()
     process.communicate()
-    out, err = cli.run("cycle", "shout")
+    out, err = cold_cli.run("cycle", "shout")
     assert f"Going on with cycle {run.id} after attempt 2" in err
     assert "hidden   4 -> 12 of 12" in out
     assert passes(home, run) == [8, 0, 12]

@@ -46,7 +46,7 @@ def test_python_follows_an_edit_that_gives_the_goal_a_target(model, project, goa
     assert to_rest(goals, goal).status == "awaiting approval"
 
 
-def test_after_kill_9_the_same_task_goes_on(model, project, cli, rows, sandbox):
+def test_after_kill_9_the_same_task_goes_on(model, project, cli, rows, sandbox, spares):
     Brain(model, work=[*shout(HALF), HANG, *shout(RIGHT)])
     goal, process = add(cli, project), cli.start("run")
     assert model.hanging.wait(120)
@@ -58,7 +58,7 @@ def test_after_kill_9_the_same_task_goes_on(model, project, cli, rows, sandbox):
     until(lambda: rows.goal(goal).status == "awaiting approval")
     assert [task.verdict for task in rows.tasks(goal)] == ["pass", "pass"]
     assert len(rows.home.all(select(Pursuit))) == 1
-    assert containers(sandbox.engine, goal) == []
+    until(lambda: not containers(sandbox.engine, goal), 30)  # the status is saved first
 
 
 def test_a_pause_and_a_failing_server_are_no_verdicts(model, project, cli, rows, tmp_path):

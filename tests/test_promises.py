@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import httpx2
 import pytest
-from docker.errors import NotFound
+from docker.errors import APIError
 
 from quarantine.archive import pack
 from quarantine.snapshot import File, take_snapshot
@@ -49,7 +49,9 @@ def test_1_agent_code_never_runs_on_the_host(cli, model, project, dashboard, tmp
     assert not (project / "lib").exists()
 
 
-def test_2_a_container_holds_no_secret_and_has_no_network(cli, model, project, sandbox, tmp_path):
+def test_2_a_container_holds_no_secret_and_has_no_network(
+    cli, model, project, sandbox, spares, tmp_path
+):
     (project / ".env").write_text(f"KEY={KEY}")
     look = f"env; cat .env /proc/*/environ; echo >/dev/tcp/127.0.0.1/{model.port}"
     model.script = [calls("run_bash", command=look), HANG]
@@ -58,7 +60,7 @@ def test_2_a_container_holds_no_secret_and_has_no_network(cli, model, project, s
     run = re.search(r"Cycle (\w+)", process.stderr.readline())[1]
     found = []
     for container in containers(sandbox.engine, run):
-        with suppress(NotFound):  # a used one, removed just now
+        with suppress(APIError):  # a used one, removed just now: Podman may answer that with a 500
             found.append(sandbox.engine.api.inspect_container(container))
     process.terminate()
     said = "".join(process.communicate())

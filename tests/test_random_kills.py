@@ -19,9 +19,10 @@ from tests.support.project import HALF, RIGHT, WORSE, contents
 KILLS = int(os.environ.get("KILLS", 10))
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(600 + 60 * KILLS)
 def test_random_kills_lose_no_candidate_and_leave_no_container(
-    cli, model, project, home, sandbox, monkeypatch
+    cli, model, project, home, sandbox, spares, monkeypatch
 ):
     monkeypatch.setenv("COLDFRAME_STYLE", "fence")
     model.script = [lambda request: fence((WORSE, HALF, RIGHT)[request["seed"] // 1000 % 1000 - 1])]

@@ -81,7 +81,9 @@ class TestInACycle:
         assert f"LOUD = True\n{HALF}" in second
         assert "The attempts took 200 tokens" in err
 
-    def test_attempts_side_by_side_end_when_one_succeeds(self, cli, model, project, home, sandbox):
+    def test_attempts_side_by_side_end_when_one_succeeds(
+        self, cli, model, project, home, sandbox, spares
+    ):
         together = threading.Barrier(3, timeout=120)
         replies = {1: HANG, 2: fence(WORSE), 3: fence(RIGHT)}
 

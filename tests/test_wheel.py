@@ -8,6 +8,8 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
 from tests.support.project import git
@@ -15,7 +17,8 @@ from tests.support.project import git
 ROOT = Path(__file__).parent.parent
 
 
-def test_the_wheel_runs_a_cycle_and_serves_the_dashboard(sandbox, tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_the_wheel_runs_a_cycle_and_serves_the_dashboard(sandbox, spares, tmp_path, monkeypatch):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
         cwd=ROOT,

@@ -72,7 +72,7 @@ def made(home):
 
 
 def test_a_worker_is_killed_in_an_attempt_and_nothing_is_lost_or_counted_twice(
-    hire, cli, home, project
+    spares, hire, cli, home, project
 ):
     killed = threading.Event()
     doomed, other = hire([HANG], [held_until(killed, fence(WORSE)), fence(HALF)])

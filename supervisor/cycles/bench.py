@@ -54,8 +54,8 @@ def open_sandbox(
             progress.doing("Preparing the target's image")
             image = recipe.build(sandbox, settings, progress.say)
         # Only a run has pauses to start containers in. Any other work would just pay for them.
-        spares = replace(sandbox, image=image).with_spares(3 if label else 0, 2 if label else 0)
-        with spares as warm:
+        keep = settings.spare_containers if label else 0
+        with replace(sandbox, image=image).with_spares(keep, min(keep, 2)) as warm:
             if not recipe.adds_anything:
                 warm.verify()
             yield warm

@@ -10,21 +10,28 @@ from pathlib import Path
 COMMAND = str(Path(sys.executable).with_name("coldframe"))
 
 
+def _execute(argv, env):
+    return subprocess.Popen(
+        argv,
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
 class Cli:
-    def __init__(self, command=COMMAND):
-        self._command, self._started = command, []
+    """With `forks`, commands start at once. Without, they start as a person's do."""
+
+    def __init__(self, command=COMMAND, forks=None):
+        self._command, self._started = str(command), []
+        self._launch = forks.start if forks else _execute
 
     def start(self, *arguments, **env):
-        process = subprocess.Popen(
-            [self._command, *map(str, arguments)],
-            env=os.environ | env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            # A test run in the background inherits an ignored Ctrl-C.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
+        process = self._launch([self._command, *map(str, arguments)], os.environ | env)
         self._started.append(process)
         return process
 
