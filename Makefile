@@ -1,9 +1,10 @@
 # make cycle [TARGET=name] [MODEL=name] [ARGS="--replay"]
 TARGET ?= median
 BENCH ?= speed
+BASE ?= main
 BIN := .venv/bin
 
-.PHONY: cycle run demo test lint bench setup
+.PHONY: cycle run demo test test-changed lint bench setup
 
 cycle: setup
 	@$(BIN)/coldframe cycle "$(TARGET)" $(if $(MODEL),--model "$(MODEL)") $(ARGS)
@@ -24,9 +25,14 @@ test:
 ifdef ARGS
 	$(BIN)/pytest $(ARGS)
 else
-	$(BIN)/pytest -n 2 --dist loadfile -m "not live"
+	$(BIN)/pytest -n auto -m "not live"
 	$(BIN)/pytest -m live
 endif
+
+# make test-changed [BASE=commit] [ARGS="-x"]
+test-changed:
+	@sh setup.sh test
+	@$(BIN)/python -m tests.changed "$(BASE)" $(ARGS)
 
 # make bench [BENCH=speed|search|luck|miniwob] [ARGS=...]
 bench:
