@@ -12,9 +12,10 @@ from pathlib import PurePosixPath
 
 API, CONFTEST = "supervisor/api.py", "tests/conftest.py"
 FOR_EVERY_TEST = (CONFTEST, "pyproject.toml", "constraints.txt", "setup.sh")
-# The runner drives both cycles and goals, so every test of a cycle would reach all goal code.
-# A test that has a goal reaches that by its own commands or fixtures.
-RUNNER, GOAL_CODE = ("supervisor/runs/runner.py", "supervisor/runs/workflow.py"), "*/goals*"
+# Through these, every test of a cycle would reach all goal code. It reaches only the goal modules
+# that they name. A test that has a goal reaches the others by its own commands or fixtures.
+SHARED = ("supervisor/runs/runner.py", "supervisor/runs/workflow.py", "supervisor/cli/cycle.py")
+_STARTS_COMMANDS = re.compile(r"cli\b|sys\.executable")
 
 
 class Reach:
@@ -53,10 +54,13 @@ class Reach:
         return [reader for one in outermost or [path] for reader in self._package_around(one)]
 
     def _package_around(self, path):
+        """Its modules that name the file, or the folder that holds it; if none does, all."""
         for folder in PurePosixPath(path).parents[:-1]:
             around = (one for one in self._sources if PurePosixPath(one).parent == folder)
             if modules := list(filter(self._is_imported, around)):
-                return modules
+                name = PurePosixPath(path).relative_to(folder).parts[0].removesuffix(".py")
+                naming = re.compile(rf'[".]{re.escape(name)}["/:]').search
+                return [one for one in modules if naming(self._sources[one])] or modules
         return []
 
     def _is_imported(self, path):
@@ -76,8 +80,8 @@ class Reach:
 
     def _add(self, user, used):
         for node in used:
-            if not (user in RUNNER and fnmatch(node, GOAL_CODE)):
-                self._users[node].add(user)
+            only_itself = user in SHARED and "/goals" in node
+            self._users[f"'{node}" if only_itself else node].add(user)
 
     def _is_split(self, path):
         return path.startswith("tests/") or path in self._command_files
@@ -104,19 +108,18 @@ class Reach:
 
     def _used_by(self, path, statement):
         yield from (node for _, node in self._imports(statement))
-        in_tests = path.startswith("tests/")
-        for node in ast.walk(statement):
-            match node:
-                case ast.Name(id=name):
-                    yield f"{path}::{name}"
-                case ast.arg(arg=fixture) if in_tests:
-                    yield from (f"{path}::{fixture}", f"{CONFTEST}::{fixture}")
-                case ast.Constant(value=str(text)) if in_tests:
-                    yield from (f"'{text}", f"command {text.partition(' ')[0]}")
-                    yield from (f"{path}::{text}", f"{CONFTEST}::{text}")  # as in `usefixtures`
-                    yield from filter(None, map(self._module, re.findall(r"\w+(?:\.\w+)+", text)))
-                case ast.JoinedStr(values=parts) if in_tests:
-                    yield "'" + "".join(p.value if type(p) is ast.Constant else "*" for p in parts)
+        nodes = list(ast.walk(statement))
+        yield from (f"{path}::{node.id}" for node in nodes if isinstance(node, ast.Name))
+        if not path.startswith("tests/"):
+            return
+        strings = list(_strings(nodes))
+        for name in _fixtures(statement, strings):
+            yield from (f"{path}::{name}", f"{CONFTEST}::{name}")
+        for text in strings:
+            yield f"'{text}"
+            yield from filter(None, map(self._module, re.findall(r"\w+(?:\.\w+)+", text)))
+        if _STARTS_COMMANDS.search(self._sources[path]):
+            yield from (f"command {text.partition(' ')[0]}" for text in strings)
 
     def _imports(self, tree):
         """The name that each import binds, and its node."""
@@ -140,6 +143,24 @@ def _names_defined_by(statement):
         return [statement.name]
     names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
     return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+
+
+def _strings(nodes):
+    """An f-string also gives a pattern."""
+    for node in nodes:
+        match node:
+            case ast.Constant(value=str(text)):
+                yield text
+            case ast.JoinedStr(values=parts):
+                yield "".join(one.value if type(one) is ast.Constant else "*" for one in parts)
+
+
+def _fixtures(statement, strings):
+    source = ast.unparse(statement)
+    if re.search("usefixtures|getfixturevalue", source):
+        yield from filter(str.isidentifier, strings)
+    if re.search(r"def test_|@\S*fixture", source):
+        yield from (node.arg for node in ast.walk(statement) if isinstance(node, ast.arg))
 
 
 def _is_autouse(statement):
