@@ -7,7 +7,6 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
@@ -117,7 +116,7 @@ def database_faults() -> Iterator[None]:
         ) from error
 
 
-def digest_of(previous: str, decision: Any, seal: Seal) -> str:
+def digest_of(previous: str, decision: Decision, seal: Seal) -> str:
     """Part of the stored format: a change here would break every chain."""
     did = decision.id, decision.candidate, decision.scoring, decision.action, decision.reason
     about = seal.target, seal.sha256, seal.verdict, seal.headline
@@ -125,8 +124,8 @@ def digest_of(previous: str, decision: Any, seal: Seal) -> str:
     return sha256(json.dumps(facts).encode())
 
 
-def add_seal(connection: sa.Connection, decision: Any) -> None:
-    """A migration calls this too, so it names each column that it reads."""
+@sa.event.listens_for(Decision, "after_insert")
+def _seal(_: object, connection: sa.Connection, decision: Decision) -> None:
     query = sa.select(col(Candidate.target), col(Candidate.sha256), col(Scoring.evidence))
     target, archive, evidence = connection.execute(
         query.join(Scoring).where(col(Scoring.id) == decision.scoring)
@@ -148,8 +147,3 @@ def add_seal(connection: sa.Connection, decision: Any) -> None:
 def _one_at_a_time(_: object, connection: sa.Connection, __: Decision) -> None:
     if connection.dialect.name == "postgresql":  # SQLite has one writer anyway
         connection.exec_driver_sql("LOCK TABLE seal IN EXCLUSIVE MODE")
-
-
-@sa.event.listens_for(Decision, "after_insert")
-def _seal(_: object, connection: sa.Connection, decision: Decision) -> None:
-    add_seal(connection, decision)

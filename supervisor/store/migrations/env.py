@@ -1,4 +1,4 @@
-"""Run by Alembic, on the connection that `database.migrate` hands it."""
+"""Run by Alembic, on the connection that `store.database` hands it."""
 
 from alembic import context
 from sqlmodel import SQLModel

@@ -1,9 +1,10 @@
 """Workers and budgets of tokens, indexes for long lists, and the sealed, append-only log."""
 
+import hashlib
+import json
+
 import sqlalchemy as sa
 from alembic import op
-
-from supervisor.store.log import add_seal
 
 revision = "0005"
 down_revision = "0004"
@@ -62,7 +63,7 @@ def _indexes() -> None:
 
 
 def _log() -> None:
-    op.create_table(
+    seal = op.create_table(
         "seal",
         sa.Column("decision", sa.Integer(), sa.ForeignKey("decision.id"), primary_key=True),
         *(
@@ -71,13 +72,35 @@ def _log() -> None:
         ),
     )
     connection = op.get_bind()
-    for decision in connection.execute(sa.text("SELECT * FROM decision ORDER BY id")).all():
-        add_seal(connection, decision)
+    op.bulk_insert(seal, _seals(connection))
     if connection.dialect.name == "sqlite":
         _append_only_on_sqlite("decision", "id = NEW.id OR journal = NEW.journal")
         _append_only_on_sqlite("seal", "decision = NEW.decision")
     else:
         _append_only_on_postgresql("decision", "seal")
+
+
+def _seals(connection: sa.Connection) -> list[dict[str, object]]:
+    """Written out, so that no later change to `store.log` or its tables can break this step."""
+    query = sa.text(
+        "SELECT decision.*, candidate.target, candidate.sha256, scoring.evidence FROM decision"
+        " JOIN scoring ON scoring.id = decision.scoring"
+        " JOIN candidate ON candidate.id = scoring.candidate ORDER BY decision.id"
+    )
+    seals, digest = [], ""
+    for row in connection.execute(query.columns(evidence=sa.JSON)):
+        headline = "".join(row.evidence["reasons"][:1]).replace("\0", "\u2400")
+        about = {
+            "target": row.target,
+            "sha256": row.sha256,
+            "verdict": row.evidence["verdict"],
+            "headline": headline.encode(errors="replace").decode(),
+        }
+        did = row.id, row.candidate, row.scoring, row.action, row.reason, row.journal
+        facts = digest, *did, float(row.created), *about.values()
+        digest = hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+        seals.append({"decision": row.id, **about, "digest": digest})
+    return seals
 
 
 def _append_only_on_sqlite(table: str, same_row: str) -> None:
