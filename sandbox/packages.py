@@ -23,10 +23,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from pydantic import BaseModel
 
+from sandbox.container import inside_source
 from sandbox.errors import NoImage, engine_faults
 from sandbox.image import find_image
 from sandbox.limits import MIB, Limits
-from sandbox.process import POLL_SECONDS, Job, inside_source
+from sandbox.process import POLL_SECONDS, Job
 from sandbox.sandbox import Sandbox
 
 _REPOSITORY = "localhost/coldframe-target"

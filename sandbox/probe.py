@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sandbox.limits import Limits
+from sandbox.limits import MIB, Limits
 
 # Some kernels put these unconfigured tunnel devices into every network namespace.
 _INERT = ("lo", "tunl", "sit", "gre", "erspan", "ip6tnl", "ip6gre", "ip_vti", "ip6_vti")
@@ -28,5 +28,5 @@ def breaches(seen: Mapping[str, Any], limits: Limits) -> list[str]:
         "open files are not limited": over("open_files", limits.open_files),
     }
     for point, size in seen["writable"].items():
-        found[f"{point} has no size limit"] = size > max(limits.disk, 64 * 1024 * 1024)
+        found[f"{point} has no size limit"] = size > max(limits.disk, 64 * MIB)
     return [words for words, breached in found.items() if breached]

@@ -62,7 +62,7 @@ class Goals:
         fields = {"text": text, "target": target, "deadline": deadline, "agent": agent}
         wish = checked(Wish, fields | {"dimensions": [parse_dim(one) for one in dims]}, "The goal")
         goal = negotiation.add_goal(self._home, wish, Path.cwd(), Silent())
-        if negotiation.unseen_sources(self._home, goal):
+        if negotiation.proposed_sources(self._home, goal):
             negotiation.leave_to_person(self._home, goal)
             return self.get(goal.id)
         return self.accept(goal.id)

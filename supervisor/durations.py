@@ -3,7 +3,8 @@
 import re
 from datetime import datetime
 
-_UNITS = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
+DAY = 86_400
+_UNITS = {"w": 7 * DAY, "d": DAY, "h": 3600, "m": 60, "s": 1}
 _PART = r"(\d{1,9}(?:\.\d+)?)([smhdw])"
 
 

@@ -7,6 +7,7 @@ SupervisorError
 └── ModelError    the model or its server failed
 """
 
+import logging
 from collections.abc import Iterable
 
 from corpus.errors import CorpusError, closest
@@ -52,6 +53,12 @@ EXPECTED = (*_WITH_REMEDY, OSError)
 def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
     """The remedy for a typo, if `word` looks like one."""
     return f"Did you mean {meant}?" if (meant := closest(word, choices)) else None
+
+
+def log_if_unexpected(what: str, error: Exception) -> None:
+    """A fault of Coldframe itself gets its traceback, which `explain` asks the person for."""
+    if not isinstance(error, EXPECTED):
+        logging.getLogger("coldframe").error("%s failed", what, exc_info=error)
 
 
 def explain(error: BaseException) -> tuple[str, str]:

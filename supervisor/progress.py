@@ -15,6 +15,11 @@ class Progress(Protocol):
     def should_stop(self) -> bool: ...
 
 
+def with_count(text: str, done: int, total: int) -> str:
+    """What `doing` was told, as one line."""
+    return f"{text} ({done:,} of {total:,} done)" if total else text
+
+
 class Silent:
     """For work that nobody watches and nobody stops."""
 

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from supervisor.cli.terminal import Terminal
-from supervisor.store.evidence import Counts, Evidence, newest_scoring
+from supervisor.store.evidence import Counts, evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Run
 from supervisor.web.address import where_to_find
@@ -18,7 +18,7 @@ def report_score(terminal: Terminal, counts: Counts) -> None:
 
 
 def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> None:
-    evidence = Evidence.model_validate(newest_scoring(home, candidate.id).evidence)
+    evidence = evidence_of(newest_scoring(home, candidate.id))
     facts = evidence.model_dump(
         mode="json", include={"verdict", "reasons", "base", "score", "runs_to_settle"}
     )

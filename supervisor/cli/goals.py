@@ -36,16 +36,16 @@ def add(
 ) -> None:
     wish, folder = _wish_from(text, dims, given)
     goal = negotiation.add_goal(home, wish, folder, terminal, model)
-    unseen, is_doubtful = negotiation.unseen_sources(home, goal), negotiation.doubts(home, goal)
+    unread, is_doubtful = negotiation.proposed_sources(home, goal), negotiation.doubts(home, goal)
     is_proposed = not (wish.dimensions or wish.subgoals)
     negotiation.leave_to_person(home, goal)
-    if sys.stdin.isatty() and (unseen or (not yes and (is_proposed or is_doubtful))):
+    if sys.stdin.isatty() and (unread or (not yes and (is_proposed or is_doubtful))):
         terminal.rest()
         for line in in_detail(home, goal):
             terminal.say(str(line))
         is_accepted = typer.confirm("Accept this goal?", default=True, err=True)
     else:
-        is_accepted = not unseen and (yes or not is_doubtful)
+        is_accepted = not unread and (yes or not is_doubtful)
     if is_accepted:
         steering.accept(home, goal)
         negotiation.measure_baselines(home, goal, terminal)

@@ -16,6 +16,7 @@ from rich.text import Text
 
 from supervisor.cli.start import end_imports
 from supervisor.errors import EXPECTED, explain
+from supervisor.progress import with_count
 from supervisor.settings import load_settings
 from supervisor.store.home import Home
 
@@ -44,7 +45,7 @@ class Terminal:
         self.say(f"Warning: {text}", "yellow")
 
     def doing(self, text: str, done: int = 0, total: int = 0) -> None:
-        words = f"{text} ({done:,} of {total:,} done)" if total else text
+        words = with_count(text, done, total)
         if self._err.is_terminal:
             self._live = live = self._live or _progress_line(self._err)
             live.start()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from corpus.scorer import Batch
-from corpus.verdict import Shift
+from corpus.shift import Shift
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.bench import VisibleBench
 from supervisor.cycles.blend import blends

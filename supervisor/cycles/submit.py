@@ -90,14 +90,19 @@ def score_again(
     )
     with bench_for(home, basis, progress) as bench:
         assess(home, bench, carried, runs=runs, progress=progress)
-    with source_lock(home, candidate.target):
-        if (candidate := home.get(Candidate, candidate_id)).state in ("waiting", "undone"):
-            candidate.state = "carried"
-            step = Decision(
-                candidate=candidate_id, scoring=scoring.id, action="carry over", reason=carried.id
-            )
-            home.save(candidate, step)
+    mark_carried(home, candidate, carried, "waiting", "undone")
     return carried
+
+
+def mark_carried(home: Home, earlier: Candidate, later: Candidate, *states: str) -> None:
+    """`later` takes its place, unless the person has meanwhile moved it out of `states`."""
+    with source_lock(home, earlier.target):
+        if (earlier := home.get(Candidate, earlier.id)).state in states:
+            earlier.state, scoring = "carried", newest_scoring(home, earlier.id).id
+            step = Decision(
+                candidate=earlier.id, scoring=scoring, action="carry over", reason=later.id
+            )
+            home.save(earlier, step)
 
 
 @contextmanager

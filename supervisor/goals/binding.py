@@ -13,6 +13,7 @@ from corpus.proposal import Aim, Hints
 from corpus.target import CONFIG
 from quarantine.paths import is_withheld, matches, write_fault
 from supervisor.cycles.onboarding import draft
+from supervisor.durations import DAY
 from supervisor.errors import SupervisorError, did_you_mean
 from supervisor.goals.dimension import Dimension
 from supervisor.goals.sources.catalogue import fields_of, source_from
@@ -29,7 +30,6 @@ METRICS: dict[str, Aim] = {"coverage": "coverage", "time": "time", "size": "size
 _MARKS = (CONFIG, "pyproject.toml", "setup.py", "setup.cfg")
 _HINTS = ("*.py", "*/test_*.py", "src/*/__init__.py")
 _UNITS = {"coverage": "%", "time": "s", "size": "bytes"}
-_DAY = 86_400
 _OBSERVATIONS_TO_A_DEADLINE = 26
 
 
@@ -108,9 +108,9 @@ def check_scale(dimension: Dimension) -> Dimension:
 def _usual_interval(deadline: float | None) -> float:
     """In whole minutes, and a week at most."""
     if not deadline:
-        return _DAY
+        return DAY
     minutes = round((deadline - time.time()) / _OBSERVATIONS_TO_A_DEADLINE / 60)
-    return min(7 * _DAY, 60 * max(1, minutes))
+    return min(7 * DAY, 60 * max(1, minutes))
 
 
 def _source_of(home: Home, wanted: Wanted, folder: Path) -> tuple[Source, float | None]:

@@ -67,7 +67,7 @@ def leave_to_person(home: Home, goal: Goal) -> None:
     inbox.ask(home, goal, "proposal", "Accept this goal?")
 
 
-def unseen_sources(home: Home, goal: Goal) -> list[Dimension]:
+def proposed_sources(home: Home, goal: Goal) -> list[Dimension]:
     """Those that a model proposed, and that are not read until the person has accepted them."""
     goals = [one for _, one in tree(home, goal) if not one.accepted]
     return [dimension for one in goals for dimension in dimensions_of(one) if dimension.proposed]

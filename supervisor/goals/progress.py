@@ -3,6 +3,7 @@
 import threading
 import time
 
+from supervisor.progress import with_count
 from supervisor.store.events import storable
 from supervisor.store.goal_tables import Goal, Note
 from supervisor.store.home import Home
@@ -22,8 +23,7 @@ class GoalProgress:
         self.say(text, "warning")
 
     def doing(self, text: str, done: int = 0, total: int = 0) -> None:
-        words = f"{text} ({done:,} of {total:,} done)" if total else text
-        self._home.update(self._goal, doing=storable(words))
+        self._home.update(self._goal, doing=storable(with_count(text, done, total)))
 
     def should_stop(self) -> bool:
         if time.monotonic() >= self._next_look:

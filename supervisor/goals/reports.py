@@ -9,7 +9,7 @@ from statistics import median
 
 from sqlmodel import col, select
 
-from supervisor.durations import span, when
+from supervisor.durations import DAY, span, when
 from supervisor.errors import NotFound
 from supervisor.goals import inbox, records
 from supervisor.goals.agents.catalogue import label
@@ -17,7 +17,7 @@ from supervisor.goals.standing import Standing, outlook, standings
 from supervisor.store.goal_tables import Goal, Loop, Note, Pursuit, Status
 from supervisor.store.home import Home
 
-PERIODS = {"daily": 86_400, "weekly": 7 * 86_400}
+PERIODS = {"daily": DAY, "weekly": 7 * DAY}
 _FINISHED = (Status.AWAITING, Status.COMPLETE, Status.STALLED, Status.OUT_OF_BUDGET)
 
 

@@ -1,12 +1,11 @@
 """A goal comes to rest: its status, its candidate, its inbox, and when it is next taken up."""
 
-import logging
 import time
 from contextlib import suppress
 
 from sandbox.errors import Stopped
 from supervisor.durations import when
-from supervisor.errors import EXPECTED, AgentError, ModelError, explain
+from supervisor.errors import EXPECTED, AgentError, ModelError, explain, log_if_unexpected
 from supervisor.goals import inbox, records, staging
 from supervisor.goals.agents.catalogue import works_on
 from supervisor.goals.endings import Rest
@@ -64,8 +63,8 @@ def settle(shop: Workshop, goal: Goal, rest: Rest) -> None:
 def halt(shop: Workshop, goal: Goal, error: Exception) -> None:
     """A fault is an error of the run, never a verdict. The open task waits for the next run."""
     home, is_fault = shop.home, not isinstance(error, Stopped)
-    if is_fault and not isinstance(error, EXPECTED):
-        logging.getLogger("coldframe").error("Goal %s failed", goal.id, exc_info=error)
+    if is_fault:
+        log_if_unexpected(f"Goal {goal.id}", error)
     reason, due = " ".join(explain(error)) if is_fault else "It was interrupted.", None
     with suppress(*EXPECTED, Stopped):
         due = _next_due(home, goal)

@@ -7,6 +7,7 @@ from quarantine.errors import QuarantineError
 from quarantine.merge import carry_over
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.assess import assess
+from supervisor.cycles.submit import mark_carried
 from supervisor.goals import inbox
 from supervisor.goals.agents.catalogue import label
 from supervisor.goals.records import tasks_of, tree
@@ -14,8 +15,7 @@ from supervisor.goals.steering import archive, pause, start_anew
 from supervisor.goals.workshop import Workshop
 from supervisor.progress import Progress
 from supervisor.review.standing import decisions_on
-from supervisor.store.basis import Basis, current_basis, source_lock
-from supervisor.store.evidence import newest_scoring
+from supervisor.store.basis import Basis, current_basis
 from supervisor.store.goal_tables import Goal, Note, Task
 from supervisor.store.home import Home
 from supervisor.store.tables import Candidate, Decision, Registration, Scoring
@@ -147,12 +147,5 @@ def _live(home: Home, candidate_id: str | None) -> Candidate | None:
 
 def _supersede(home: Home, earlier: Candidate, later: Candidate) -> None:
     """A later candidate with a worse verdict takes no better one from the person."""
-    if _BEST_FIRST.index(later.verdict) > _BEST_FIRST.index(earlier.verdict):
-        return
-    with source_lock(home, earlier.target):
-        if (earlier := home.get(Candidate, earlier.id)).state == "waiting":
-            earlier.state, scoring = "carried", newest_scoring(home, earlier.id).id
-            step = Decision(
-                candidate=earlier.id, scoring=scoring, action="carry over", reason=later.id
-            )
-            home.save(earlier, step)
+    if _BEST_FIRST.index(later.verdict) <= _BEST_FIRST.index(earlier.verdict):
+        mark_carried(home, earlier, later, "waiting")

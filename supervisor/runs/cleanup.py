@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlmodel import func, select
 
+from supervisor.durations import DAY
 from supervisor.errors import EXPECTED, explain
 from supervisor.runs.launch import connect, was_ever_launched
 from supervisor.store.home import Home
@@ -13,7 +14,6 @@ from supervisor.store.log import database_faults
 from supervisor.store.tables import Run
 from supervisor.store.unused_images import free_images
 
-DAY = 86_400
 _BATCH = 500
 
 

@@ -1,6 +1,5 @@
 """`coldframe worker`: take attempts from the queue, one at a time, and keep a heartbeat."""
 
-import logging
 import re
 import socket
 import threading
@@ -22,7 +21,7 @@ from supervisor.cycles.bench import VisibleBench, open_sandbox
 from supervisor.cycles.hands import Assignment, Report
 from supervisor.cycles.kit import Kit
 from supervisor.cycles.plan import choose_for
-from supervisor.errors import EXPECTED, explain
+from supervisor.errors import explain, log_if_unexpected
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress, Silent
@@ -119,8 +118,7 @@ class _Shop(Silent):
             except Stopped:
                 self._progress.say(f"Cycle {errand.run} no longer wants this attempt.")
             except Exception as error:
-                if not isinstance(error, EXPECTED):
-                    logging.getLogger("coldframe").error("An attempt failed", exc_info=error)
+                log_if_unexpected("An attempt", error)
                 self._progress.warn(words := " ".join(explain(error)))
                 self._answer(fault=storable(words))
                 self._let_go(0)  # the engine may have been restarted

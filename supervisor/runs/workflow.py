@@ -1,6 +1,5 @@
 """Cycles and goals as DBOS workflows. Steps exchange an id and a tag, and nothing else."""
 
-import logging
 from collections.abc import Callable
 
 from dbos import DBOS
@@ -8,7 +7,7 @@ from dbos import DBOS
 from sandbox.errors import Stopped
 from supervisor.cycles.cycle import Cycle
 from supervisor.cycles.plan import attempts_of
-from supervisor.errors import EXPECTED, explain
+from supervisor.errors import explain, log_if_unexpected
 from supervisor.goals.loop import GoalLoop
 from supervisor.store.home import Home
 
@@ -66,8 +65,8 @@ def _tagged(cycle: Cycle, step: Callable[[Cycle], bool | None]) -> str:
 
 def halt(home: Home, run_id: str, error: Exception | None) -> None:
     """A fault is an error of the run, never a score. Finished attempts wait for it to go on."""
-    if error and not isinstance(error, EXPECTED):
-        logging.getLogger("coldframe").error("Cycle %s failed", run_id, exc_info=error)
+    if error:
+        log_if_unexpected(f"Cycle {run_id}", error)
     outcome, remedy = explain(error) if error else ("It was interrupted.", "")
     status = "paused" if attempts_of(home, run_id) else "failed"
     home.update_run(run_id, status=status, doing="", outcome=outcome, remedy=remedy)
