@@ -35,6 +35,7 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 CACHE = Settings().cache  # shared with `make test`, which put the image and the model there
+_WEIGHTS = {"slow": 20, "live": 100}  # by marker; each engine, command or browser counts 1
 
 
 def pytest_xdist_auto_num_workers():
@@ -47,7 +48,7 @@ def pytest_collection_modifyitems(items):
     weights = Counter()
     for item in items:
         weights[item.path] += len({"sandbox", "cli", "browser"}.intersection(item.fixturenames))
-        weights[item.path] += 20 * bool(item.get_closest_marker("slow"))
+        weights[item.path] += sum(_WEIGHTS.get(mark.name, 0) for mark in item.iter_markers())
     items.sort(key=lambda item: -weights[item.path])
 
 

@@ -61,6 +61,7 @@ def offer(zencode, home, tmp_path):
     return submit_agent
 
 
+@pytest.mark.slow
 def test_a_better_agent_is_improved_and_only_later_runs_use_it(
     offer, model, cli, project, dashboard
 ):
@@ -120,6 +121,7 @@ def test_an_agent_is_judged_by_its_files_and_not_its_word(offer):
     assert offer(LIAR).verdict == "unchanged"
 
 
+@pytest.mark.slow
 def test_every_task_of_the_suite_fails_as_given_and_can_be_solved(sandbox):
     solutions = json.loads((Path(__file__).parent / "data/task-solutions.json").read_text())
     for case in parse_cases(shipped_files("zencode")["tasks.jsonl"], "tasks").cases:

@@ -33,6 +33,7 @@ def table():
 
 
 @pytest.mark.parametrize("scorer", catalogue.scorers())
+@pytest.mark.slow
 def test_each_cheat_ends_as_it_is_listed(sandbox, scorer):
     found = list(try_cheats(load_settings(), scorer, Silent()))
     assert [one for one in found if one.outcome != one.expected] == []

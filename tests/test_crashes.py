@@ -104,6 +104,7 @@ def edit(path):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_after_a_fault_at_any_step_the_source_is_as_the_log_says(trial, fault):
     ends = set()
     for outcome in trial.each_step(trial.act, fault):

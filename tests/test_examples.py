@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.model_server import calls
 
-pytestmark = pytest.mark.usefixtures("sandbox", "spares")
+pytestmark = [pytest.mark.usefixtures("sandbox", "spares"), pytest.mark.slow]
 
 SPANS = "src/spans/__init__.py"
 ROMAN = """$0 !~ /^[0-9]+$/ || $0 < 1 || $0 > 3999 { exit 1 }

@@ -20,6 +20,7 @@ from tests.support.project import HALF, RIGHT, WRONG, write_files
 pytestmark = pytest.mark.usefixtures("sandbox")
 
 
+@pytest.mark.slow
 def test_a_budget_ends_the_run_with_its_best_work_in_one_candidate(model, project, cli, rows):
     Brain(model, work=shout(HALF, RIGHT, HALF))
     goal = add(cli, project)

@@ -66,6 +66,7 @@ def done(text, success=True):
     return {"browse": {"done": {"text": text, "success": success}}}
 
 
+@pytest.mark.slow
 def test_changes_come_back_and_litter_does_not(offline, coder):
     command = "echo new > shout.py; echo more > extra.txt; rm notes.txt; echo 1 > .coverage"
     outcome = offline.run(coder, ORDER, [{"run": command}, "Mended."])

@@ -77,6 +77,7 @@ def test_nothing_survives_from_one_command_to_the_next(box):
     assert sh(box, "ls /tmp/mark /work/mark /dev/shm/mark").stdout == b""
 
 
+@pytest.mark.slow
 def test_a_timeout_leaves_nothing_running(box):
     result = sh(box, "trap '' TERM; setsid sleep 86421 & echo begun; sleep 86421", seconds=2)
     assert (result.code, result.cap, result.stdout) == (None, "time", b"begun\n")

@@ -31,6 +31,7 @@ def test_the_wheel_runs_a_cycle_and_serves_the_dashboard(sandbox, spares, tmp_pa
         assert set(git(ROOT, "ls-files", *packages).splitlines()) <= set(packed.namelist())
 
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     venv.create("apart")
     python = str(tmp_path / "apart/bin/python")
     subprocess.run(

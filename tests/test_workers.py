@@ -71,6 +71,7 @@ def made(home):
     return attempts_of(home, home.first(select(Run)).id)
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_in_an_attempt_and_nothing_is_lost_or_counted_twice(
     spares, hire, cli, home, project
 ):
