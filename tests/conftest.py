@@ -27,6 +27,7 @@ from tests.support.fuzz import examples
 from tests.support.goals import Rows
 from tests.support.machine import docker_engine, missing, postgres_server
 from tests.support.model_server import ModelServer
+from tests.support.pages import signed_in
 from tests.support.project import make_project
 
 hypothesis_settings.register_profile(
@@ -199,15 +200,5 @@ def browser():
 
 @pytest.fixture
 def page(browser, dashboard):
-    """A signed-in tab. A script error or a breach of the CSP fails the test."""
-    complaints = []
-    with closing(browser.new_context()) as context:
-        tab = context.new_page()
-        tab.set_default_timeout(90_000)
-        tab.on("pageerror", lambda error: complaints.append(error))
-        tab.on(
-            "console", lambda line: "Security Policy" in line.text and complaints.append(line.text)
-        )
-        tab.goto(dashboard.link)
+    with signed_in(browser, dashboard) as tab:
         yield tab
-    assert complaints == []

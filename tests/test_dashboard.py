@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from quarantine.snapshot import sha256
 from supervisor.store.targets import add_target
 from tests.support.model_server import HANG, fence
+from tests.support.pages import press, visit
 from tests.support.project import (
     HALF,
     RIGHT,
@@ -21,18 +22,7 @@ from tests.support.project import (
     write_files,
 )
 
-expect.set_options(timeout=90_000)
-
 MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def visit(page, dashboard, candidate):
-    page.goto(f"{dashboard.url}/candidates/{candidate.id}")
 
 
 def test_apply_changes_the_file_and_undo_brings_back_its_bytes(page, propose, project):

@@ -35,7 +35,14 @@ def test_every_key_of_a_target_is_documented():
     assert [key for key in keys if f"| `{key}` |" not in text] == []
 
 
+def anchors(page):
+    titles = re.findall(r"^#+ (.+)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
 def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
+        for link, part in re.findall(r"\]\(([^)#]*)#?([^)]*)", page.read_text()):
+            linked = page.parent / link if link else page
+            assert linked.exists(), f"{page.name}: {link}"
+            assert not part or part in anchors(linked), f"{page.name}: {link}#{part}"

@@ -16,8 +16,6 @@ from quarantine.snapshot import take_snapshot
 from tests.support.model_server import calls
 from tests.support.project import HALF, SECRET, append, workbook, write_files
 
-expect.set_options(timeout=90_000)
-
 DATES = """from datetime import date
 def helper(text): return text
 def parse_date(text): return date.fromisoformat(helper(text))

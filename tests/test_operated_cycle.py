@@ -19,7 +19,6 @@ from tests.support.operating import BOX, SEND, WHOLE_TRIP, act
 from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG
 
 pytestmark = pytest.mark.usefixtures("sandbox")
-expect.set_options(timeout=90_000)
 
 
 def writes(code):

@@ -73,6 +73,7 @@ def values(home, propose, project, tmp_path):
         "name": ["shout", "median", "naive-parser", "daily", "weekly.md", pursuit.id],
         "goal_id": [goal.id],
         "verb": ["pause", "resume"],
+        "part": ["model", "sandbox"],
         "ask_id": [inbox.open_asks(home)[0].id],
         "event_id": [frame.id],
     }

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import closing
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,7 @@ def steps_for(home, client, path):
 
 def test_no_page_reads_more_rows_when_there_are_more_candidates(home, propose, tmp_path):
     real, [goal] = propose(RIGHT), add_goals(home, tmp_path, 1)
-    paths, measured = pages_of(real.target, goal, FEW).values(), []
+    paths, measured = pages_of(real.target, goal).values(), []
     with in_process(home) as client:
         for numbers in (range(FEW), range(FEW, MANY)):
             crowd(home, real, numbers)
@@ -82,9 +83,14 @@ def test_every_candidate_is_reached_by_the_links(home, propose):
     crowd(home, propose(RIGHT), range(160))
     every = sorted(home.all(select(Candidate)), key=lambda c: (c.state != "waiting", -c.created))
     wanted = {
-        "/": every,
+        "/candidates": every,
+        "/candidates?target=shout&state=applied": [
+            one for one in every if (one.target, one.state) == ("shout", "applied")
+        ],
+        "/candidates?verdict=overfit": [],
         "/targets/shout": [one for one in every if one.target == "shout"],
-        "/inbox": [one for one in every if one.state == "waiting"],
+        "/inbox": (waiting := [one for one in every if one.state == "waiting"]),
+        "/": waiting,
     }
     with in_process(home) as client:
         for start, candidates in wanted.items():
@@ -92,9 +98,9 @@ def test_every_candidate_is_reached_by_the_links(home, propose):
             while links:
                 html = client.get(links[0]).text
                 listed += re.findall(r'id="candidate-(\w+)"', html)
-                links = re.findall(r'href="([^"]+)">Older', html)
+                links = list(map(unescape, re.findall(r'href="([^"]+)">Older', html)))
             assert listed == [one.id for one in candidates]
-            assert "no candidates this far back" in client.get(f"{start}?older=99").text
+            assert "no candidates this far back" in client.get(start, params={"older": 99}).text
 
 
 @pytest.mark.skipif(not shutil.which("podman"), reason="only Podman's service is ours to start")

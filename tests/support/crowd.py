@@ -69,11 +69,13 @@ def add_goals(home, folder, count):
     return goals
 
 
-def pages_of(target, goal, size):
+def pages_of(target, goal):
     """By name. Candidates 0 and 16 are the oldest that wait and that are applied."""
     return {
         "overview": "/",
-        "overview, last page": f"/?older={size // 25 - 1}",
+        "candidates": "/candidates",
+        "candidates, filtered": f"/candidates?target={target}&state=applied",
+        "cycles": "/cycles",
         "target": f"/targets/{target}",
         "waiting candidate": "/candidates/c0",
         "applied candidate": "/candidates/c16",

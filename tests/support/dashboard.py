@@ -24,8 +24,8 @@ def in_process(home):
 
 
 class Dashboard:
-    def __init__(self, cli, **env):
-        self.process = cli.start("serve", "--port", "0", "--no-open", **env)
+    def __init__(self, cli, *flags, **env):
+        self.process = cli.start("serve", "--port", "0", "--no-open", *flags, **env)
         self.url = self.next_link().partition("/sign-in")[0]
         self.client = httpx2.Client(base_url=self.url, trust_env=False, timeout=120)
         assert self.client.get(self.link).status_code == 303

@@ -69,10 +69,10 @@ def timings():
             dashboard = Dashboard(cli, **ALONE, COLDFRAME_HOME=str(folder / str(size)))
             clients[size] = stack.enter_context(closing(dashboard.client))
         for turn in range(WARMING + ROUNDS):
-            for page in pages[FEW]:
+            for page in pages:
                 for size in (FEW, MANY) if turn % 2 else (MANY, FEW):
                     began = time.perf_counter()
-                    clients[size].get(pages[size][page]).raise_for_status()
+                    clients[size].get(pages[page]).raise_for_status()
                     if turn >= WARMING:
                         times[page][size].append(1000 * (time.perf_counter() - began))
     return times
@@ -93,4 +93,4 @@ def _grow_homes(folder):
     for size in (FEW, MANY):
         with home_in(folder / str(size)) as home:
             crowd(home, real, range(size - 1))
-    return {size: pages_of(real.target, goals[0], size) for size in (FEW, MANY)}
+    return pages_of(real.target, goals[0])
