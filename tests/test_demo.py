@@ -2,6 +2,7 @@
 
 import re
 import signal
+from contextlib import closing
 from html import unescape
 from zipfile import ZipFile
 
@@ -19,7 +20,7 @@ from tests.support.project import contents
 def demo(cli, tmp_path):
     (tmp_path / "scratch").mkdir()
     running = Dashboard(cli, "--demo", TMPDIR=str(tmp_path / "scratch"))
-    with running.client:
+    with closing(running.client):
         yield running
 
 

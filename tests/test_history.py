@@ -1,6 +1,7 @@
 """What the dashboard says of the past and of the time to come: gains, lineage, cost, pace."""
 
 import json
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -27,7 +28,7 @@ def test_a_targets_page_follows_a_cycle_an_apply_and_an_undo(sandbox, model, cli
     cli.run("cycle", project, "--attempts", "2", COLDFRAME_STYLE="fence")
     dashboard = Dashboard(cli, COLDFRAME_PRICES='{"scripted": [3, 15]}')
     replies = len(model.requests)
-    with dashboard.client, signed_in(browser, dashboard) as page:
+    with closing(dashboard.client), signed_in(browser, dashboard) as page:
         page.goto(target := f"{dashboard.url}/targets/shout")
         expect(page.locator(".groups")).to_have_text("padded 0 of 8 bare 8 of 16")
         for words in (f"{21_000 * replies:,}", f"${0.075 * replies:.2f}"):

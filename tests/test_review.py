@@ -42,6 +42,7 @@ def test_side_by_side_pairs_the_lines_and_is_remembered(page, dashboard, propose
     visit(page, dashboard, second)
     page.get_by_role("region", name="Worth a look").get_by_role("link").click()
     expect(page.locator(".split :target")).to_have_text("import os")
+    assert len({round(cell.bounding_box()["width"] / 10) for cell in cells.all()}) == 1
     assert barriers(page) == []
     strike(page, "s")
     expect(page.locator(".split")).to_have_count(0)

@@ -1,5 +1,7 @@
 """The settings page, and the pages of a home in which nothing has happened."""
 
+from contextlib import closing
+
 from playwright.sync_api import expect
 
 from tests.support.dashboard import Dashboard
@@ -11,7 +13,7 @@ KEY = "sk-never-shown-0123456789"
 
 def test_the_connection_is_tested_and_no_key_is_shown(sandbox, model, cli, browser):
     dashboard = Dashboard(cli, COLDFRAME_API_KEY=KEY)
-    with dashboard.client, signed_in(browser, dashboard) as page:
+    with closing(dashboard.client), signed_in(browser, dashboard) as page:
         page.get_by_role("link", name="Settings").click()
         for button, script, words in (
             ("Test the connection", "Hello.", "The model: good"),

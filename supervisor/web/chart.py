@@ -79,12 +79,15 @@ def draw(
     def moment(at: float) -> str:
         return when(at) if last - first > 600 else f"{datetime.fromtimestamp(at):%-d %b %H:%M:%S}"
 
-    apart = [n for n in (low, high) if all(abs(y(n) - y(one)) > _LINE_HEIGHT for one in limits)]
+    ticks: list[float] = []
+    for value in (low, high, *(mark.value for mark in marks[:1] if mark.value is not None)):
+        if all(abs(y(value) - y(other)) > _LINE_HEIGHT for other in (*limits, *ticks)):
+            ticks.append(value)
     return Chart(
         series={name: [dot(m) for m in one if m.value is not None] for name, one in series.items()},
         unknown=[dot(mark) for mark in marks if mark.value is None],
         limits={y(limit): words(limit) for limit in limits},
-        ticks={y(value): words(value) for value in apart},
+        ticks={y(value): words(value) for value in ticks},
         began=moment(first),
         ended=moment(last) if last > first else "",
     )

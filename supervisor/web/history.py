@@ -102,7 +102,7 @@ def score_chart(home: Home, scored: list[Scored]) -> tuple[str, Chart] | None:
     }
     if metric:
         return name, draw(series, metric.gauge.show, covering=[0], evenly=True)
-    return name, draw(series, "{:.0f}%".format, covering=[0, 100], evenly=True)
+    return name, draw(series, lambda share: f"{int(share)}%", covering=[0, 100], evenly=True)
 
 
 def today(

@@ -40,11 +40,15 @@ def list_waiting(home: Home, older: int, size: int) -> Paged[Candidate]:
     return Paged.of(newest(home, Candidate, [IS_WAITING], size + 1, older * size), older, size)
 
 
-def list_cycles(home: Home, older: int, size: int, *conditions: Any) -> Paged[tuple[Run, str]]:
-    """The unfinished ones first, each with its status."""
+def list_cycles(
+    home: Home, older: int, size: int, *conditions: Any
+) -> Paged[tuple[Run, str, Candidate | None]]:
+    """The unfinished ones first, each with its status and the candidate that it left."""
     is_unfinished = col(Run.status).in_(["running", "paused"])
     runs = _in_two_parts(home, Run, is_unfinished, conditions, older * size, size + 1)
-    return Paged.of([(run, status_of(home, run)) for run in runs], older, size)
+    query = select(Candidate).where(col(Candidate.run).in_([run.id for run in runs]))
+    left = {candidate.run: candidate for candidate in home.all(query)}
+    return Paged.of([(run, status_of(home, run), left.get(run.id)) for run in runs], older, size)
 
 
 def neighbours(home: Home, candidate: Candidate) -> tuple[str | None, str | None]:

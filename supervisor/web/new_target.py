@@ -10,9 +10,7 @@ from corpus.target import CONFIG
 from supervisor.cycles.onboarding import adopt, draft, project_folder
 from supervisor.errors import EXPECTED, explain
 from supervisor.progress import Progress
-from supervisor.store.targets import (
-    add_target,
-)
+from supervisor.store.targets import add_target
 from supervisor.web.context import TheChores, TheHome
 from supervisor.web.rendering import page
 from supervisor.web.targets import survey_as_chore, surveyed

@@ -38,6 +38,7 @@ def sample_home() -> Iterator[Home]:
             docker_host=f"unix://{root}/no-engine",
             model_ports=(),
             keep_awake=False,
+            prices={"SmolLM2-135M-Instruct-Q8_0": (0, 0)},  # it ran locally
         )
         with closing(Home(settings)) as home:
             _move_in(home, root)
