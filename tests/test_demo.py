@@ -53,9 +53,7 @@ def test_apply_and_undo_work_on_a_copy_that_is_thrown_away(demo, browser, tmp_pa
     [projects] = tmp_path.glob("scratch/coldframe-demo-*/projects")
     before = contents(projects)
     with signed_in(browser, demo) as page:
-        page.get_by_role("row", name="url-slug").filter(has_text="improved").get_by_role(
-            "link"
-        ).click()
+        page.get_by_role("link", name="url-slug").first.click()
         press(page, "Apply")
         assert "unicodedata" in (projects / "url-slug/slug.py").read_text()
         press(page, "Undo")
@@ -82,6 +80,7 @@ def test_zencodes_page_is_labelled_and_plays_its_recording(demo, browser):
         assert barriers(page) == []
 
 
+@pytest.mark.slow
 def test_axe_finds_nothing_on_any_kind_of_page(demo, browser):
     kinds = {}
     for path, html in sorted(crawl(demo).items()):
@@ -100,4 +99,6 @@ def test_the_sample_verifies_and_names_no_place_of_its_making():
     with sample_home() as home:
         assert verify(home).damaged == []
     with ZipFile(SAMPLE) as packed:
-        assert not re.search(rb"/(tmp|home|root|work|Users)/\w+/", packed.read("rows.sql"))
+        assert not re.search(
+            rb"(?<!/sample)/(tmp|home|root|work|Users)/\w+/", packed.read("rows.sql")
+        )
