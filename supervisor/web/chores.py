@@ -4,7 +4,6 @@ A chore lives in this process only. Unlike a cycle it holds nothing that a secon
 make again.
 """
 
-import logging
 import threading
 import time
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from sandbox.errors import Stopped
-from supervisor.errors import EXPECTED, NotFound, explain
+from supervisor.errors import NotFound, explain, log_if_unexpected
 from supervisor.progress import Progress
 from supervisor.store.tables import new_id
 from supervisor.web.pace import Pace
@@ -61,8 +60,8 @@ class Chore:
         try:
             self.answer = work(self)
         except Exception as error:
-            if not isinstance(error, (*EXPECTED, Stopped)):
-                logging.getLogger("coldframe").error("%s failed", self.title, exc_info=error)
+            if not isinstance(error, Stopped):
+                log_if_unexpected(self.title, error)
             self.answer = problem(409, *explain(error), self.back)
         finally:
             self.done.set()

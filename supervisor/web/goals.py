@@ -42,7 +42,7 @@ def index(home: TheHome, archived: bool = False) -> Response:
         "goals.html",
         branches=branches(home, records.forest(home, archived=archived)),
         archived=archived,
-        trust={agent: records.trust_in(home, agent) for agent in records.agents_used(home)},
+        trust=records.trust_by_agent(home),
     )
 
 
