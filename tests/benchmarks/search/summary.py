@@ -55,8 +55,9 @@ def comparison(found):
         return ""
     (ours, our_draws), (theirs, their_draws) = found["coldframe"], found[peer]
     low, high = interval([a - b for a, b in zip(our_draws, their_draws, strict=True)])
+    least, _ = interval([a / max(b, 1e-9) for a, b in zip(our_draws, their_draws, strict=True)])
     return (
-        f"Coldframe gains {ours / theirs:.2f} times as much as {TOOLS[peer]}: "
+        f"Coldframe gains {ours / theirs:.2f} (from {least:.2f}) times as much as {TOOLS[peer]}: "
         f"{ours - theirs:+.1f} points ({low:+.1f} to {high:+.1f}).\n"
     )
 
