@@ -227,7 +227,7 @@ def test_hidden_failures_are_revealed_only_by_the_logged_button(
     expect(page.get_by_text("8 of 12 pass")).to_be_visible()
     assert SECRET not in page.content()
     page.get_by_role("button", name="Reveal some").click()
-    expect(page.get_by_role("listitem")).to_contain_text(f"you revealed ' {SECRET} case")
+    expect(page.locator(".history")).to_contain_text(f"you revealed ' {SECRET} case")
     expect(page.get_by_role("button", name="Reveal some")).to_have_count(0)
     assert cli.json("score", project) == {
         side: {"passed": 8, "total": 10} for side in ("visible", "hidden")

@@ -75,7 +75,7 @@ def pages_of(target, goal):
         "overview": "/",
         "candidates": "/candidates",
         "candidates, filtered": f"/candidates?target={target}&state=applied",
-        "cycles": "/cycles",
+        "finished cycles": "/cycles?status=finished",
         "target": f"/targets/{target}",
         "waiting candidate": "/candidates/c0",
         "applied candidate": "/candidates/c16",
