@@ -22,12 +22,7 @@ setup:
 test:
 	@sh setup.sh test
 	@$(MAKE) --no-print-directory lint
-ifdef ARGS
-	$(BIN)/pytest $(ARGS)
-else
-	$(BIN)/pytest -n auto -m "not live"
-	$(BIN)/pytest -m live
-endif
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(or $(ARGS),-n auto)
 
 # make test-changed [BASE=commit] [ARGS="-x"]
 test-changed:

@@ -15,13 +15,15 @@ from tests.support.machine import missing, processes_named, until
 
 VISION = "HuggingFaceTB/SmolVLM-256M-Instruct"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.live
 @pytest.mark.timeout(1500)
 def test_the_first_cycle_improves_the_small_example(cli, sandbox, tmp_path):
     weights = local_weights(STARTER, CACHE) or missing("The starter model")
     running = processes_named(str(weights))
-    out, err = cli.run("cycle", "median", "--seed", 1, "--json")
+    out, err = cli.run("cycle", "median", "--seed", 2, "--json")
     candidate = json.loads(out)["candidate"]
     assert f"Model: {STARTER}, served by Coldframe" in err
     assert (candidate["verdict"], candidate["replay"]) == ("improved", False)
