@@ -48,7 +48,7 @@ class Container:
                     blueprint.image,
                     name=self._name,
                     entrypoint=["python3", "-I", "-S", "-c", inside_source("boot")],
-                    command=[str(lifetime)],
+                    command=[str(lifetime), str(blueprint.limits.open_files)],
                     user=f"{NOBODY}:{NOBODY}",
                     hostname="sandbox",
                     stdin_open=True,

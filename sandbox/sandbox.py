@@ -99,7 +99,9 @@ class Sandbox:
             raise NotContained(
                 f"{self.engine} does not contain what it runs: {'; '.join(found)}.",
                 "A rootless engine needs cgroup v2 with the cpu, memory and pids controllers "
-                "delegated. Turn that on, or set DOCKER_HOST to an engine that runs as root.",
+                "delegated. Turn that on, or use an engine that runs as root: name it in "
+                "DOCKER_HOST, or run `sudo apt-get install -y docker.io && "
+                "sudo usermod -aG docker $USER` and log in again.",
             )
 
     def sweep(self) -> None:

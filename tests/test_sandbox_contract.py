@@ -6,6 +6,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from docker.types import Ulimit
 
 from sandbox import container
 from sandbox.errors import EngineFault, NotContained, Stopped
@@ -185,6 +186,14 @@ def test_output_is_capped(box):
 
 def test_the_probe_passes(box):
     assert box.verify() is None
+
+
+def test_open_files_and_core_dumps_are_limited_where_the_engine_ignores_that(box, monkeypatch):
+    """As rootless Podman 4 does."""
+    lax = [Ulimit(name=name, soft=4096, hard=4096) for name in ("nofile", "nproc", "core")]
+    monkeypatch.setattr(container, "host_config", lambda one: host_config(one) | {"ulimits": lax})
+    box.verify()
+    assert box.run(Job(["bash", "-c", "ulimit -Hn; ulimit -Hc"])).stdout == b"1024\n0\n"
 
 
 def test_the_probe_notices_dropped_limits(box, monkeypatch):

@@ -17,6 +17,7 @@ import ctypes
 import errno
 import marshal
 import os
+import resource
 import select
 import stat
 import struct
@@ -239,6 +240,10 @@ def main() -> None:
     # The host enforces the time limit. This alarm is for a host that died unnoticed.
     signal.signal(signal.SIGALRM, lambda *_: signal.getitimer(0)[0] or os._exit(0))
     signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+    # Rootless Podman may ignore the ulimits that it was given. Nobody here can raise them again.
+    open_files = min(int(sys.argv[2]), resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    resource.setrlimit(resource.RLIMIT_NOFILE, (open_files, open_files))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.umask(0o022)
     os.chdir("/work")
     offer_python()
