@@ -3,6 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -40,19 +41,26 @@ def transformers(cache: Path, progress: Progress) -> Path:
         pip = (folder / "bin/python", "-m", "pip", "install")
         if has_gpu() or sys.platform != "linux":
             run(*pip, _TORCH)
-        else:
-            # On Linux the plain package drags in gigabytes of CUDA. Look for the CPU build where
-            # pip is pointed; failing that, uv knows where PyTorch publishes it.
-            try:
-                run(*pip, f"{_TORCH}+cpu")
-            except ModelError:
-                run(*pip, _UV)
-                options = ("--python", folder / "bin/python", "--torch-backend", "cpu")
-                run(folder / "bin/uv", "pip", "install", *options, _TORCH)
+        elif not _install_cpu_torch(folder, run):
+            progress.warn("PyTorch's CPU build cannot be reached. Its full one takes about 5 GB.")
+            run(*pip, _TORCH)
         run(*pip, *_TRANSFORMERS)
 
     pins = (_TORCH, *_TRANSFORMERS)
     return _installed("transformers", pins, install, cache, progress) / "bin/transformers"
+
+
+def _install_cpu_torch(folder: Path, run: Run) -> bool:
+    """On Linux the plain package drags in gigabytes of CUDA."""
+    python = folder / "bin/python"
+    with suppress(ModelError):  # wherever pip is pointed
+        run(python, "-m", "pip", "install", f"{_TORCH}+cpu")
+        return True
+    with suppress(ModelError):  # uv knows where PyTorch publishes it
+        run(python, "-m", "pip", "install", _UV)
+        run(folder / "bin/uv", "pip", "install", "--python", python, "--torch-backend=cpu", _TORCH)
+        return True
+    return False
 
 
 def llama_server(cache: Path, progress: Progress) -> Path:
