@@ -165,12 +165,13 @@ def test_a_server_that_dies_is_quoted(serve):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has CUDA builds by default")
-def test_without_a_gpu_only_a_cpu_build_of_torch_is_ever_asked_for(monkeypatch):
-    asked = []
+@pytest.mark.parametrize("tries", [1, 2, 3])
+def test_without_a_gpu_the_full_build_of_torch_is_the_last_resort(monkeypatch, tries):
+    asked, ways = [], ["+cpu", "--torch-backend cpu", "-m pip install torch=="]
 
     def run(*argv):
         asked.append(" ".join(map(str, argv)))
-        if "+cpu" in asked[-1]:
+        if any(way in asked[-1] for way in ways[: tries - 1]):
             raise ModelError("not in this index", "")
 
     monkeypatch.setattr(runtimes, "has_gpu", lambda: False)
@@ -179,6 +180,5 @@ def test_without_a_gpu_only_a_cpu_build_of_torch_is_ever_asked_for(monkeypatch):
     )
     runtimes.transformers(Path(), Silent())
     torch = [line for line in asked if "torch==" in line]
-    assert len(torch) == 2
-    assert all("+cpu" in line or "--torch-backend cpu" in line for line in torch)
+    assert all(way in line for way, line in zip(ways[:tries], torch, strict=True))
     assert "transformers" in asked[-1]

@@ -58,7 +58,8 @@ def _install_cpu_torch(folder: Path, run: Run) -> bool:
         return True
     with suppress(ModelError):  # uv knows where PyTorch publishes it
         run(python, "-m", "pip", "install", _UV)
-        run(folder / "bin/uv", "pip", "install", "--python", python, "--torch-backend=cpu", _TORCH)
+        options = ("--python", python, "--torch-backend", "cpu")
+        run(folder / "bin/uv", "pip", "install", *options, _TORCH)
         return True
     return False
 
