@@ -58,10 +58,10 @@ def literals(snapshot: Snapshot, path: str) -> Iterator[str]:
     with suppress(ValueError, RecursionError, MemoryError):
         if path.endswith(".json"):
             yield from map(canonical, _json_values(json.loads(file.data)))
-        elif not path.endswith(".py"):
-            yield from map(canonical, _pieces(file.data.decode(errors="replace")))
-        elif file.data.count(b"{") <= _MOST_BRACES:
+        elif path.endswith(".py") and file.data.count(b"{") <= _MOST_BRACES:
             yield from _python_literals(parse(snapshot, path))
+        else:
+            yield from map(canonical, _pieces(file.data.decode(errors="replace")))
 
 
 def _changed_literals(base: Snapshot, candidate: Snapshot) -> tuple[set[str], set[str]]:

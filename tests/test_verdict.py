@@ -98,9 +98,9 @@ def test_nesting_does_not_multiply_a_files_literals(path):
 
 
 @pytest.mark.timeout(60)
-def test_a_huge_f_string_is_not_parsed():
-    code = f"x = 1, f'{'{a}' * 300_000}'"
-    assert list(literals(Snapshot({"m.py": File(code.encode())}), "m.py")) == []
+def test_a_huge_f_string_is_searched_as_text():
+    code = f"x = 'an answer', f'{'{a}' * 300_000}'"
+    assert '"an answer"' in literals(Snapshot({"m.py": File(code.encode())}), "m.py")
 
 
 @pytest.mark.parametrize(
