@@ -37,8 +37,6 @@ def test_a_targets_page_follows_a_cycle_an_apply_and_an_undo(sandbox, model, cli
         expect(page.locator(".transcript")).to_contain_text("text.lower()")
         page.goto(target)
         page.locator(".tree").get_by_role("link", name="Candidate").click()
-        if page.get_by_role("textbox").count():
-            page.get_by_role("textbox").fill("It is a start.")
         press(page, "Apply")
 
         page.goto(dashboard.url)

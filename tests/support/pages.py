@@ -41,6 +41,8 @@ def visit(page, dashboard, candidate):
 def barriers(page):
     """What axe-core finds with every fold open, and whether a narrow window scrolls sideways."""
     page.evaluate(AXE.read_text() if AXE.exists() else missing("axe-core"))
+    # A live part that is replaced while axe reads it would count as missing.
+    page.evaluate("addEventListener('htmx:beforeSwap', event => event.preventDefault())")
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
     found = []
     for scheme, width in (("light", 1280), ("dark", 375)):
