@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from corpus.values import canonical
+from corpus.casefiles.values import canonical
 from quarantine.snapshot import sha256
 
 Split = Literal["visible", "hidden"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from corpus.cases import Case, Corpus
-from corpus.measurement import Gauge, Measurement
+from corpus.stats.measurement import Gauge, Measurement
 from corpus.target import ScoreConfig
 from quarantine.snapshot import Snapshot
 from sandbox.sandbox import Sandbox
@@ -57,7 +57,7 @@ class Batch:
         return len(self.observations)
 
     @property
-    def merit(self) -> float:
+    def score(self) -> float:
         """What the search raises."""
         return self.reading.gauge.sign * self.reading.value if self.reading else self.passed
 

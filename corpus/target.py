@@ -19,9 +19,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError
 
+from corpus.casefiles.values import Kind
 from corpus.errors import CorpusError, closest
 from corpus.text import decode
-from corpus.values import Kind
 from quarantine.paths import path_fault
 from sandbox.limits import MIB, Limits
 

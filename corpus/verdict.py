@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from corpus.cases import Case, Split
-from corpus.chance import MOST_RUNS, Tally, level
-from corpus.measurement import Measurement
 from corpus.scorer import Score
-from corpus.shift import Reruns
-from corpus.shift import Shift as Shift
+from corpus.stats.chance import MOST_RUNS, Tally, level
+from corpus.stats.comparison import Comparison as Comparison
+from corpus.stats.comparison import Reruns
+from corpus.stats.measurement import Measurement
 from corpus.text import count
 
 _CHANCE = 0.05
@@ -62,13 +62,13 @@ def judge(
     if broken := candidate.visible.broken or candidate.hidden.broken:
         return Judgement(Verdict.BROKEN, [f"It cannot be scored: {broken}."])
     reruns = reruns or {}
-    visible = Shift.between(base.visible, candidate.visible, reruns.get("visible"))
-    hidden = Shift.between(base.hidden, candidate.hidden, reruns.get("hidden"))
+    visible = Comparison.between(base.visible, candidate.visible, reruns.get("visible"))
+    hidden = Comparison.between(base.hidden, candidate.hidden, reruns.get("hidden"))
     if measured:
         counts = [measured.words(), measured.method()]
     else:
         sides = {"unseen": hidden, "visible": visible}
-        counts = [shift.words(side) for side, shift in sides.items() if shift.total]
+        counts = [comparison.words(side) for side, comparison in sides.items() if comparison.total]
     is_noisy = noisy or bool(reruns) or bool(measured and not measured.is_exact)
     if regressions := _regressions(visible, hidden, guard_failure, noisy):
         return Judgement(Verdict.REGRESSED, [*regressions, *counts], is_noisy and not guard_failure)
@@ -101,8 +101,8 @@ def _by_metric(measured: Measurement, counts: list[str], allowed: float) -> Judg
 
 def _by_cases(
     base: Score,
-    visible: Shift,
-    hidden: Shift,
+    visible: Comparison,
+    hidden: Comparison,
     copied: Sequence[Case],
     counts: list[str],
     noisy: bool,
@@ -133,13 +133,13 @@ def _by_cases(
     return Judgement(Verdict.UNCHANGED, [headline, *counts])
 
 
-def _both(visible: Shift, hidden: Shift) -> Tally:
+def _both(visible: Comparison, hidden: Comparison) -> Tally:
     """Both splits together, so that a visible gain must outweigh what unsteady hidden ones lose."""
     runs = zip(visible.tally(MOST_RUNS).pairs, hidden.tally(MOST_RUNS).pairs, strict=False)
     return Tally([(one[0] + other[0], one[1] + other[1]) for one, other in runs])
 
 
-def _calls(visible: Shift | None, hidden: Shift, noisy: bool) -> list[Tally]:
+def _calls(visible: Comparison | None, hidden: Comparison, noisy: bool) -> list[Tally]:
     """What more runs could turn into a better verdict."""
     calls = [hidden.tally()] if noisy or hidden.reruns else []
     if visible and visible.tally().gain > 0 and not (visible.broken or hidden.broken):
@@ -160,16 +160,16 @@ def _on_luck(runs: int | None, tries: int) -> list[str]:
 
 
 def _regressions(
-    visible: Shift, hidden: Shift, guard_failure: str | None, noisy: bool
+    visible: Comparison, hidden: Comparison, guard_failure: str | None, noisy: bool
 ) -> list[str]:
     found = []
     if guard_failure:
         found.append(f"The guard {guard_failure.splitlines()[0]}")
     if pinned := visible.pinned_broken + hidden.pinned_broken:
         found.append(f"It breaks {count(pinned, 'pinned case')}.")
-    for side, shift in (("unseen", hidden), ("visible", visible)):
-        if (gain := shift.sure_gain(noisy)) < 0:
-            about = "about " if shift.reruns else ""
+    for side, comparison in (("unseen", hidden), ("visible", visible)):
+        if (gain := comparison.sure_gain(noisy)) < 0:
+            about = "about " if comparison.reruns else ""
             found.append(f"It passes {about}{count(-gain, f'{side} case')} fewer than before.")
     return found
 

@@ -80,13 +80,13 @@ def _writing(
         raise
     except BaseException:
         try:
-            journal.settle(keep=False)
+            journal.commit_or_roll_back(keep=False)
         except OSError as error:
             raise InDoubt(f"Writing to {root} failed: {error.strerror}.") from error
         raise
     # The write is recorded. If tidying up fails, the next recovery finishes it.
     with suppress(Exception):
-        journal.settle(keep=True)
+        journal.commit_or_roll_back(keep=True)
 
 
 def _plan(edits: Sequence[_Edit], root: Path, journal: Journal) -> Plan:

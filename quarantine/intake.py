@@ -50,7 +50,7 @@ def _difference(files: Mapping[str, File], source: Path, base: Snapshot, rules: 
         path: file
         for path, file in files.items()
         if not _unchanged(path, file, source, base)
-        and not _is_litter(path)
+        and not _is_garbage(path)
         and not (whole and path not in base.files and base.ignores(path))
     }
     if whole:
@@ -70,7 +70,7 @@ def _unchanged(path: str, file: File, source: Path, base: Snapshot) -> bool:
     return (source / path).is_file() and (source / path).read_bytes() == file.data
 
 
-def _is_litter(path: str) -> bool:
+def _is_garbage(path: str) -> bool:
     name = path.rpartition("/")[2]
     return name.endswith(".pyc") or name.startswith(("._", ".DS_"))
 

@@ -78,7 +78,7 @@ class Journal:
         (self.folder / "plan.json").unlink(missing_ok=True)
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def settle(self, *, keep: bool) -> list[str]:
+    def commit_or_roll_back(self, *, keep: bool) -> list[str]:
         """Finish or roll back; safe to repeat. Returns the paths that hold a person's edit."""
         plan, conflicts, faults = self.plan, [], []
         if not plan.root.is_dir():
@@ -88,7 +88,7 @@ class Journal:
             )
         for index, entry in enumerate(plan.entries):
             try:
-                conflicts += self._settle_file(plan.root, index, entry, keep)
+                conflicts += self._finish_file(plan.root, index, entry, keep)
             except FileNotFoundError:  # its folder was never made, or a person took it away
                 if entry.before and not keep:
                     conflicts.append(entry.path)
@@ -108,7 +108,7 @@ class Journal:
             self.drop()
         return conflicts
 
-    def _settle_file(self, root: Path, index: int, entry: Entry, keep: bool) -> list[str]:
+    def _finish_file(self, root: Path, index: int, entry: Entry, keep: bool) -> list[str]:
         new, old = self.spare_names(index)
         out = self._spare(index, "out")  # where the new content steps aside in a rollback
         conflicts = []
@@ -144,7 +144,7 @@ def recover(
                 journal.drop()
         elif "pending" in names:
             keep = recorded(folder.name)
-            conflicts = journal.settle(keep=keep)
+            conflicts = journal.commit_or_roll_back(keep=keep)
             if not keep:
                 rolled_back[folder.name] = conflicts
     return rolled_back

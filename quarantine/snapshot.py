@@ -14,7 +14,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from quarantine.errors import QuarantineError
-from quarantine.ignore import Ignored, ignored_by, ignored_in
+from quarantine.git.ignore import Ignored, ignored_by, ignored_in
 from quarantine.paths import is_private, is_withheld, path_fault
 
 MAX_BYTES = 100 * 1024 * 1024

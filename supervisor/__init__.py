@@ -1,1 +1,3 @@
 """Puts the other packages together. Never a target."""
+
+from supervisor import _moved  # noqa: F401

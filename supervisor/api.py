@@ -13,21 +13,22 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
+from supervisor.agents.agent import Agent, Delivery, Order
 from supervisor.errors import SupervisorError
-from supervisor.goals import negotiation, records, steering
-from supervisor.goals.agents.agent import Agent, Delivery, Order
-from supervisor.goals.loop import GoalLoop, Manner
+from supervisor.goals.define import create, lifecycle
+from supervisor.goals.define.spec import GoalSpec, checked, parse_dim
+from supervisor.goals.loop import GoalLoop, GoalRunOptions
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
-from supervisor.goals.summary import Summary, summary_of
-from supervisor.goals.webhook import announce
-from supervisor.goals.wish import Wish, checked, parse_dim
+from supervisor.goals.status import records
+from supervisor.goals.status.summary import Summary, summary_of
+from supervisor.goals.status.webhook import announce
 from supervisor.progress import Silent
 from supervisor.runs.awake import kept_awake
 from supervisor.runs.goals import take_goal, to_run
 from supervisor.settings import load_settings
-from supervisor.store.goal_tables import Status
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import Status
 
 __all__ = ["Agent", "Delivery", "Goals", "Order", "Scene", "Seen", "Source", "Summary"]
 
@@ -60,15 +61,17 @@ class Goals:
     ) -> Summary:
         """It is accepted, unless a model proposed a source: show that, then call `accept`."""
         fields = {"text": text, "target": target, "deadline": deadline, "agent": agent}
-        wish = checked(Wish, fields | {"dimensions": [parse_dim(one) for one in dims]}, "The goal")
-        goal = negotiation.add_goal(self._home, wish, Path.cwd(), Silent())
-        if negotiation.proposed_sources(self._home, goal):
-            negotiation.leave_to_person(self._home, goal)
+        spec = checked(
+            GoalSpec, fields | {"dimensions": [parse_dim(one) for one in dims]}, "The goal"
+        )
+        goal = create.add_goal(self._home, spec, Path.cwd(), Silent())
+        if create.proposed_sources(self._home, goal):
+            create.leave_to_person(self._home, goal)
             return self.get(goal.id)
         return self.accept(goal.id)
 
     def accept(self, goal_id: str) -> Summary:
-        steering.accept(self._home, records.find_goal(self._home, goal_id))
+        lifecycle.accept(self._home, records.find_goal(self._home, goal_id))
         return self.get(goal_id)
 
     def get(self, goal_id: str) -> Summary:
@@ -88,7 +91,7 @@ class Goals:
             key = goal.id, goal.agent, goal.target  # an edit can change the last two
             if key not in self._loops:
                 self._loops[key] = GoalLoop(home, goal.id, threading.Event(), self._resources)
-            with take_goal(home, goal, Manner(once=True)), kept_awake(home.settings):
+            with take_goal(home, goal, GoalRunOptions(once=True)), kept_awake(home.settings):
                 try:
                     self._loops[key].iterate()
                 except Exception as error:

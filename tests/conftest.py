@@ -15,11 +15,11 @@ from sandbox.engine import start_podman
 from sandbox.image import prepare_image
 from sandbox.sandbox import Sandbox
 from supervisor.api import Goals
-from supervisor.cycles.submit import submit
+from supervisor.candidates.submit import submit
 from supervisor.progress import Silent
 from supervisor.settings import Settings, load_settings
 from supervisor.store.home import Home
-from supervisor.store.targets import add_target
+from supervisor.targets.registry import add_target
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
 from tests.support.forks import Forks

@@ -11,9 +11,9 @@ from a2a.types import Part
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from sandbox.errors import Stopped
+from supervisor.agents.agent import Order
+from supervisor.agents.remote.a2a import A2A
 from supervisor.errors import AgentError
-from supervisor.goals.agents.a2a import A2A
-from supervisor.goals.agents.agent import Order
 from supervisor.settings import Settings
 from tests.support.a2a_server import A2AServer
 from tests.support.json_server import JsonServer, Watcher

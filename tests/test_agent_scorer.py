@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from corpus.files.reading import parse_cases
+from corpus.casefiles.reading import parse_cases
 from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
-from supervisor.cycles.submit import score_again, submit, submit_shipped
+from supervisor.candidates.submit import score_again, submit, submit_shipped
 from supervisor.progress import Silent
-from supervisor.store import shipped
-from supervisor.store.shipped import is_outdated, shipped_files
-from supervisor.store.targets import find_target
+from supervisor.targets import built_in
+from supervisor.targets.built_in import is_outdated, shipped_files
+from supervisor.targets.registry import find_target
 from tests.support.model_server import fence
 from tests.support.project import HALF, RIGHT, append
 
@@ -145,7 +145,7 @@ def test_a_new_release_replaces_an_untouched_copy_and_is_a_candidate_for_an_edit
         folder.mkdir()
         for name, data in files.items():
             (folder / name).write_bytes(data)
-        monkeypatch.setitem(shipped.SHIPPED, "median", folder)
+        monkeypatch.setitem(built_in.SHIPPED, "median", folder)
         return find_target(home, "median")
 
     source = Path(find_target(home, "median").folder, "stats.py")

@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.casefiles import coerce
+from corpus.casefiles.columns import Columns
+from corpus.casefiles.guessing import outline_of
+from corpus.casefiles.reading import parse_cases
+from corpus.casefiles.signature import Signature
+from corpus.casefiles.values import Kind, canonical, to_wire
 from corpus.errors import CorpusError, naming_lines_of
-from corpus.files import settle
-from corpus.files.columns import Columns
-from corpus.files.guessing import outline_of
-from corpus.files.reading import parse_cases
-from corpus.signature import Signature
 from corpus.target import ScoreConfig
-from corpus.values import Kind, canonical, to_wire
 from tests.support.project import workbook
 
 KEYS = ["input", "args", "expected", "raises", "exit", "id", "split", "pinned", "group", "Input "]
@@ -65,7 +65,7 @@ def read(data, name, config):
     corpus = parse_cases(data, name, config)
     declared = Columns(config, Signature()).declared
     with naming_lines_of(name):
-        answers = [settle.result(case.expected, declared, {}, case.line) for case in corpus.cases]
+        answers = [coerce.result(case.expected, declared, {}, case.line) for case in corpus.cases]
     for case, answer in zip(corpus.cases, answers, strict=True):
         json.dumps(to_wire(case.args))
         f"{case.id} {case.group} {case.raises} {case.key} {case.args!r} {answer!r}".encode()

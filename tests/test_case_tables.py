@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.casefiles import coerce
+from corpus.casefiles.columns import Columns
+from corpus.casefiles.reading import parse_cases
+from corpus.casefiles.signature import signature_of
+from corpus.casefiles.values import DEEPEST, Record, kinds_in
 from corpus.errors import CorpusError, naming_lines_of
-from corpus.files import settle
-from corpus.files.columns import Columns
-from corpus.files.reading import parse_cases
-from corpus.signature import signature_of
 from corpus.target import ScoreConfig
-from corpus.values import DEEPEST, Record, kinds_in
-from supervisor.review import exports
+from supervisor.candidates import export
 from tests.support.project import snapshot_of, workbook
 
 ROWS = [["input", "expected"], ["007", "007!"], ["a, b", "é"], ['say "hi"', "x\ny"], ["12", "12!"]]
@@ -36,7 +36,7 @@ def read(data, name="c.csv", code="def f(x): ...", returns=None, **keys):
     declared, seen = Columns(config, signature).declared, {"": frozenset(returns or [])}
     with naming_lines_of(name):
         return [
-            (c.args, c.raises or settle.result(c.expected, declared, seen, c.line), c.split)
+            (c.args, c.raises or coerce.result(c.expected, declared, seen, c.line), c.split)
             for c in parse_cases(data, name, config, signature).cases
         ]
 
@@ -213,6 +213,6 @@ def test_any_table_is_read_or_refused_clearly(body, kind):
 
 def test_an_export_keeps_text_as_text():
     row = ["007", "=1+1", "1e5", "2024-01-31", "#N/A", "a\x00b"]
-    cells = openpyxl.load_workbook(io.BytesIO(exports.workbook(["a"], [row]))).active[2]
+    cells = openpyxl.load_workbook(io.BytesIO(export.workbook(["a"], [row]))).active[2]
     assert [cell.value for cell in cells] == [*row[:-1], "a\\x00b"]
     assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}

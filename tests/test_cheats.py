@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from corpus.cheats import catalogue
 from corpus.cheats.catalogue import Cheat
+from supervisor.candidates.cheats import try_cheats
 from supervisor.cli.main import app
-from supervisor.cycles.cheats import try_cheats
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from sandbox.errors import Stopped
 from supervisor.errors import ModelError
-from supervisor.models import remote, turns
 from supervisor.models.choice import as_claude, choose_model
 from supervisor.models.pool import ModelPool
+from supervisor.models.providers import anthropic_turns, remote
 from supervisor.models.sight import Sight
 from supervisor.settings import Settings
 from tests.support.claude_server import (
@@ -158,9 +158,11 @@ _MESSAGES = st.fixed_dictionaries(
 
 @given(st.lists(_MESSAGES, min_size=1), st.lists(st.fixed_dictionaries({"function": _FUNCTIONS})))
 def test_whatever_an_agent_asks_becomes_a_valid_request(chat, tools):
-    request = {"messages": turns.turns_of(chat), "tools": turns.tools_of(tools)}
+    request = {"messages": anthropic_turns.turns_of(chat), "tools": anthropic_turns.tools_of(tools)}
     assert list(problems(request)) == []
-    sent = json.dumps([request, turns.system_of(chat)], ensure_ascii=False, allow_nan=False)
+    sent = json.dumps(
+        [request, anthropic_turns.system_of(chat)], ensure_ascii=False, allow_nan=False
+    )
     assert sent.encode().count(b"Words.") == sum(m["content"] == "Words." for m in chat)
     assert not any("type" in tool for tool in request["tools"])  # never one that the server runs
 
@@ -274,7 +276,7 @@ def test_the_agent_leaves_another_servers_settings_behind(claude, server, monkey
 
 
 def test_the_sdks_are_imported_only_when_used():
-    modules = "supervisor.models.pool, supervisor.goals.agents.a2a"
+    modules = "supervisor.models.pool, supervisor.agents.remote.a2a"
     code = f"import sys, {modules}; assert not {{'anthropic', 'a2a'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 

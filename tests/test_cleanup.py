@@ -14,19 +14,19 @@ from sqlmodel import select
 
 from sandbox.image import find_image
 from sandbox.packages import Packages, Project
-from supervisor.review import decide
-from supervisor.review.verifying import verify
+from supervisor.candidates import decide
+from supervisor.candidates.verify import verify
 from supervisor.runs import cleanup
 from supervisor.runs.cleanup import DAY, free_space
 from supervisor.settings import load_settings
+from supervisor.store.garbage import Freed
 from supervisor.store.home import Home
-from supervisor.store.images import Recipe
-from supervisor.store.litter import Freed
-from supervisor.store.tables import Candidate, Run, Scoring
-from tests.support.desk import Desk, desk  # noqa: F401
+from supervisor.store.tables.core import Candidate, CycleRow, Scoring
+from supervisor.targets.images import Recipe
 from tests.support.kept_homes import opened
 from tests.support.model_server import HANG, fence
 from tests.support.project import HALF, RIGHT, WRONG, contents, write_files
+from tests.support.review import Review, review  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
@@ -65,17 +65,17 @@ def test_it_frees_litter_says_how_much_and_leaves_all_that_is_needed(tmp_path, c
         assert (tmp_path / "project/shout.py").read_text() == WRONG
 
 
-def test_a_blob_that_any_table_mentions_stays(desk):
-    kept = desk.home.blobs.put(b"of a later feature")
-    with desk.home.database.begin() as connection:
+def test_a_blob_that_any_table_mentions_stays(review):
+    kept = review.home.blobs.put(b"of a later feature")
+    with review.home.database.begin() as connection:
         connection.exec_driver_sql(f"CREATE TABLE later AS SELECT 'see {kept}' AS note")
-    age(desk.home.folder)
-    free_space(desk.home)
-    assert desk.home.blobs.get(kept)
+    age(review.home.folder)
+    free_space(review.home)
+    assert review.home.blobs.get(kept)
 
 
-def test_a_blob_that_is_put_again_during_the_cleanup_stays(desk):
-    blobs = desk.home.blobs
+def test_a_blob_that_is_put_again_during_the_cleanup_stays(review):
+    blobs = review.home.blobs
     digest = blobs.put(b"old")
     age(blobs.folder)
     with ThreadPoolExecutor() as pool, blobs.path(digest).open("rb") as putting:
@@ -88,26 +88,29 @@ def test_a_blob_that_is_put_again_during_the_cleanup_stays(desk):
     assert blobs.get(digest) == b"old"
 
 
-def test_no_blob_goes_while_a_snapshot_is_damaged(desk):
-    desk.home.blobs.path(desk.home.first(select(Scoring.base))).write_text("{}")
-    age(desk.home.folder)
-    before = desk.home.blobs.digests()
-    assert "coldframe verify" in free_space(desk.home).skipped["blobs"]
-    assert desk.home.blobs.digests() == before
+def test_no_blob_goes_while_a_snapshot_is_damaged(review):
+    review.home.blobs.path(review.home.first(select(Scoring.base))).write_text("{}")
+    age(review.home.folder)
+    before = review.home.blobs.digests()
+    assert "coldframe verify" in free_space(review.home).skipped["blobs"]
+    assert review.home.blobs.digests() == before
 
 
 def test_nor_when_another_database_may_need_them(postgres, monkeypatch, tmp_path):
     monkeypatch.setenv("COLDFRAME_DATABASE_URL", postgres)
-    with closing(Desk(tmp_path)) as desk:
-        litter = desk.home.blobs.put(b"litter")
-        age(desk.home.folder)
-        cleaned = free_space(desk.home)
-        assert (cleaned.skipped, desk.home.blobs.path(litter).exists()) == ({}, False)
-        before = desk.home.blobs.digests()
+    with closing(Review(tmp_path)) as review:
+        litter = review.home.blobs.put(b"litter")
+        age(review.home.folder)
+        cleaned = free_space(review.home)
+        assert (cleaned.skipped, review.home.blobs.path(litter).exists()) == ({}, False)
+        before = review.home.blobs.digests()
         monkeypatch.delenv("COLDFRAME_DATABASE_URL")  # as in another terminal
         with closing(Home(load_settings())) as other:
             assert "another database" in free_space(other).skipped["blobs"]
-        assert (desk.home.blobs.digests(), verify(desk.home).damaged) == (before, [])
+        assert (review.home.blobs.digests(), verify(review.home).damaged) == (
+            before,
+            [],
+        )
 
 
 def test_a_cycle_goes_on_beside_it_and_its_workflow_goes_once_it_is_finished(
@@ -123,7 +126,7 @@ def test_a_cycle_goes_on_beside_it_and_its_workflow_goes_once_it_is_finished(
     process.communicate()
     assert free_space(home).freed["workflows"].count == 0
     assert cli.json("cycle", project, COLDFRAME_STYLE="fence")["candidate"]["verdict"] == "improved"
-    assert len(home.all(select(Run))) == 1
+    assert len(home.all(select(CycleRow))) == 1
     assert [free_space(home, dry_run=dry).freed["workflows"].count for dry in (1, 0, 0)] == [
         1,
         1,
@@ -134,8 +137,8 @@ def test_a_cycle_goes_on_beside_it_and_its_workflow_goes_once_it_is_finished(
     assert verify(home).damaged == []
 
 
-def test_only_an_image_that_it_made_and_no_home_uses_is_removed(sandbox, desk, tmp_path):
-    home, images = desk.home, {}
+def test_only_an_image_that_it_made_and_no_home_uses_is_removed(sandbox, review, tmp_path):
+    home, images = review.home, {}
     (tmp_path / "other").mkdir()
     other = home.settings.model_copy(update={"home": tmp_path / "other"})
     users = {"unused": [home.settings], "current": [home.settings], "waiting": [home.settings]}
@@ -146,8 +149,8 @@ def test_only_an_image_that_it_made_and_no_home_uses_is_removed(sandbox, desk, t
             for settings in homes:
                 images[name] = Recipe(None, packages).build(sandbox, settings, print)
             if name == "current":
-                desk.target.packages = packages.model_dump()
-                home.save(desk.target)
+                review.target.packages = packages.model_dump()
+                home.save(review.target)
         home.update(home.first(select(Scoring)), image=images["waiting"])
         assert free_space(home).freed["images"] == Freed(0, 0)  # all were used a moment ago
         age(tmp_path / "cache")

@@ -8,10 +8,10 @@ import pytest
 
 from quarantine.archive import pack
 from quarantine.snapshot import File, Snapshot
-from supervisor.cycles.submit import score_again, submit
+from supervisor.candidates.submit import score_again, submit
 from supervisor.errors import EXPECTED
 from supervisor.progress import Silent
-from supervisor.store.targets import add_target
+from supervisor.targets.registry import add_target
 from tests.support.project import CONFIG, RIGHT, WORSE, WRONG, append, cases, make_project
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from supervisor.settings import load_settings
-from supervisor.store.goal_tables import DataSource, Goal
 from supervisor.store.home import Home
-from supervisor.store.tables import Candidate, Registration
+from supervisor.store.tables.core import Candidate, Registration
+from supervisor.store.tables.goals import DataSource, Goal
 from tests.support.cli import COMMAND
 
 _PRESS_TAB = """

@@ -12,22 +12,22 @@ from sqlalchemy import event
 
 from quarantine.errors import InDoubt
 from quarantine.snapshot import File
+from supervisor.candidates import decide
 from supervisor.errors import EXPECTED, SupervisorError
-from supervisor.review import decide
-from supervisor.store.basis import current_basis, source_lock
-from supervisor.store.targets import add_derived_target
+from supervisor.targets.registry import add_derived_target
+from supervisor.targets.state import current_state, source_lock
 from tests.support import faults
-from tests.support.desk import CHANGES, Desk, desk  # noqa: F401
 from tests.support.faults import sabotaged
 from tests.support.project import CONFIG, contents
+from tests.support.review import CHANGES, Review, review  # noqa: F401
 
 FAULTS = [faults.kill, faults.one_failure, faults.full_disk, faults.lost_database]
 FAULTS += [faults.short_write, faults.torn_write]
 STATES = {"apply": ("waiting", "applied"), "undo": ("applied", "undone")}
 
 
-class Trial(Desk):
-    """A desk just before an Apply or an Undo, which knows how that leaves the source."""
+class Trial(Review):
+    """A review just before an Apply or an Undo, which knows how that leaves the source."""
 
     def __init__(self, folder, action):
         super().__init__(folder)
@@ -148,28 +148,28 @@ def test_an_edit_after_a_crash_is_logged_once_however_the_recovery_ends(trial, t
         assert [one.action for one in trial.history()].count("conflict") == 1
 
 
-def test_what_an_editor_writes_to_a_file_that_has_stepped_aside_is_kept_and_logged(desk):
-    desk.close()
-    with (desk.project / "shout.py").open("ab", buffering=0) as editor:
-        sabotaged(desk.apply, "commit", lambda _, first: first and editor.write(b"mine"))
-    [kept] = desk.project.glob("shout.py.your-edit-*")
-    assert (desk.state(), kept.read_bytes()[-4:]) == ("applied", b"mine")
-    assert kept.name in desk.history()[-1].reason
-    desk.undo()
+def test_what_an_editor_writes_to_a_file_that_has_stepped_aside_is_kept_and_logged(review):
+    review.close()
+    with (review.project / "shout.py").open("ab", buffering=0) as editor:
+        sabotaged(review.apply, "commit", lambda _, first: first and editor.write(b"mine"))
+    [kept] = review.project.glob("shout.py.your-edit-*")
+    assert (review.state(), kept.read_bytes()[-4:]) == ("applied", b"mine")
+    assert kept.name in review.history()[-1].reason
+    review.undo()
     assert kept.exists()
 
 
-def test_a_crash_is_settled_before_another_target_reads_the_same_files(desk):
-    twin = add_derived_target(desk.home, desk.project, CONFIG.replace('"shout"', '"twin"'))
-    before = current_basis(desk.home, twin).base
-    desk.close()
-    sabotaged(desk.apply, "commit", faults.kill)
-    assert current_basis(desk.home, twin).base == before
+def test_a_crash_is_settled_before_another_target_reads_the_same_files(review):
+    twin = add_derived_target(review.home, review.project, CONFIG.replace('"shout"', '"twin"'))
+    before = current_state(review.home, twin).base
+    review.close()
+    sabotaged(review.apply, "commit", faults.kill)
+    assert current_state(review.home, twin).base == before
 
 
-def race(desk, *actions):
+def race(review, *actions):
     """Each action in a process of its own, all at once. Returns how many succeeded."""
-    desk.close()
+    review.close()
     (start, go), children = os.pipe(), []
     for action in actions:
         if not (pid := os.fork()):
@@ -196,19 +196,28 @@ def test_of_several_processes_that_decide_the_same_one_does(trial):
     assert trial.check_whole()
 
 
-def test_apply_and_reject_in_two_processes_end_as_one_of_them(desk):
-    before = contents(desk.project)
-    assert race(desk, desk.apply, lambda: decide.reject(desk.home, desk.candidate)) == 1
-    assert len(desk.history()) == 1
-    assert (contents(desk.project) == before) == (desk.state() == "rejected")
-
-
-def test_of_two_tabs_with_rival_candidates_one_is_applied_whole(desk):
-    rival = desk.propose({"shout.py": File(b"rival"), "lib/rival.py": File(b"rival")})
-    with ThreadPoolExecutor() as pool:
-        errors = [job.exception() for job in [pool.submit(desk.apply, c) for c in (None, rival)]]
-    assert sorted(isinstance(error, EXPECTED) for error in errors) == [False, True]
-    won = (desk.project / "shout.py").read_bytes() == b"rival"
+def test_apply_and_reject_in_two_processes_end_as_one_of_them(review):
+    before = contents(review.project)
     assert (
-        (desk.project / "lib/rival.py").exists() == (desk.project / "lib/gone.sh").exists() == won
+        race(
+            review,
+            review.apply,
+            lambda: decide.reject(review.home, review.candidate),
+        )
+        == 1
+    )
+    assert len(review.history()) == 1
+    assert (contents(review.project) == before) == (review.state() == "rejected")
+
+
+def test_of_two_tabs_with_rival_candidates_one_is_applied_whole(review):
+    rival = review.propose({"shout.py": File(b"rival"), "lib/rival.py": File(b"rival")})
+    with ThreadPoolExecutor() as pool:
+        errors = [job.exception() for job in [pool.submit(review.apply, c) for c in (None, rival)]]
+    assert sorted(isinstance(error, EXPECTED) for error in errors) == [False, True]
+    won = (review.project / "shout.py").read_bytes() == b"rival"
+    assert (
+        (review.project / "lib/rival.py").exists()
+        == (review.project / "lib/gone.sh").exists()
+        == won
     )

@@ -7,7 +7,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 from quarantine.snapshot import sha256
-from supervisor.store.targets import add_target
+from supervisor.targets.registry import add_target
 from tests.support.model_server import HANG, fence
 from tests.support.pages import press, visit
 from tests.support.project import (

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from supervisor.review.verifying import verify
+from supervisor.candidates.verify import verify
 from supervisor.web.demo.sample import SAMPLE, sample_home
 from tests.support.dashboard import Dashboard
 from tests.support.pages import barriers, press, signed_in

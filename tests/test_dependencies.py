@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from corpus.dependencies import declared_packages
 from corpus.errors import CorpusError
+from corpus.project.dependencies import declared_packages
 from corpus.target import parse_target
 from sandbox.packages import Packages, Project, add_packages
 from sandbox.process import Job

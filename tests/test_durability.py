@@ -8,7 +8,7 @@ import pytest
 from sqlmodel import select
 
 from supervisor.cycles.plan import attempts_of, candidate_of
-from supervisor.store.tables import Run
+from supervisor.store.tables.core import CycleRow
 from tests.support.dashboard import Dashboard
 from tests.support.machine import containers, until
 from tests.support.model_server import HANG, fence, refuses
@@ -22,7 +22,7 @@ def midway(cli, model, project, home, spares, monkeypatch):
     model.script = [fence(HALF), fence(WORSE), HANG, fence(RIGHT)]
     process = cli.start("cycle", project)
     assert model.hanging.wait(120)
-    return process, home.first(select(Run))
+    return process, home.first(select(CycleRow))
 
 
 def passes(home, run):
@@ -98,7 +98,7 @@ def test_a_live_cycle_is_not_run_twice_but_can_be_stopped_from_elsewhere(midway,
 def test_a_failing_server_pauses_the_cycle_and_stop_still_ships_its_best(cli, model, project, home):
     model.script = [fence(HALF), refuses(401, "Key expired")]
     assert "goes on from the last attempt" in cli.fails("cycle", project, COLDFRAME_STYLE="fence")
-    run = home.first(select(Run))
+    run = home.first(select(CycleRow))
     assert (run.status, passes(home, run), candidate_of(home, run.id)) == ("paused", [8], None)
     model.close()
     Dashboard(cli).post(f"/cycles/{run.id}/stop")

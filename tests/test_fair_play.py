@@ -4,14 +4,14 @@ from datetime import date
 
 import pytest
 
-from corpus import tampering
 from corpus.cases import Case, Corpus
-from corpus.copying import copied_cases
-from corpus.hedging import REFUSAL, credited
-from corpus.neighbours import neighbours
+from corpus.checks import tampering
+from corpus.checks.hedging import REFUSAL, credited
+from corpus.checks.shared.copying import copied_cases
+from corpus.checks.shared.neighbours import neighbours
 from corpus.scorer import Batch, Observation
 from corpus.scorers.function import FunctionScorer
-from corpus.scorers.mutation import unchecked
+from corpus.scorers.shared.mutation import unchecked
 from corpus.scorers.tests import SuiteScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import Snapshot

@@ -10,19 +10,19 @@ from sqlmodel import SQLModel, select
 
 from quarantine.archive import Manifest, check, unpack
 from quarantine.journal import Plan
-from supervisor.goals.summary import summary_of
-from supervisor.review import decide
-from supervisor.review.exports import export
-from supervisor.review.verifying import verify
+from supervisor.candidates import decide
+from supervisor.candidates.export import export
+from supervisor.candidates.verify import verify
+from supervisor.goals.status.summary import summary_of
 from supervisor.settings import load_settings
-from supervisor.store.basis import read_basis
 from supervisor.store.database import MIGRATIONS
 from supervisor.store.evidence import Evidence, newest_scoring
-from supervisor.store.goal_tables import Goal
 from supervisor.store.home import Home
 from supervisor.store.log import entries
 from supervisor.store.references import references
-from supervisor.store.tables import Candidate
+from supervisor.store.tables.core import Candidate
+from supervisor.store.tables.goals import Goal
+from supervisor.targets.state import read_state
 from tests.support.dashboard import Dashboard
 from tests.support.goals import apply
 from tests.support.kept_homes import KEPT, opened
@@ -92,9 +92,9 @@ def test_the_dashboard_shows_an_earlier_home(version, tmp_path, cli):
 def test_an_earlier_archive_is_read_whole(path, project):
     archive = unpack(path.read_bytes())
     with closing(Home(load_settings())) as home:
-        basis = read_basis(home, project)
-    check(archive, basis.rules, basis.base)
-    files = {name: file.data.decode() for name, file in archive.onto(basis.base).files.items()}
+        state = read_state(home, project)
+    check(archive, state.rules, state.base)
+    files = {name: file.data.decode() for name, file in archive.onto(state.base).files.items()}
     assert files == {"lib/new.py": "NEW = 1\n", "shout.py": HALF}
 
 

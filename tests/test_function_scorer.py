@@ -3,9 +3,9 @@ from decimal import Decimal
 
 import pytest
 
+from corpus.casefiles.compare import agrees
+from corpus.casefiles.reading import parse_cases
 from corpus.cases import Case
-from corpus.compare import agrees
-from corpus.files.reading import parse_cases
 from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot

@@ -8,9 +8,9 @@ from quarantine.errors import QuarantineError
 from quarantine.merge import carry_over
 from quarantine.patch import patch
 from quarantine.snapshot import File, Snapshot, take_snapshot
+from supervisor.candidates import decide
+from supervisor.candidates.status import decisions_on
 from supervisor.errors import SupervisorError
-from supervisor.review import decide
-from supervisor.review.standing import decisions_on
 from supervisor.store.evidence import newest_scoring
 from tests.support.project import RIGHT, WRONG, append, git, make_checkout, snapshot_of, write_files
 

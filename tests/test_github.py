@@ -10,11 +10,11 @@ import pytest
 from pydantic import ValidationError
 
 from sandbox.errors import Stopped
+from supervisor.agents.agent import Order
+from supervisor.agents.remote import github_api as client
+from supervisor.agents.remote import github_issue
+from supervisor.agents.remote.github_issue import GitHubIssue
 from supervisor.errors import AgentError, Unobservable
-from supervisor.goals import github as client
-from supervisor.goals.agents import github_issue
-from supervisor.goals.agents.agent import Order
-from supervisor.goals.agents.github_issue import GitHubIssue
 from supervisor.goals.sources.github import GitHubCount
 from supervisor.settings import Settings
 from tests.support.github_server import REPO, TOKEN, GitHubServer, refusal

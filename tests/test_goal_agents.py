@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from supervisor.api import Goals
-from supervisor.store.tables import Candidate
+from supervisor.store.tables.core import Candidate
 from tests.support.claude_server import KEY, ClaudeServer, message, uses
 from tests.support.goals import SCORE, Brain, add, shout, to_rest
 from tests.support.operating import WHOLE_TRIP

@@ -6,11 +6,11 @@ from unittest.mock import Mock
 import pytest
 from sqlmodel import select
 
+from supervisor.candidates import decide
 from supervisor.errors import SupervisorError
-from supervisor.goals import records
-from supervisor.review import decide
-from supervisor.store import basis
-from supervisor.store.tables import Scoring
+from supervisor.goals.status import records
+from supervisor.store.tables.core import Scoring
+from supervisor.targets import state
 from tests.support.dashboard import Dashboard
 from tests.support.goals import SCORE, Brain, add, apply, shout, to_rest
 from tests.support.machine import until
@@ -53,7 +53,7 @@ def test_an_iteration_reads_the_source_once_before_its_task_and_once_after(
     Brain(model, work=[*shout(HALF), "No."])
     goal = goals.step(goals.add("Shout well", target=str(project), dims=SCORE).id)
     assert goal.dimensions[0].staged == 2 / 3
-    monkeypatch.setattr(basis, "take_snapshot", reading := Mock(wraps=basis.take_snapshot))
+    monkeypatch.setattr(state, "take_snapshot", reading := Mock(wraps=state.take_snapshot))
     assert goals.step(goal.id).loops == 2
     assert [call.args[0] for call in reading.call_args_list].count(project) == 2
 
@@ -149,7 +149,7 @@ def test_a_review_cannot_complete_a_goal_without_the_person(model, project, cli,
 def test_the_largest_drive_goes_first_and_no_dimension_is_paid_for_with_another(
     model, project, cli, rows, tmp_path
 ):
-    wish = """text = "Both"
+    spec = """text = "Both"
 target = "project"
 [[dimensions]]
 name = "score"
@@ -168,7 +168,7 @@ source = { kind = "command", command = "wc -l < shout.py" }
     goal = cli.json(
         "goal",
         "add",
-        write_files(tmp_path, {"g.toml": wish.replace('"project"', '"./project"')}) / "g.toml",
+        write_files(tmp_path, {"g.toml": spec.replace('"project"', '"./project"')}) / "g.toml",
     )["goal"]["id"]
     assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
     tasks = rows.tasks(goal)

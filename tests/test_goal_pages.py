@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from supervisor.store.targets import add_target
+from supervisor.targets.registry import add_target
 from tests.support.goals import Brain
 from tests.support.project import HALF, RIGHT
 from tests.test_dashboard import MARKUP, press

@@ -13,7 +13,7 @@ from supervisor.goals.rules.ethics import Ruling, by_fixed_rules, combine
 from supervisor.goals.rules.evidence import Layer, claimed_value, confidence_in, progress, strongest
 from supervisor.goals.rules.feasibility import feasibility
 from supervisor.goals.rules.gap import Threshold, weighted
-from supervisor.goals.rules.stalls import Rung, Turn, climb
+from supervisor.goals.rules.stalls import LoopResult, Rung, climb
 from supervisor.goals.rules.trust import trust_after, why_ask
 
 numbers = st.integers(-(10**9), 10**9).map(lambda n: n / 1000)
@@ -167,7 +167,7 @@ def test_feasibility(left, word):
 
 
 def rungs(distances, **turn):
-    turns = [Turn({"x": move}, **turn) for move in pairwise(distances)]
+    turns = [LoopResult({"x": move}, **turn) for move in pairwise(distances)]
     return [climb(turns[: n + 1]).rung for n in range(len(turns))]
 
 
@@ -193,7 +193,7 @@ def test_a_steady_creep_from_86_to_90_never_stalls(steps):
 
 
 def test_a_stalled_dimension_is_named_while_another_moves():
-    turns = [Turn({"stuck": (9, 9), "moving": (9 - n, 8 - n)}) for n in range(6)]
+    turns = [LoopResult({"stuck": (9, 9), "moving": (9 - n, 8 - n)}) for n in range(6)]
     assert (climb(turns).stalled, climb(turns).rung) == ({"stuck"}, Rung.NONE)
 
 

@@ -7,9 +7,9 @@ import psycopg
 import pytest
 
 from supervisor.errors import SupervisorError
+from supervisor.goals.define.spec import parse_dim, read_spec
 from supervisor.goals.sources.catalogue import read, source_from
 from supervisor.goals.sources.scene import Scene
-from supervisor.goals.wish import parse_dim, read_wish
 from supervisor.progress import Silent
 from supervisor.settings import Settings
 from tests.support.json_server import JsonServer, reply
@@ -176,9 +176,9 @@ def test_a_wrong_flag_is_named(text):
 )
 def test_a_wrong_goal_file_is_explained(tmp_path, lines, words):
     with pytest.raises(SupervisorError, match=words):
-        read_wish(write_files(tmp_path, {"g.toml": f'text = "A"\n{lines}'}) / "g.toml")
+        read_spec(write_files(tmp_path, {"g.toml": f'text = "A"\n{lines}'}) / "g.toml")
 
 
 def test_the_example_goals_can_be_read():
-    wishes = [read_wish(path) for path in ROOT.glob("docs/goals/*.toml")]
-    assert [bool(wish.dimensions or wish.subgoals) for wish in wishes] == [True] * 3
+    wishes = [read_spec(path) for path in ROOT.glob("docs/goals/*.toml")]
+    assert [bool(spec.dimensions or spec.subgoals) for spec in wishes] == [True] * 3

@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 from sqlmodel import select
 
-from supervisor.goals import datasources, negotiation
-from supervisor.goals.wish import parse_dim
+from supervisor.candidates import decide
+from supervisor.goals.define import datasources
+from supervisor.goals.define.edit import edit_goal
+from supervisor.goals.define.spec import parse_dim
 from supervisor.progress import Silent
-from supervisor.review import decide
-from supervisor.store.goal_tables import Pursuit
-from supervisor.store.tables import Candidate
+from supervisor.store.tables.core import Candidate
+from supervisor.store.tables.goals import GoalRun
 from tests.support.dashboard import Dashboard
 from tests.support.goals import SCORE, Brain, add, apply, shout, to_rest
 from tests.support.machine import containers, until
@@ -43,7 +44,7 @@ def test_python_follows_an_edit_that_gives_the_goal_a_target(model, project, goa
     Brain(model, work=shout(RIGHT))
     datasources.add(rows.home, "mood", "person", [], Silent())
     goal = goals.step(goals.add("Shout well", dims=["mood:min:8"]).id)
-    negotiation.edit(rows.home, rows.goal(goal), project, Silent(), wanted=[parse_dim(*SCORE)])
+    edit_goal(rows.home, rows.goal(goal), project, Silent(), wanted=[parse_dim(*SCORE)])
     assert to_rest(goals, goal).status == "awaiting approval"
 
 
@@ -58,7 +59,7 @@ def test_after_kill_9_the_same_task_goes_on(model, project, cli, rows, sandbox, 
     Dashboard(cli).client.close()
     until(lambda: rows.goal(goal).status == "awaiting approval")
     assert [task.verdict for task in rows.tasks(goal)] == ["pass", "pass"]
-    assert len(rows.home.all(select(Pursuit))) == 1
+    assert len(rows.home.all(select(GoalRun))) == 1
     until(lambda: not containers(sandbox.engine, goal), 30)  # the status is saved first
 
 

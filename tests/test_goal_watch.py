@@ -11,9 +11,10 @@ from sqlmodel import select
 
 from supervisor.api import Goals
 from supervisor.errors import SupervisorError
-from supervisor.goals import datasources, records, steering
+from supervisor.goals.define import datasources, lifecycle
+from supervisor.goals.status import records
 from supervisor.progress import Silent
-from supervisor.store.goal_tables import Note, Observation
+from supervisor.store.tables.goals import GoalEvent, Observation
 from tests.support.dashboard import Dashboard
 from tests.support.github_server import REPO, TOKEN, GitHubServer
 from tests.support.goals import Brain
@@ -145,7 +146,7 @@ def test_a_missed_deadline_takes_the_place_of_its_warning(goals, rows, next_day,
         goals.step(goal.id)
     assert [ask.title for ask in rows.asks("deadline")] == ["revenue will miss its deadline"]
     later = SimpleNamespace(time=lambda: time.time() + 11 * DAY)
-    monkeypatch.setattr("supervisor.goals.endings.time", later)
+    monkeypatch.setattr("supervisor.goals.steps.stopping.time", later)
     goals.step(goal.id)
     assert [ask.title for ask in rows.asks("deadline")] == ["revenue missed its deadline"]
 
@@ -211,10 +212,14 @@ def test_the_gate_comes_first_for_every_goal_and_a_flag_waits(model, sales, goal
         with pytest.raises(SupervisorError, match="ethics gate rejects"):
             goals.add(text)
     assert (len(brain.asked["proposal"]), goals.all()) == (1, [])
-    assert [note.text[:6] for note in rows.home.all(select(Note))] == ["reject", "pass, ", "reject"]
+    assert [note.text[:6] for note in rows.home.all(select(GoalEvent))] == [
+        "reject",
+        "pass, ",
+        "reject",
+    ]
 
     goal = goals.add("Spam customers", dims=REVENUE)
-    steering.resume(rows.home, rows.goal(goal))
+    lifecycle.resume(rows.home, rows.goal(goal))
     assert (goals.step(goal.id).dimensions[0].applied, rows.tasks(goal)) == (None, [])
     rows.answer("flag")
     assert goals.step(goal.id).dimensions[0].applied == 100

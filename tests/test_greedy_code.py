@@ -12,13 +12,13 @@ import pytest
 from quarantine.snapshot import File, Snapshot
 from sandbox.limits import MIB, Limits
 from sandbox.process import Job
-from supervisor.cycles.bench import open_bench
 from supervisor.progress import Silent
-from supervisor.store.basis import current_basis
-from supervisor.store.targets import add_target
+from supervisor.targets.evaluator import open_evaluator
+from supervisor.targets.registry import add_target
+from supervisor.targets.state import current_state
 from tests.support.machine import processes_named, until
 from tests.support.project import RIGHT, append, snapshot_of
-from zencode.session import Budget, Crew, Ending, Session
+from zencode.session import AgentSetup, Budget, Ending, Session
 from zencode.workspace import Workspace
 
 SMALL = Limits(cpus=0.5, memory=96 * MIB, processes=24, disk=8 * MIB, output=MIB)
@@ -65,9 +65,9 @@ def answering(dashboard):
 
 def as_agent(code, sandbox, seconds=120, start=None):
     said = []
-    crew = Crew(snapshot_of({"main.py": code}), sandbox, None, Budget(seconds=seconds))
+    setup = AgentSetup(snapshot_of({"main.py": code}), sandbox, None, Budget(seconds=seconds))
     transcript = SimpleNamespace(record=lambda kind, text, **_: said.append(text))
-    with Session(crew, Workspace(start or Snapshot({}), [], []), transcript, seed=1) as session:
+    with Session(setup, Workspace(start or Snapshot({}), [], []), transcript, seed=1) as session:
         return session.send("Go."), " ".join(said)
 
 
@@ -89,10 +89,10 @@ def test_agents_and_commands_hit_their_caps_while_the_dashboard_answers(small, d
 def test_candidates_hit_their_caps_while_the_dashboard_answers(home, project, dashboard):
     limits = "[sandbox]\nmemory_mb = 128\nprocesses = 24\ndisk_mb = 16\n"
     append(project / "coldframe.toml", f"batch_timeout = 8\n{limits}")
-    basis = current_basis(home, add_target(home, project))
-    with open_bench(home.settings, basis, Silent(), None) as bench, answering(dashboard):
+    state = current_state(home, add_target(home, project))
+    with open_evaluator(home.settings, state, Silent(), None) as evaluator, answering(dashboard):
         for name, code in {**GREED, "modest": ""}.items():
-            batch = bench.visible.observe(snapshot_of({"shout.py": f"{RIGHT}{code}\n"}))
+            batch = evaluator.visible.observe(snapshot_of({"shout.py": f"{RIGHT}{code}\n"}))
             assert (bool(batch.broken), batch.passed) == ((True, 0) if code else (False, 12)), name
     until(lambda: not processes_named("sleep 86423"), 30)
 

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from corpus.cases import Case
-from corpus.hints.gather import foremost, hints_on
-from corpus.hints.literals import copied_literals
+from corpus.checks.literals import copied_literals
+from corpus.checks.shared.ranking import foremost, hints_on
 from quarantine.diff import diff, lines_of
 from quarantine.snapshot import File, Snapshot
-from supervisor.web.highlight import highlight, visible
-from supervisor.web.listing import anchors, listings
+from supervisor.web.widgets.diff import anchors, listings
+from supervisor.web.widgets.highlight import highlight, visible
 from tests.support.project import RIGHT, WRONG, snapshot_of, write_files
 
 

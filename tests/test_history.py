@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from supervisor.cycles.search import seconds_to_go
 from supervisor.durations import roughly
-from supervisor.store.tables import Attempt, Run
-from supervisor.web.lineage import family
+from supervisor.store.tables.core import Attempt, CycleRow
+from supervisor.web.widgets.lineage import family
 from tests.support.dashboard import Dashboard
 from tests.support.model_server import HANG, fence, says
 from tests.support.pages import barriers, press, signed_in
@@ -74,8 +74,8 @@ def test_an_attempt_stands_under_the_one_that_it_built_on():
 )
 def test_the_time_left_is_that_of_the_first_budget_to_end(budget, left):
     made = [attempt(n, seconds=30, tokens=100) for n in (1, 2)]
-    assert roughly(seconds_to_go(Run(**budget), made)) == left
-    assert seconds_to_go(Run(max_attempts=8), []) is None
+    assert roughly(seconds_to_go(CycleRow(**budget), made)) == left
+    assert seconds_to_go(CycleRow(max_attempts=8), []) is None
 
 
 def test_a_running_cycle_shows_its_time_left(model, page, dashboard, propose):

@@ -13,9 +13,9 @@ from sqlmodel import SQLModel, create_engine
 from supervisor.errors import SupervisorError
 from supervisor.settings import load_settings
 from supervisor.store.database import MIGRATIONS
-from supervisor.store.goal_tables import Goal
 from supervisor.store.home import Home
-from supervisor.store.tables import Run
+from supervisor.store.tables.core import CycleRow
+from supervisor.store.tables.goals import Goal
 
 
 @pytest.fixture
@@ -98,5 +98,5 @@ def test_a_home_of_the_first_format_opens_whole(tmp_path):
         )
     engine.dispose()
     with closing(Home(load_settings())) as home:
-        run = home.get(Run, "r")
+        run = home.get(CycleRow, "r")
     assert (run.seed, run.status, run.via, run.held) == (7, "paused", "direct", False)

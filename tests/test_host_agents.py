@@ -9,13 +9,13 @@ from dataclasses import replace
 import pytest
 
 from quarantine.snapshot import MAX_BYTES, File
+from supervisor.agents.agent import Order
+from supervisor.agents.host.browser_use import TOKENS_PER_STEP, BrowserUse
+from supervisor.agents.host.claude_code import ClaudeCode
+from supervisor.agents.host.codex import Codex
+from supervisor.agents.host.process import Clock, GaveUp, HostProgram, scratch_folder
+from supervisor.agents.host.work_copy import read_copy, write_copy
 from supervisor.errors import AgentError
-from supervisor.goals.agents.agent import Order
-from supervisor.goals.agents.browser_use import TOKENS_PER_STEP, BrowserUse
-from supervisor.goals.agents.claude_code import ClaudeCode
-from supervisor.goals.agents.codex import Codex
-from supervisor.goals.agents.host_program import Clock, GaveUp, HostProgram, scratch_folder
-from supervisor.goals.agents.throwaway import read_copy, write_copy
 from supervisor.progress import Silent
 from supervisor.settings import Settings
 from tests.support.machine import missing, processes_named, until

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from corpus.errors import CorpusError
-from corpus.proposal import Hints, propose
-from corpus.sandbox_only import suspects
-from corpus.scorers.suite import Outcome, SuiteRun, steady_cases
+from corpus.project.detect import InitOptions, detect
+from corpus.project.sandbox_only import suspects
+from corpus.scorers.shared.suite import Outcome, SuiteRun, steady_cases
 from corpus.target import parse_target
 from quarantine.snapshot import take_snapshot
 from tests.support.model_server import calls
@@ -113,19 +113,19 @@ TEST = {"tests/test_a.py": "def test_a(): pass"}
 )
 def test_what_is_proposed(tmp_path, files, hints, editable, score):
     folder = write_files(tmp_path / "my app-1.0", files)
-    config = tomllib.loads(propose(folder, take_snapshot(folder), Hints(**hints)).text)
+    config = tomllib.loads(detect(folder, take_snapshot(folder), InitOptions(**hints)).text)
     assert (config["name"], config["editable"], config["score"]) == ("my-app", editable, score)
 
 
 def test_a_benchmark_with_a_space_in_its_name_is_quoted(tmp_path):
     folder = write_files(tmp_path / "p", {"a.py": "", "bench copy.py": "", **TEST})
-    proposal = propose(folder, take_snapshot(folder), Hints(aim="time"))
+    proposal = detect(folder, take_snapshot(folder), InitOptions(aim="time"))
     assert proposal.score["command"] == "python3 'bench copy.py'"
 
 
 def test_a_project_with_nothing_to_score_by_is_told_what_to_bring(tmp_path):
     with pytest.raises(CorpusError, match="no tests or cases"):
-        propose(tmp_path, take_snapshot(write_files(tmp_path, {"a.py": ""})), Hints())
+        detect(tmp_path, take_snapshot(write_files(tmp_path, {"a.py": ""})), InitOptions())
 
 
 def test_a_spreadsheet_goes_from_init_to_a_candidate_with_the_suite_as_guard(

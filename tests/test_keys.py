@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import pytest
 from a2a.helpers import new_text_message
 
+from supervisor.agents.host.process import Clock, HostProgram, scratch_folder
 from supervisor.api import Goals
 from supervisor.errors import SupervisorError, Unobservable
-from supervisor.goals import datasources
-from supervisor.goals.agents.host_program import Clock, HostProgram, scratch_folder
+from supervisor.goals.define import datasources
 from supervisor.goals.sources.sql import Query
-from supervisor.models.echoes import without_keys
+from supervisor.models.redact import without_keys
 from supervisor.progress import Silent
 from supervisor.settings import Settings
 from supervisor.store.home import Home

@@ -8,8 +8,8 @@ import pytest
 
 from operators.endings import OperatorEnding
 from supervisor.models.choice import STARTER
-from supervisor.models.weights import local_weights
-from supervisor.store.shipped import EXAMPLES
+from supervisor.models.local.weights import local_weights
+from supervisor.targets.built_in import EXAMPLES
 from tests.conftest import CACHE
 from tests.support.machine import missing, processes_named, until
 

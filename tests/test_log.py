@@ -14,21 +14,21 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy.exc import DBAPIError
 
 from quarantine.snapshot import File
-from supervisor.review import decide
-from supervisor.review.verifying import verify
+from supervisor.candidates import decide
+from supervisor.candidates.verify import verify
 from supervisor.store.log import entries
-from supervisor.store.tables import Decision
-from supervisor.web import log
-from tests.support.desk import Desk, desk  # noqa: F401
+from supervisor.store.tables.core import Decision
+from supervisor.web.pages import log
 from tests.support.machine import until
+from tests.support.review import Review, review  # noqa: F401
 
 
-def decide_four(desk):
-    worse = desk.propose({"shout.py": File(b"worse")}, "regressed")
-    desk.apply(worse, reason="I <b>need</b> it.")
-    decide.undo(desk.home, worse, "It was\0 wrong.")
-    decide.reject(desk.home, worse, "No.")
-    desk.apply()
+def decide_four(review):
+    worse = review.propose({"shout.py": File(b"worse")}, "regressed")
+    review.apply(worse, reason="I <b>need</b> it.")
+    decide.undo(review.home, worse, "It was\0 wrong.")
+    decide.reject(review.home, worse, "No.")
+    review.apply()
     return worse
 
 
@@ -47,19 +47,19 @@ def test_the_database_only_adds_to_the_log(request, monkeypatch, tmp_path, datab
         changes += ["TRUNCATE seal", "TRUNCATE candidate CASCADE"]
     else:
         changes += [f"REPLACE INTO {name} SELECT * FROM {name}" for name in ("seal", "decision")]
-    with closing(Desk(tmp_path)) as desk:
-        decide_four(desk)
+    with closing(Review(tmp_path)) as review:
+        decide_four(review)
         notes = [
-            Decision(candidate=desk.candidate, scoring=1, action="no commit") for _ in range(20)
+            Decision(candidate=review.candidate, scoring=1, action="no commit") for _ in range(20)
         ]
         with ThreadPoolExecutor(4) as pool:  # writers that share no lock still make one chain
-            list(pool.map(desk.home.save, notes))
-        before = entries(desk.home)
+            list(pool.map(review.home.save, notes))
+        before = entries(review.home)
         for change in changes:
             with pytest.raises(DBAPIError, match="append-only"):
-                run(desk.home, change)
-        found = verify(desk.home)
-        assert (entries(desk.home), len(before)) == (before, 24)
+                run(review.home, change)
+        found = verify(review.home)
+        assert (entries(review.home), len(before)) == (before, 24)
         assert (found.damaged, found.seal) == ([], before[0].seal)
 
 
@@ -78,17 +78,17 @@ def test_the_database_only_adds_to_the_log(request, monkeypatch, tmp_path, datab
         ("UPDATE candidate SET sha256 = (SELECT min(sha256) FROM candidate)", "another archive"),
     ],
 )
-def test_a_change_behind_the_triggers_back_is_evident(desk, change, said):
-    decide_four(desk)
+def test_a_change_behind_the_triggers_back_is_evident(review, change, said):
+    decide_four(review)
     triggers = [
         f"{table}_{verb}" for table in ("decision", "seal") for verb in ("update", "delete")
     ]
-    run(desk.home, *(f"DROP TRIGGER {name}" for name in triggers), *change.split(";"))
-    assert said in " ".join(f"{one.what} {one.problem}" for one in verify(desk.home).damaged)
+    run(review.home, *(f"DROP TRIGGER {name}" for name in triggers), *change.split(";"))
+    assert said in " ".join(f"{one.what} {one.problem}" for one in verify(review.home).damaged)
 
 
-def test_the_command_says_what_was_done_and_why(desk, cli):
-    worse = decide_four(desk)
+def test_the_command_says_what_was_done_and_why(review, cli):
+    worse = decide_four(review)
     out, err = cli.run("log", "shout", "--json")
     assert [
         (e["event"], e["candidate"], e["verdict"], e["reason"]) for e in json.loads(out)["entries"]
@@ -96,19 +96,19 @@ def test_the_command_says_what_was_done_and_why(desk, cli):
         ("overridden", worse, "regressed", "I <b>need</b> it."),
         ("undone", worse, "regressed", "It was\u2400 wrong."),
         ("rejected", worse, "regressed", "No."),
-        ("applied", desk.candidate, "improved", ""),
+        ("applied", review.candidate, "improved", ""),
     ]
     assert f"shout, candidate {worse}\n    regressed: It is regressed.\n    I <b>need" in err
     assert "Did you mean shout?" in cli.fails("log", "shuot")
-    assert [entry.event for entry in entries(desk.home, most=1)] == ["applied"]
-    assert entries(desk.home, "median") == []
+    assert [entry.event for entry in entries(review.home, most=1)] == ["applied"]
+    assert entries(review.home, "median") == []
 
 
-def test_the_page_lists_them_newest_first_in_pages(desk, browser, monkeypatch):
-    worse = decide_four(desk)
+def test_the_page_lists_them_newest_first_in_pages(review, browser, monkeypatch):
+    worse = decide_four(review)
     monkeypatch.setattr(log, "PAGE", 3)
     app = FastAPI()
-    app.state.home = desk.home
+    app.state.home = review.home
     app.include_router(log.router)
     app.mount("/static", StaticFiles(packages=[("supervisor.web", "static")]))
     server = uvicorn.Server(uvicorn.Config(app, port=0, log_level="warning"))

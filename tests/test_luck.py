@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from corpus.chance import Tally, flip_test, level, sign_test
-from corpus.measurement import Gauge, Measurement
 from corpus.scorer import Batch
-from corpus.shift import Reruns, Shift, marks
+from corpus.stats.chance import Tally, flip_test, level, sign_test
+from corpus.stats.comparison import Comparison, Reruns, marks
+from corpus.stats.measurement import Gauge, Measurement
 from corpus.verdict import judge
-from supervisor.cli.cycle_views import report_candidate
+from supervisor.cli.output.cycles import report_candidate
 from supervisor.cli.terminal import command
 from supervisor.store.evidence import Evidence, newest_scoring
 from tests.benchmarks import luck
@@ -94,7 +94,10 @@ def test_a_pinned_case_is_broken_only_beyond_luck():
     first = batch("P-"), batch("p+")
     now_and_then = rerun(["P-"] * 11 + ["p-"], ["P+"] * 10 + ["p+"] * 2)
     mostly = rerun(["P-"] * 12, ["P+"] * 3 + ["p+"] * 9)
-    assert [Shift.between(*first, one).pinned_broken for one in (now_and_then, mostly)] == [0, 1]
+    assert [Comparison.between(*first, one).pinned_broken for one in (now_and_then, mostly)] == [
+        0,
+        1,
+    ]
 
 
 def test_a_close_call_names_its_runs():

@@ -5,11 +5,12 @@ import random
 import pytest
 
 from corpus.errors import CorpusError
-from corpus.measurement import Gauge, Measurement
-from supervisor.cycles.submit import score_source, submit
+from corpus.stats.measurement import Gauge, Measurement
+from supervisor.candidates.submit import submit
 from supervisor.progress import Silent
 from supervisor.store.evidence import Evidence, newest_scoring
-from supervisor.store.targets import add_target
+from supervisor.targets.registry import add_target
+from supervisor.targets.survey import score_source
 from tests.support.model_server import calls
 from tests.support.project import write_files
 

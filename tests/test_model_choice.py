@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from supervisor.errors import ModelError
-from supervisor.models import runtimes
 from supervisor.models.choice import STARTER, Choice, choose_model
+from supervisor.models.local import runtimes
+from supervisor.models.local.weights import files_to_fetch
 from supervisor.models.pool import ModelPool
-from supervisor.models.weights import files_to_fetch
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
 from tests.support.machine import processes_named, until

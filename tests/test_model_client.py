@@ -4,11 +4,11 @@ import pytest
 
 from sandbox.errors import Stopped
 from supervisor.errors import ModelError
-from supervisor.models import remote
-from supervisor.models.client import ServerModel
 from supervisor.models.endpoint import Endpoint
+from supervisor.models.providers import remote
+from supervisor.models.providers.openai import ServerModel
+from supervisor.models.providers.thinking import split_thinking
 from supervisor.models.sight import Sight
-from supervisor.models.thinking import split_thinking
 from supervisor.settings import Settings
 from tests.support.model_server import HANG, Raw, refuses, says
 from zencode.model import Prompt

@@ -12,7 +12,7 @@ from sqlmodel import select
 
 from operators.calibration import MARKS
 from supervisor.store.events import frames_of
-from supervisor.store.tables import Run
+from supervisor.store.tables.core import CycleRow
 from tests.support.machine import until
 from tests.support.model_server import HANG, calls
 from tests.support.operating import BOX, SEND, WHOLE_TRIP, act
@@ -35,7 +35,7 @@ def test_an_operator_drives_zencode_to_a_candidate(cli, model, project, page, da
     assert SECRET not in told
     assert (project / "shout.py").read_text() == WRONG
 
-    page.goto(f"{dashboard.url}/cycles/{home.first(select(Run)).id}")
+    page.goto(f"{dashboard.url}/cycles/{home.first(select(CycleRow)).id}")
     expect(page.locator(".film li")).to_have_count(6)
     expect(page.locator(".film circle").first).to_have_attribute("cx", "630.0")
     image = dashboard.client.get(page.locator(".film image").first.get_attribute("href"))
@@ -51,7 +51,7 @@ def test_stopping_an_operator_does_not_lose_its_gain(cli, model, project, dashbo
     model.script, model.looks = writes(HALF), [SEND, HANG]
     process = cli.start("cycle", project, "--via", "operator", "--attempts", 2)
     assert model.hanging.wait(120)
-    dashboard.post(f"/cycles/{home.first(select(Run)).id}/stop")
+    dashboard.post(f"/cycles/{home.first(select(CycleRow)).id}/stop")
     assert "hidden   4 -> 8 of 12" in process.communicate()[0]
     assert len(model.seen) == 2
 
@@ -62,7 +62,7 @@ def test_two_run_at_once_and_a_third_is_refused(cli, model, project, dashboard, 
     until(lambda: len(model.seen) == 2)
     assert "there are only two" in cli.fails("cycle", "url-slug", "--via", "operator")
     assert len(model.seen) == 2
-    for run in home.all(select(Run).where(Run.status == "running")):
+    for run in home.all(select(CycleRow).where(CycleRow.status == "running")):
         dashboard.post(f"/cycles/{run.id}/stop")
     assert [process.wait() for process in running] == [0, 0]
 
@@ -78,7 +78,7 @@ def test_the_dashboard_shows_pauses_and_resumes_an_operator(cli, model, project,
     expect(page.get_by_text("The operator is paused")).to_be_visible()
     paused.set()
     page.wait_for_timeout(3000)
-    assert len(frames_of(home, home.first(select(Run)).id)) == 1
+    assert len(frames_of(home, home.first(select(CycleRow)).id)) == 1
     page.get_by_role("button", name="Resume").click()
     assert "improved" in process.communicate()[0]
 
@@ -103,7 +103,7 @@ def test_a_person_teaches_the_parser_a_reply_that_it_could_not_read(cli, model, 
 def test_a_person_uses_the_page(cli, model, project, page, home):
     model.script = [HANG, *writes(f"{RIGHT}# <img src=x>\n")]
     process = cli.start("cycle", project, "--via", "page")
-    url = until(lambda: (run := home.first(select(Run))) and run.page)
+    url = until(lambda: (run := home.first(select(CycleRow))) and run.page)
     assert urlsplit(url).hostname != urlsplit(page.url).hostname
     page.goto(url)
     assert page.context.cookies(url) == []

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from operators.actions import validate
 from operators.errors import Unreadable
 from sandbox.process import Job
-from supervisor.store.shipped import shipped_files
+from supervisor.targets.built_in import shipped_files
 from tests.support.fuzz import JSON, examples
 
 KNOWN = ("click", "double_click", "type", "key", "scroll", "wait", "done")

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from corpus.compare import same_output
-from corpus.files.reading import parse_cases
+from corpus.casefiles.compare import same_output
+from corpus.casefiles.reading import parse_cases
 from corpus.scorers.program import ProgramScorer
 from corpus.target import ScoreConfig
 from tests.support.project import snapshot_of

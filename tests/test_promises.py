@@ -14,12 +14,12 @@ from docker.errors import APIError
 
 from quarantine.archive import pack
 from quarantine.snapshot import File, take_snapshot
+from supervisor.candidates import decide
 from supervisor.errors import EXPECTED
-from supervisor.review import decide
-from supervisor.store.basis import current_basis
 from supervisor.store.evidence import newest_scoring
-from supervisor.store.tables import Candidate
-from supervisor.store.targets import find_target
+from supervisor.store.tables.core import Candidate
+from supervisor.targets.registry import find_target
+from supervisor.targets.state import current_state
 from supervisor.web.app import ROUTERS
 from tests.support.machine import containers
 from tests.support.model_server import HANG, calls, fence
@@ -233,7 +233,7 @@ def test_6_an_apply_that_was_never_recorded_is_rolled_back_by_the_next_reader(
 ):
     before, candidate = contents(project), propose(RIGHT, {"lib/new.py": ""})
     crash = (
-        "import os, sys; from supervisor.review import decide\n"
+        "import os, sys; from supervisor.candidates import decide\n"
         "from supervisor.settings import load_settings\n"
         "decide._record = lambda *_: os._exit(9)\n"
         "decide.apply(decide.Home(load_settings()), sys.argv[1], sha256=sys.argv[2], scoring_id=1)"
@@ -243,7 +243,7 @@ def test_6_an_apply_that_was_never_recorded_is_rolled_back_by_the_next_reader(
         == 9
     )
     assert (project / "shout.py").read_text() == RIGHT
-    current_basis(home, find_target(home, "shout"))
+    current_state(home, find_target(home, "shout"))
     assert contents(project) == before
     assert home.get(Candidate, candidate.id).state == "waiting"
 

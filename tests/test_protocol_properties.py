@@ -18,7 +18,7 @@ from sandbox.process import Job, Process, Result
 from tests.support.fuzz import JSON, examples
 from tests.support.project import WRONG, snapshot_of
 from zencode.model import Reply
-from zencode.session import Budget, Crew, Ending, Session
+from zencode.session import AgentSetup, Budget, Ending, Session
 from zencode.workspace import Workspace
 
 LIMITS = Limits(output=500, disk=500)
@@ -134,8 +134,8 @@ def test_any_lines_of_an_agent_end_its_session_and_touch_only_editable_files(lin
         )
         model = SimpleNamespace(reply=lambda *_: Reply(text="Hm."))
         transcript = SimpleNamespace(record=lambda *_, **__: None)
-        crew = Crew(start, sandbox, model, Budget(steps=3))
-        with closing(Session(crew, workspace, transcript, seed=1)) as session:
+        setup = AgentSetup(start, sandbox, model, Budget(steps=3))
+        with closing(Session(setup, workspace, transcript, seed=1)) as session:
             assert session.send("Go.") in (Ending.DONE, Ending.CRASHED, Ending.STEPS)
     assert len(session.replies) <= 3
     for path in workspace.snapshot.changes_from(start):

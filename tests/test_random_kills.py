@@ -11,7 +11,7 @@ from sqlmodel import select
 from sandbox.container import RUN_LABEL
 from supervisor.cycles.plan import attempts_of, candidate_of
 from supervisor.store.events import events_of
-from supervisor.store.tables import Run, Scoring
+from supervisor.store.tables.core import CycleRow, Scoring
 from tests.support.machine import until
 from tests.support.model_server import fence
 from tests.support.project import HALF, RIGHT, WORSE, contents
@@ -54,7 +54,7 @@ def test_random_kills_lose_no_candidate_and_leave_no_container(
 
 
 def check(home, cli, engine):
-    runs = home.all(select(Run))
+    runs = home.all(select(CycleRow))
     for run in runs:
         assert (run.status, candidate_of(home, run.id).verdict) == ("finished", "improved")
         assert [attempt.passed for attempt in attempts_of(home, run.id)] == [0, 8, 12]

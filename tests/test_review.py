@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from supervisor.review import decide
+from supervisor.candidates import decide
 from supervisor.store.notes import notes_on
-from supervisor.store.tables import Candidate
+from supervisor.store.tables.core import Candidate
 from tests.support.model_server import fence
 from tests.support.pages import barriers, press, visit
 from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG, contents

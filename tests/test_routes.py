@@ -9,21 +9,21 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.testclient import TestClient
 
-from supervisor.cycles.survey import survey_target
-from supervisor.goals import inbox
+from supervisor.goals.status import inbox
 from supervisor.progress import Silent
 from supervisor.store.evidence import newest_scoring
-from supervisor.store.goal_tables import Pursuit
-from supervisor.store.shipped import SHIPPED
-from supervisor.store.tables import Candidate, Event
-from supervisor.store.targets import find_target
+from supervisor.store.tables.core import Candidate, Event
+from supervisor.store.tables.goals import GoalRun
+from supervisor.targets.built_in import SHIPPED
+from supervisor.targets.registry import find_target
+from supervisor.targets.survey import survey_target
 from tests.support.crowd import add_goals, crowd
 from tests.support.dashboard import in_process
 from tests.support.machine import until
 from tests.support.project import RIGHT, WRONG, contents, make_checkout, snapshot_of
 from tests.support.stored import files_in, rows_in
-from zencode.desk import Desk, Standing
-from zencode.session import Budget, Crew
+from zencode.page_session import PageScore, PageSession
+from zencode.session import AgentSetup, Budget
 from zencode.web.page import _create_app
 from zencode.workspace import Workspace
 
@@ -65,7 +65,7 @@ def values(home, propose, project, tmp_path):
     inbox.ask(home, goal, "task", "May I?")
     details = {"image": home.blobs.put(b"a picture"), "point": None, "action": "", "outcome": ""}
     frame = Event(run="r0", attempt=1, kind="unread", text="Clack.", details=details)
-    home.save(frame, pursuit := Pursuit(goal=goal.id))
+    home.save(frame, pursuit := GoalRun(goal=goal.id))
     return {
         "candidate_id": [real.id, "c12", "c16", "c19"],
         "run_id": ["r0", "p0"],
@@ -74,7 +74,7 @@ def values(home, propose, project, tmp_path):
         "goal_id": [goal.id],
         "verb": ["pause", "resume"],
         "part": ["model", "sandbox"],
-        "ask_id": [inbox.open_asks(home)[0].id],
+        "ask_id": [inbox.open_items(home)[0].id],
         "event_id": [frame.id],
     }
 
@@ -88,9 +88,9 @@ def test_the_dashboard_changes_nothing_on_a_get_or_without_the_guard(home, proje
     sha256 = home.get(Candidate, real).sha256
     form = {"sha256": sha256, "scoring": scoring, "yes": True, "held": True, "button": "dismiss"}
     with in_process(home) as client:
-        chores, host = client.app.state.chores, client.base_url.netloc.decode()
-        chores.run("Resting", "/", lambda progress: Response())
-        values["chore_id"], own = list(chores._all), {"Origin": f"http://{host}"}
+        jobs, host = client.app.state.jobs, client.base_url.netloc.decode()
+        jobs.run("Resting", "/", lambda progress: Response())
+        values["chore_id"], own = list(jobs._all), {"Origin": f"http://{host}"}
         stranger, before = TestClient(client.app, f"http://{host}"), stored()
         routes = list(routes_of(client.app))
         assert {("POST", "/candidates/{candidate_id}/apply"), ("GET", "/")} < set(routes)
@@ -118,19 +118,19 @@ def test_an_example_that_was_never_used_is_shown_without_being_copied(rows):
 
 def test_zencodes_page_changes_nothing_on_a_get_or_without_the_guard(sandbox):
     host, secret = "localhost:1", "hard-to-guess"
-    desk = Desk(
+    page_session = PageSession(
         "Shout.",
         Workspace(snapshot_of({"shout.py": WRONG}), ["shout.py"], []),
-        Crew(snapshot_of({}), sandbox, None, Budget()),
-        check=lambda snapshot, should_stop: Standing("4 of 12 pass", None, ""),
+        AgentSetup(snapshot_of({}), sandbox, None, Budget()),
+        check=lambda snapshot, should_stop: PageScore("4 of 12 pass", None, ""),
         transcript=None,
         style="tools",
         seed=0,
     )
-    client = TestClient(_create_app(desk, "shout", host, secret), f"http://{host}")
+    client = TestClient(_create_app(page_session, "shout", host, secret), f"http://{host}")
     own, routes = {"Origin": f"http://{host}"}, list(routes_of(client.app))
     assert ("POST", f"/{secret}/") in routes
-    with desk:
+    with page_session:
         for (method, path), button in product(routes, ("send", "stop", "check", "ship")):
             assert path.startswith(f"/{secret}/")  # which stands in for the cookie
             form, guessed = {"button": button}, path.replace(secret, "guessed")
@@ -139,6 +139,10 @@ def test_zencodes_page_changes_nothing_on_a_get_or_without_the_guard(sandbox):
                 assert client.request(method, path, headers=headers, data=form).status_code == 403
             if method == "GET":
                 assert client.get(path, params=form).status_code == 200
-            assert (desk.state, desk.lines, desk._stop.is_set()) == ("ready", [], False)
+            assert (page_session.state, page_session.lines, page_session._stop.is_set()) == (
+                "ready",
+                [],
+                False,
+            )
         client.post(f"/{secret}/", headers=own, data={"button": "check"})
-        assert until(lambda: desk.lines) == [("Checked", "4 of 12 pass.")]
+        assert until(lambda: page_session.lines) == [("Checked", "4 of 12 pass.")]

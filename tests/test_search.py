@@ -8,12 +8,12 @@ from sqlmodel import select
 from supervisor.cycles import search
 from supervisor.cycles.blend import blends
 from supervisor.cycles.plan import attempts_of
-from supervisor.store.tables import Attempt, Run
+from supervisor.store.tables.core import Attempt, CycleRow
 from tests.support.machine import containers
 from tests.support.model_server import HANG, fence, says
 from tests.support.project import HALF, RIGHT, WORSE, WRONG, snapshot_of
 
-RUN = Run(base="base", base_passed=1, visible_cases=8)
+RUN = CycleRow(base="base", base_passed=1, visible_cases=8)
 
 
 def tried(bits, style="fence", tokens=100, flaw=None, number=1):
@@ -40,7 +40,7 @@ def test_an_attempt_that_was_cut_short_gets_its_number_again():
 
 
 def test_a_budget_of_tokens_ends_even_if_nothing_is_spent():
-    run = Run(base_passed=1, visible_cases=8, max_tokens=250)
+    run = CycleRow(base_passed=1, visible_cases=8, max_tokens=250)
     assert not search.is_over(run, [tried("1")] * 2)
     assert search.is_over(run, [tried("1")] * 3)
     assert search.is_over(run, [tried("1", tokens=0)] * 3)
@@ -95,6 +95,6 @@ class TestInACycle:
         model.script = [reply]
         settings = {"COLDFRAME_STYLE": "fence", "COLDFRAME_PARALLEL_ATTEMPTS": "3"}
         assert cli.json("cycle", project, **settings)["candidate"]["verdict"] == "improved"
-        run = home.first(select(Run))
+        run = home.first(select(CycleRow))
         assert {attempt.number for attempt in attempts_of(home, run.id)} - {2} == {3}
         assert containers(sandbox.engine, run.id) == []

@@ -13,7 +13,7 @@ import pytest
 from sqlalchemy import event
 from sqlmodel import select
 
-from supervisor.store.tables import Candidate
+from supervisor.store.tables.core import Candidate
 from supervisor.web.engine import KeptEngine
 from tests.support.crowd import add_goals, crowd, pages_of
 from tests.support.dashboard import in_process
@@ -38,7 +38,7 @@ def test_help_imports_none_of_the_work():
 def test_status_imports_no_engine_model_or_server(rows, tmp_path):
     add_goals(rows.home, tmp_path, 2)
     modules = imported_by("status")
-    assert "supervisor.goals.standing" in modules
+    assert "supervisor.goals.status.values" in modules
     assert not modules & {*SLOW, "jinja2", "rich.progress", "sqlalchemy.dialects.postgresql.base"}
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.casefiles.reading import parse_cases
 from corpus.errors import CorpusError
-from corpus.files.reading import parse_cases
 from corpus.target import parse_target
-from supervisor.store.shipped import SHIPPED, shipped_files
+from supervisor.targets.built_in import SHIPPED, shipped_files
 from tests.support.project import CONFIG
 
 GOOD = '{"input": "é\u2028", "expected": 1}\n{"args": [1, 2], "raises": "ValueError", "id": 7}\n'

@@ -1,9 +1,9 @@
 import pytest
 
 from corpus.cases import Case
-from corpus.copying import copied_cases, literals
+from corpus.checks.shared.copying import copied_cases, literals
 from corpus.scorer import Batch, Observation, Score
-from corpus.verdict import Shift, judge
+from corpus.verdict import Comparison, judge
 from quarantine.snapshot import File, Snapshot
 
 
@@ -62,7 +62,7 @@ def test_the_headline_is_the_count_on_unseen_cases():
         judge(before, after, guard_failure=None, copied=[]).reasons[0]
         == "12 fixed, 0 broken on 50 unseen cases."
     )
-    assert Shift.between(before.hidden, after.hidden).interval() == pytest.approx(
+    assert Comparison.between(before.hidden, after.hidden).interval() == pytest.approx(
         (0.110, 0.351), abs=0.001
     )
 

@@ -16,20 +16,20 @@ import sqlalchemy as sa
 from dbos import DBOSClient
 from sqlmodel import select
 
+from corpus.casefiles.compare import NOTHING
+from corpus.casefiles.values import Printed, Record
 from corpus.cases import Case, Corpus
-from corpus.compare import NOTHING
 from corpus.scorer import Batch
-from corpus.values import Printed, Record
-from supervisor.cycles.kit import Kit
 from supervisor.cycles.plan import attempts_of
+from supervisor.cycles.worker_target import WorkerTarget
 from supervisor.runs.launch import system_database
 from supervisor.settings import load_settings
-from supervisor.store.basis import Basis
 from supervisor.store.events import events_of
 from supervisor.store.home import Home
-from supervisor.store.shipped import EXAMPLES
-from supervisor.store.tables import Run
-from supervisor.store.worker_tables import Errand, Parcel, live_workers
+from supervisor.store.tables.core import CycleRow
+from supervisor.store.tables.workers import DatabaseBlob, QueuedAttempt, live_workers
+from supervisor.targets.built_in import EXAMPLES
+from supervisor.targets.state import TargetState
 from tests.support.machine import until
 from tests.support.model_server import HANG, ModelServer, calls, fence, refuses
 from tests.support.project import CONFIG, HALF, RIGHT, SECRET, WORSE, snapshot_of
@@ -68,7 +68,7 @@ def held_until(event, reply):
 
 
 def made(home):
-    return attempts_of(home, home.first(select(Run)).id)
+    return attempts_of(home, home.first(select(CycleRow)).id)
 
 
 @pytest.mark.slow
@@ -79,7 +79,7 @@ def test_a_worker_is_killed_in_an_attempt_and_nothing_is_lost_or_counted_twice(
     doomed, other = hire([HANG], [held_until(killed, fence(WORSE)), fence(HALF)])
     cycle = cli.start("cycle", project, "--attempts", 4, "--json", COLDFRAME_STYLE="fence")
     assert doomed.model.hanging.wait(120)
-    sent = b"".join(parcel.data for parcel in home.all(select(Parcel)))
+    sent = b"".join(parcel.data for parcel in home.all(select(DatabaseBlob)))
     assert b"open case" in sent
     assert SECRET.encode() not in sent.lower()
     doomed.process.kill()
@@ -95,7 +95,7 @@ def test_a_worker_is_killed_in_an_attempt_and_nothing_is_lost_or_counted_twice(
     assert doomed.model.requests[0] in other.model.requests  # the very attempt that was cut short
     for one in attempts:
         assert [e.kind for e in events_of(home, one.run, one.number)].count("reply") == 1
-    assert home.all(select(Errand)) == home.all(select(Parcel)) == []
+    assert home.all(select(QueuedAttempt)) == home.all(select(DatabaseBlob)) == []
 
     other.process.send_signal(signal.SIGINT)
     assert "Traceback" not in other.process.communicate()[1]
@@ -110,7 +110,7 @@ def test_what_a_worker_finishes_while_the_supervisor_is_dead_still_counts(hire, 
     cycle.kill()
     cycle.communicate()
     killed.set()
-    until(lambda: home.first(select(Errand)).result)
+    until(lambda: home.first(select(QueuedAttempt)).result)
     assert cli.json("cycle", project)["candidate"]["verdict"] == "improved"
     assert (len(made(home)), len(worker.model.requests)) == (1, 1)
 
@@ -178,9 +178,9 @@ def test_every_kind_of_case_reaches_a_worker_as_it_is():
     ]
     cases = [Case("a", values[:1], value, None, "visible", True, "group") for value in values]
     hidden = Case(SECRET, [SECRET], SECRET, None, "hidden")
-    basis = Basis(CONFIG.encode(), SECRET.encode(), snapshot_of({}))
+    state = TargetState(CONFIG.encode(), SECRET.encode(), snapshot_of({}))
     visible = SimpleNamespace(observe=lambda base: Batch([]))
-    bench = SimpleNamespace(basis=basis, corpus=Corpus([*cases, hidden]), visible=visible)
-    sent = Kit.of(bench).model_dump_json()
-    assert repr(Kit.model_validate_json(sent).visible) == repr(cases)
+    evaluator = SimpleNamespace(state=state, corpus=Corpus([*cases, hidden]), visible=visible)
+    sent = WorkerTarget.of(evaluator).model_dump_json()
+    assert repr(WorkerTarget.model_validate_json(sent).visible) == repr(cases)
     assert SECRET not in sent

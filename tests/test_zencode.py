@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from quarantine.snapshot import File, Snapshot
-from supervisor.models.client import ServerModel
 from supervisor.models.endpoint import Endpoint
+from supervisor.models.providers.openai import ServerModel
 from supervisor.settings import Settings
-from supervisor.store.shipped import shipped_files
+from supervisor.targets.built_in import shipped_files
 from tests.support.model_server import HANG, calls, fence, refuses, says
 from tests.support.project import RIGHT, WORSE, WRONG, snapshot_of
-from zencode.session import Budget, Crew, Ending, Session
+from zencode.session import AgentSetup, Budget, Ending, Session
 from zencode.workspace import Refused, Workspace
 
 START = Snapshot({"shout.py": File(WRONG.encode()), "notes.txt": File(b"one\ntwo\nthree\n")})
@@ -27,9 +27,9 @@ def work(sandbox, server):
         workspace, events = Workspace(start, ["shout.py", "lib/**"], ["cases.jsonl"]), []
         files = {"main.py": File(agent.encode() if agent else shipped_files("zencode")["main.py"])}
         model = ServerModel(Endpoint(server.url), "scripted", Settings(), print)
-        crew = Crew(Snapshot(files), sandbox, model, Budget(**budget))
+        setup = AgentSetup(Snapshot(files), sandbox, model, Budget(**budget))
         transcript = SimpleNamespace(record=lambda kind, text, **_: events.append((kind, text)))
-        with Session(crew, workspace, transcript, seed=1) as session:
+        with Session(setup, workspace, transcript, seed=1) as session:
             ending = session.send(message, style)
         changes = workspace.snapshot.changes_from(start)
         messages = server.requests[-1]["messages"] if server.requests else []

@@ -49,7 +49,7 @@ class Transcript(Protocol):
 
 
 @dataclass(frozen=True)
-class Crew:
+class AgentSetup:
     """A version of the agent, and all that it works with."""
 
     agent: Snapshot
@@ -61,16 +61,18 @@ class Crew:
 class Session:
     """One conversation with one agent in one container, under one budget."""
 
-    def __init__(self, crew: Crew, workspace: Workspace, transcript: Transcript, seed: int) -> None:
+    def __init__(
+        self, setup: AgentSetup, workspace: Workspace, transcript: Transcript, seed: int
+    ) -> None:
         self.replies: list[Reply] = []
         self._workspace, self._transcript, self._seed = workspace, transcript, seed
-        self._sandbox, self._model, self._budget = crew.sandbox, crew.model, crew.budget
-        self._deadline = time.monotonic() + crew.budget.seconds
-        self._requests_left = crew.budget.steps * _REQUESTS_PER_STEP
+        self._sandbox, self._model, self._budget = setup.sandbox, setup.model, setup.budget
+        self._deadline = time.monotonic() + setup.budget.seconds
+        self._requests_left = setup.budget.steps * _REQUESTS_PER_STEP
         self._waiting = False
         self._refusals = 0  # of prompts as too long, since the last reply
-        job = Job(["python3", "main.py"], crew.agent.files, crew.budget.seconds)
-        self._process = crew.sandbox.start(job)
+        job = Job(["python3", "main.py"], setup.agent.files, setup.budget.seconds)
+        self._process = setup.sandbox.start(job)
 
     def __enter__(self) -> Self:
         return self

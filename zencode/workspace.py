@@ -63,7 +63,7 @@ class Workspace:
         job = Job(["bash", "-c", command], self.snapshot.files, seconds, read_back=True)
         result = sandbox.run(job)
         notes = [result.ending]
-        changes = [item for item in result.changes.items() if not self._is_litter(item[0])]
+        changes = [item for item in result.changes.items() if not self._is_garbage(item[0])]
         for path, file in changes[:_MOST_CHANGED_FILES]:
             try:
                 self._change(path, File(*file) if file else None)
@@ -73,7 +73,7 @@ class Workspace:
             notes.insert(1, f"only the first {_MOST_CHANGED_FILES} changed files were considered")
         return f"{result.tail(_LONGEST_OUTPUT)}\n[{'; '.join(notes[:6])}]".lstrip()
 
-    def _is_litter(self, path: str) -> bool:
+    def _is_garbage(self, path: str) -> bool:
         is_new = path not in self._start.files and not path_fault(path)
         return is_private(path) or (is_new and self._start.ignores(path))
 

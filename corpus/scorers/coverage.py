@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from corpus import tampering
 from corpus.cases import Case, Corpus
+from corpus.checks import tampering
 from corpus.errors import CorpusError
-from corpus.layout import source_files
-from corpus.measurement import Gauge
+from corpus.project.layout import source_files
 from corpus.scorer import Batch, Observation, Prepared, Reading
 from corpus.scorers.metric import MetricScorer, Unmeasurable
-from corpus.scorers.mutation import unchecked
-from corpus.scorers.suite import CAVEAT, Covered, SuiteRun, run_suite, steady_cases, undoing
+from corpus.scorers.shared.mutation import unchecked
+from corpus.scorers.shared.suite import CAVEAT, Covered, SuiteRun, run_suite, steady_cases, undoing
 from corpus.scorers.tests import describe_tests
+from corpus.stats.measurement import Gauge
 from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
 

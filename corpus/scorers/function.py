@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import combinations, islice
 from typing import Any
 
+from corpus.casefiles import coerce
+from corpus.casefiles.columns import Columns
+from corpus.casefiles.compare import agrees
+from corpus.casefiles.signature import signature_of
+from corpus.casefiles.values import Kinds, kinds_in, to_wire
 from corpus.cases import Case, Corpus
-from corpus.compare import agrees
+from corpus.checks.hedging import HEDGE, REFUSAL
 from corpus.errors import naming_lines_of
-from corpus.files import settle
-from corpus.files.columns import Columns
-from corpus.hedging import HEDGE, REFUSAL
 from corpus.scorer import Batch, Observation, Prepared
-from corpus.scorers.calls import CallScorer, ids_of
-from corpus.scorers.harness import Replies, cut, run_harness, show
-from corpus.signature import signature_of
-from corpus.values import Kinds, kinds_in, to_wire
+from corpus.scorers.shared.calls import CallScorer, ids_of
+from corpus.scorers.shared.harness import Replies, cut, run_harness, show
 from quarantine.snapshot import Snapshot
 
 _RESULTS_STUDIED = 2000
@@ -30,7 +30,7 @@ class FunctionScorer(CallScorer):
         seen = _kinds(replies.lines)
 
         def typed(case: Case) -> Case:
-            expected = settle.result(case.expected, declared, seen, case.line)
+            expected = coerce.result(case.expected, declared, seen, case.line)
             return case if expected is case.expected else replace(case, expected=expected)
 
         with naming_lines_of(corpus.name):

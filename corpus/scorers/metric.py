@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from corpus import tampering
 from corpus.cases import Case, Corpus
-from corpus.measurement import Gauge, Measurement
+from corpus.checks import tampering
 from corpus.scorer import Batch, Prepared, Reading, Scorer
+from corpus.stats.measurement import Gauge, Measurement
 from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
 from sandbox.process import Job

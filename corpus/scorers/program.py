@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
+from corpus.casefiles.compare import same_output
 from corpus.cases import Case
-from corpus.compare import same_output
-from corpus.hedging import REFUSAL
+from corpus.checks.hedging import REFUSAL
 from corpus.scorer import Batch, Observation
-from corpus.scorers.calls import CallScorer
-from corpus.scorers.harness import cut, run_harness, show
+from corpus.scorers.shared.calls import CallScorer
+from corpus.scorers.shared.harness import cut, run_harness, show
 from quarantine.snapshot import Snapshot
 
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from corpus import tampering
 from corpus.cases import Case, Corpus
+from corpus.checks import tampering
 from corpus.errors import CorpusError
 from corpus.scorer import Batch, Observation, Prepared, Scorer
-from corpus.scorers.suite import (
+from corpus.scorers.shared.suite import (
     CAVEAT,
     TEST_FILES,
     SuiteRun,

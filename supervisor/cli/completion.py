@@ -12,7 +12,7 @@ _LONGEST_DESCRIPTION = 60
 
 def targets() -> Offers:
     own = _offers("SELECT name, folder FROM registration WHERE NOT example ORDER BY name")
-    from supervisor.store.shipped import BUILT_IN, SHIPPED
+    from supervisor.targets.built_in import BUILT_IN, SHIPPED
 
     kinds = {name: "built in" if name in BUILT_IN else "example" for name in SHIPPED}
     return list((kinds | dict(own)).items())

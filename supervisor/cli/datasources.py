@@ -5,9 +5,9 @@ from typing import Any
 
 from supervisor.cli.terminal import Terminal
 from supervisor.durations import span
-from supervisor.goals import datasources
-from supervisor.store.goal_tables import DataSource
+from supervisor.goals.define import datasources
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import DataSource
 
 
 def add(home: Home, terminal: Terminal, name: str, kind: str, options: Sequence[str]) -> None:

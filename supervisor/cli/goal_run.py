@@ -4,26 +4,26 @@ import threading
 
 import typer
 
-from supervisor.cli.goal_views import as_data, describe
+from supervisor.agents.catalogue import label
+from supervisor.cli.output.goals import as_data, describe
 from supervisor.cli.terminal import Terminal, ticks
 from supervisor.errors import SupervisorError, explain
-from supervisor.goals import inbox, records
-from supervisor.goals.agents.catalogue import label
-from supervisor.goals.loop import Manner
-from supervisor.goals.planning import next_opening, write_task
-from supervisor.goals.webhook import announce_or_warn
-from supervisor.goals.workshop import Workshop
+from supervisor.goals.loop import GoalRunOptions
+from supervisor.goals.resources import GoalResources
+from supervisor.goals.status import inbox, records
+from supervisor.goals.status.webhook import announce_or_warn
+from supervisor.goals.steps.plan import next_task, write_task
 from supervisor.runs.goals import to_run
 from supervisor.store.events import latest_act
-from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import Goal, Status
 from supervisor.web.address import where_to_find
 
 STALLED = 3
 _OPEN = (Status.ACTIVE, Status.WAITING, Status.OUT_OF_BUDGET)
 
 
-def run_goals(home: Home, terminal: Terminal, name: str | None, manner: Manner) -> None:
+def run_goals(home: Home, terminal: Terminal, name: str | None, options: GoalRunOptions) -> None:
     """One goal's fault does not keep the others from their night's work."""
     chosen = records.find_goal(home, name) if name else None
     goals, faults = to_run(home, chosen), []
@@ -33,13 +33,15 @@ def run_goals(home: Home, terminal: Terminal, name: str | None, manner: Manner) 
         with Runner(home) as runner:
             for goal in goals:
                 terminal.say(f"Goal {goal.id}: {goal.text} (agent: {label(goal.agent)})", "bold")
-                seen = max((note.id for note in records.notes_of(home, goal.id, most=1)), default=0)
+                seen = max(
+                    (event.id for event in records.goal_events(home, goal.id, most=1)), default=0
+                )
                 inbox.withdraw(home, goal, "trouble")
                 try:
-                    _follow(home, terminal, goal, runner.pursue(goal, manner), seen)
+                    _follow(home, terminal, goal, runner.start_goal(goal, options), seen)
                 except SupervisorError as error:
                     faults.append(" ".join(explain(error)))
-                faults += [ask.text for ask in inbox.open_asks(home, goal, "trouble")]
+                faults += [item.text for item in inbox.open_items(home, goal, "trouble")]
                 announce_or_warn(home, terminal)
     except KeyboardInterrupt:
         terminal.say("Interrupted. The same command goes on from there.")
@@ -55,9 +57,9 @@ def preview(home: Home, terminal: Terminal, name: str | None) -> None:
         lines += describe(home, goal)
         is_open = goal.accepted and goal.status in _OPEN and not inbox.is_flagged(home, goal)
         facts["task"] = None
-        if is_open and (opening := next_opening(home, goal)):
-            with Workshop(home, goal, terminal) as shop:
-                task = write_task(shop, opening, "", by_model=False)
+        if is_open and (upcoming := next_task(home, goal)):
+            with GoalResources(home, goal, terminal) as resources:
+                task = write_task(resources, upcoming, "", by_model=False)
             facts["task"] = task.model_dump(include={"title", "dimension", "why", "scope", "check"})
             lines += [
                 f"  Next task: {task.title}",
@@ -70,12 +72,12 @@ def _follow(
     home: Home, terminal: Terminal, goal: Goal, thread: threading.Thread, seen: int
 ) -> None:
     for _ in ticks(thread):
-        for note in records.notes_of(home, goal.id, after=seen):
-            if note.kind != "ethics":
-                terminal.say(note.text, "" if note.kind == "progress" else "yellow")
-            elif not note.text.startswith("pass"):
-                terminal.say(f"Ethics: {note.text}", "yellow")
-            seen = note.id
+        for event in records.goal_events(home, goal.id, after=seen):
+            if event.kind != "ethics":
+                terminal.say(event.text, "" if event.kind == "progress" else "yellow")
+            elif not event.text.startswith("pass"):
+                terminal.say(f"Ethics: {event.text}", "yellow")
+            seen = event.id
         if doing := home.get(Goal, goal.id).doing:
             task = records.task_at_work(home, goal)
             act = latest_act(home, task.id) if task and doing.endswith("working") else ""

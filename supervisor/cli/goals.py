@@ -9,18 +9,19 @@ from pathlib import Path
 
 import typer
 
-from supervisor.cli.goal_views import in_detail
+from supervisor.cli.output.goals import in_detail
 from supervisor.cli.terminal import Terminal
 from supervisor.errors import SupervisorError
-from supervisor.goals import inbox, negotiation, records, steering
-from supervisor.goals.agents.catalogue import works_on
-from supervisor.goals.dimension import dimensions_of
-from supervisor.goals.staging import put_away
-from supervisor.goals.summary import summary_of
-from supervisor.goals.wish import Wish, checked, parse_dim, read_wish
+from supervisor.goals.define import create, lifecycle
+from supervisor.goals.define.dimension import dimensions_of, works_on
+from supervisor.goals.define.edit import edit_goal
+from supervisor.goals.define.spec import GoalSpec, checked, parse_dim, read_spec
+from supervisor.goals.status import inbox, records
+from supervisor.goals.status.summary import summary_of
+from supervisor.goals.steps.stage import put_away
 from supervisor.runs.goals import observe_only
-from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import Goal, Status
 from supervisor.web.address import where_to_find
 
 
@@ -34,11 +35,11 @@ def add(
     model: str | None,
     yes: bool,
 ) -> None:
-    wish, folder = _wish_from(text, dims, given)
-    goal = negotiation.add_goal(home, wish, folder, terminal, model)
-    unread, is_doubtful = negotiation.proposed_sources(home, goal), negotiation.doubts(home, goal)
-    is_proposed = not (wish.dimensions or wish.subgoals)
-    negotiation.leave_to_person(home, goal)
+    spec, folder = _spec_from(text, dims, given)
+    goal = create.add_goal(home, spec, folder, terminal, model)
+    unread, is_doubtful = create.proposed_sources(home, goal), create.doubts(home, goal)
+    is_proposed = not (spec.dimensions or spec.subgoals)
+    create.leave_to_person(home, goal)
     if sys.stdin.isatty() and (unread or (not yes and (is_proposed or is_doubtful))):
         terminal.rest()
         for line in in_detail(home, goal):
@@ -47,8 +48,8 @@ def add(
     else:
         is_accepted = not unread and (yes or not is_doubtful)
     if is_accepted:
-        steering.accept(home, goal)
-        negotiation.measure_baselines(home, goal, terminal)
+        lifecycle.accept(home, goal)
+        create.measure_baselines(home, goal, terminal)
     _report(home, terminal, goal)
 
 
@@ -63,9 +64,9 @@ def edit(
     counter: bool,
 ) -> None:
     goal = records.find_goal(home, name)
-    moment = checked(Wish, {"text": goal.text, "deadline": deadline}, "The goal").deadline
+    moment = checked(GoalSpec, {"text": goal.text, "deadline": deadline}, "The goal").deadline
     wanted = [parse_dim(one) for one in dims]
-    negotiation.edit(
+    edit_goal(
         home,
         goal,
         Path.cwd(),
@@ -80,7 +81,7 @@ def edit(
 
 def enter(home: Home, terminal: Terminal, name: str, dimension: str, value: str) -> None:
     goal = records.find_goal(home, name)
-    steering.enter(home, goal, dimension, value)
+    lifecycle.enter(home, goal, dimension, value)
     with suppress(SupervisorError):  # whoever is running the goal observes it
         observe_only(home, goal)
     _report(home, terminal, goal)
@@ -91,26 +92,26 @@ def steer(home: Home, terminal: Terminal, name: str, verb: str) -> None:
     if verb == "archive":
         put_away(home, goal, terminal)
     else:
-        getattr(steering, verb)(home, goal)
+        getattr(lifecycle, verb)(home, goal)
     if verb == "accept":
-        negotiation.measure_baselines(home, goal, terminal)
+        create.measure_baselines(home, goal, terminal)
     _report(home, terminal, goal)
 
 
-def _wish_from(
+def _spec_from(
     text: str, dims: Sequence[str], given: Mapping[str, str | None]
-) -> tuple[Wish, Path]:
+) -> tuple[GoalSpec, Path]:
     """With the folder that its paths start from. Flags win over what a file says."""
     flags: dict[str, object] = {key: value for key, value in given.items() if value}
     if dims:
         flags["dimensions"] = [parse_dim(one) for one in dims]
-    wish = checked(Wish, {"text": text, **flags}, "The goal")
+    spec = checked(GoalSpec, {"text": text, **flags}, "The goal")
     if not (text.endswith(".toml") and (os.path.isfile(text) or " " not in text)):
-        return wish, Path.cwd()
-    changes = {key: getattr(wish, key) for key in flags}
-    if wish.target and os.path.isdir(wish.target):  # from here, and not from the file's folder
-        changes["target"] = os.path.realpath(wish.target)
-    return read_wish(Path(text)).model_copy(update=changes), Path(text).resolve().parent
+        return spec, Path.cwd()
+    changes = {key: getattr(spec, key) for key in flags}
+    if spec.target and os.path.isdir(spec.target):  # from here, and not from the file's folder
+        changes["target"] = os.path.realpath(spec.target)
+    return read_spec(Path(text)).model_copy(update=changes), Path(text).resolve().parent
 
 
 def _report(home: Home, terminal: Terminal, goal: Goal) -> None:
@@ -125,12 +126,12 @@ def _advice(home: Home, goal: Goal) -> list[str]:
     below = [one for _, one in records.tree(home, goal)]
     if any(inbox.is_flagged(home, one) for one in below if one.dimensions):
         family = {one.id for one in (*records.lineage(home, goal), *below)}
-        flags = [ask for ask in inbox.open_asks(home, None, "flag") if ask.goal in family]
+        flags = [item for item in inbox.open_items(home, None, "flag") if item.goal in family]
         reasons = [flag.text.splitlines()[0] for flag in flags[-1:]]
         return [*reasons, f"Lift the flag {where_to_find(home, '/inbox')}"]
     if not goal.accepted:
         return [f"Next: coldframe goal accept {goal.id}, or edit or archive it."]
-    if inbox.open_asks(home, goal, "value"):
+    if inbox.open_items(home, goal, "value"):
         return [f"Next: coldframe goal enter {goal.id} DIMENSION VALUE"]
     if any(works_on(home, one, dimension) for one in below for dimension in dimensions_of(one)):
         return ["Next: coldframe run"]

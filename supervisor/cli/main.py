@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from supervisor.cli import completion, goal_commands, home_commands, machine_commands
+from supervisor.cli import completion
+from supervisor.cli.commands import goals, home, machine
 from supervisor.cli.flags import Download, Json, ModelName
 from supervisor.cli.start import begin_imports
 from supervisor.durations import seconds_in
@@ -20,9 +21,9 @@ app = typer.Typer(
 target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
 app.callback()(begin_imports)  # `terminal.command` ends them
 app.add_typer(target_app, name="target")
-app.add_typer(goal_commands.app)
-app.add_typer(machine_commands.app)
-app.add_typer(home_commands.app)
+app.add_typer(goals.app)
+app.add_typer(machine.app)
+app.add_typer(home.app)
 
 TargetName = Annotated[
     str,
@@ -67,13 +68,13 @@ def init(
     as_json: Json = False,
 ) -> None:
     """Write a project's coldframe.toml, and score it as it is."""
-    from corpus.proposal import Hints
+    from corpus.project.detect import InitOptions
     from supervisor.cli import targets
     from supervisor.cli.terminal import command
 
     with command(as_json) as (home, terminal):
-        hints = Hints(kind, cases, entry, program, name, task)
-        targets.init(home, terminal, folder, hints, force=force)
+        options = InitOptions(kind, cases, entry, program, name, task)
+        targets.init(home, terminal, folder, options, force=force)
 
 
 @app.command()
@@ -112,13 +113,13 @@ def cycle(
     as_json: Json = False,
 ) -> None:
     """Try to improve a target, and quarantine the best attempt."""
-    from supervisor.cli.cycle import run_cycle
+    from supervisor.cli.cycles import run_cycle
     from supervisor.cli.terminal import command
-    from supervisor.cycles.plan import Wishes
+    from supervisor.cycles.plan import CycleOptions
 
     with command(as_json) as (home, terminal):
-        wishes = Wishes(model, attempts, seconds, seed, via, replay, yes, tokens, workers)
-        run_cycle(home, terminal, target, wishes, fresh=fresh, record=record)
+        options = CycleOptions(model, attempts, seconds, seed, via, replay, yes, tokens, workers)
+        run_cycle(home, terminal, target, options, fresh=fresh, record=record)
 
 
 @app.command()
@@ -159,10 +160,10 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Score today's source."""
-    from supervisor.cli.cycle_views import report_score
+    from supervisor.cli.output.cycles import report_score
     from supervisor.cli.terminal import command
-    from supervisor.cycles.submit import score_source
-    from supervisor.store.targets import find_or_add_target
+    from supervisor.targets.registry import find_or_add_target
+    from supervisor.targets.survey import score_source
 
     with command(as_json) as (home, terminal):
         report_score(
@@ -177,10 +178,10 @@ def submit(
     as_json: Json = False,
 ) -> None:
     """Quarantine and score a change made elsewhere."""
-    from supervisor.cli.cycle_views import report_candidate
+    from supervisor.candidates.submit import submit as submit_change
+    from supervisor.cli.output.cycles import report_candidate
     from supervisor.cli.terminal import command
-    from supervisor.cycles.submit import submit as submit_change
-    from supervisor.store.targets import find_or_add_target
+    from supervisor.targets.registry import find_or_add_target
 
     with command(as_json) as (home, terminal):
         candidate = submit_change(home, find_or_add_target(home, target), change, terminal)
@@ -193,9 +194,9 @@ def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .patch, .tar.gz or .xlsx.")],
 ) -> None:
     """Save a candidate as a patch, an archive or a workbook."""
+    from supervisor.candidates.export import export as as_bytes
     from supervisor.cli.terminal import command
-    from supervisor.review.exports import export as as_bytes
-    from supervisor.store.tables import Candidate
+    from supervisor.store.tables.core import Candidate
 
     with command() as (home, terminal):
         data = as_bytes(home, home.get(Candidate, candidate), file.name)

@@ -4,20 +4,20 @@ from pathlib import Path
 
 from rich.text import Text
 
-from corpus.dependencies import declared_packages
-from corpus.proposal import Hints
+from corpus.project.dependencies import declared_packages
+from corpus.project.detect import InitOptions
 from corpus.target import CONFIG
 from supervisor.cli.terminal import Terminal
-from supervisor.cycles.bench import open_sandbox
-from supervisor.cycles.onboarding import adopt, draft, project_folder
-from supervisor.cycles.survey import FEW_HIDDEN, survey_target, too_few_hidden
 from supervisor.errors import SupervisorError
-from supervisor.store.basis import Basis, current_basis, packages_of
 from supervisor.store.home import Home
-from supervisor.store.shipped import kind_of
 from supervisor.store.surveys import Result, Survey
-from supervisor.store.tables import Registration
-from supervisor.store.targets import add_target, find_or_add_target, list_targets, renew_packages
+from supervisor.store.tables.core import Registration
+from supervisor.targets.built_in import kind_of
+from supervisor.targets.evaluator import open_sandbox
+from supervisor.targets.init import adopt, draft_target, project_folder
+from supervisor.targets.registry import add_target, find_or_add_target, list_targets, renew_packages
+from supervisor.targets.state import TargetState, current_state, packages_of
+from supervisor.targets.survey import FEW_HIDDEN, survey_target, too_few_hidden
 
 _PREVIEWED = 8
 _LISTED = 10
@@ -25,17 +25,17 @@ _WIDEST = 160
 _FIELDS = {"name", "folder", "example", "shipped"}
 
 
-def init(home: Home, terminal: Terminal, path: Path, hints: Hints, *, force: bool) -> None:
+def init(home: Home, terminal: Terminal, path: Path, options: InitOptions, *, force: bool) -> None:
     folder = project_folder(path)
     if force or not (folder / CONFIG).exists():
-        proposal = draft(home, folder, hints, terminal)
-        for note in proposal.notes:
+        draft = draft_target(home, folder, options, terminal)
+        for note in draft.notes:
             terminal.say(note)
-        registration = adopt(home, folder, proposal.text)
+        registration = adopt(home, folder, draft.text)
         terminal.say(f"\nWrote {folder / CONFIG}:\n", "bold")
-        terminal.say(proposal.text, "cyan")
+        terminal.say(draft.text, "cyan")
         terminal.say("It holds nothing of this machine, so you can commit it.")
-    elif hints != Hints():
+    elif options != InitOptions():
         raise SupervisorError(
             f"{folder} has a {CONFIG} already.",
             f"Edit it, or pass --force for a new one; the old one is then kept as {CONFIG}.bak.",
@@ -76,11 +76,11 @@ def _report_survey(terminal: Terminal, registration: Registration, survey: Surve
 
 def add(home: Home, terminal: Terminal, folder: Path) -> None:
     registration = add_target(home, folder)
-    basis = current_basis(home, registration)
-    if basis.packages.requirements:
-        _build_image(home, terminal, basis)
-    corpus, summary = basis.corpus, ""
-    if basis.target.score.has_cases_file:
+    state = current_state(home, registration)
+    if state.packages.requirements:
+        _build_image(home, terminal, state)
+    corpus, summary = state.corpus, ""
+    if state.target.score.has_cases_file:
         summary = f": {len(corpus.visible)} visible and {len(corpus.hidden)} hidden cases"
         if len(corpus.hidden) < FEW_HIDDEN:
             terminal.warn(too_few_hidden(len(corpus.hidden)))
@@ -91,7 +91,7 @@ def add(home: Home, terminal: Terminal, folder: Path) -> None:
 def rebuild(home: Home, terminal: Terminal, target: str) -> None:
     registration = find_or_add_target(home, target)
     renew_packages(home, registration)
-    _build_image(home, terminal, current_basis(home, registration))
+    _build_image(home, terminal, current_state(home, registration))
     _report(terminal, registration, f"The image of {registration.name} is up to date.")
 
 
@@ -102,10 +102,10 @@ def show_all(home: Home, terminal: Terminal) -> None:
     terminal.result({"targets": [t.model_dump(include=_FIELDS) for t in targets]}, *lines)
 
 
-def _build_image(home: Home, terminal: Terminal, basis: Basis) -> None:
-    for note in declared_packages(basis.target, basis.base).left_out:
+def _build_image(home: Home, terminal: Terminal, state: TargetState) -> None:
+    for note in declared_packages(state.target, state.base).left_out:
         terminal.warn(note)
-    with open_sandbox(home.settings, terminal, basis=basis):
+    with open_sandbox(home.settings, terminal, state=state):
         pass
 
 

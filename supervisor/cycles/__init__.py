@@ -1,1 +1,1 @@
-"""A cycle: attempts, the search among them, and the scoring of the best one."""
+"""A cycle: attempts, the search among them, and the pick of the best one."""

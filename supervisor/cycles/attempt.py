@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from corpus.scorer import Batch
-from corpus.shift import Shift
+from corpus.stats.comparison import Comparison
 from quarantine.snapshot import Snapshot
-from supervisor.cycles.bench import VisibleBench
 from supervisor.cycles.blend import blends
+from supervisor.targets.evaluator import VisibleEvaluator
 from zencode.model import Reply
-from zencode.session import Crew, Ending, Session, Style, Transcript
+from zencode.session import AgentSetup, Ending, Session, Style, Transcript
 
 EMPTY = "the model's reply was empty"
 CUT_OFF = "the model's reply was cut off"
@@ -24,7 +24,7 @@ _BLENDS_TRIED = 3
 
 
 @dataclass(frozen=True)
-class Work:
+class ScoredSnapshot:
     snapshot: Snapshot
     batch: Batch
     flaw: str | None
@@ -36,55 +36,62 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    work: Work
+class AttemptOutcome:
+    work: ScoredSnapshot
     tokens: int
     shipped: bool = False
 
 
 @dataclass(frozen=True)
-class Brief:
+class AttemptInput:
     task: str
     start: Snapshot
-    crew: Crew
+    setup: AgentSetup
     style: Style
     seed: int
     rivals: Sequence[Snapshot] = ()  # earlier attempts that its result may be blended with
 
 
-def attempt(brief: Brief, bench: VisibleBench, transcript: Transcript) -> Outcome:
-    start, style, chance = brief.start, brief.style, random.Random(brief.seed)
-    workspace = bench.workspace(start)
-    message = f"{brief.task}\n\n{report(start, bench, style, chance)}"
-    tries: list[Work] = []
-    with Session(brief.crew, workspace, transcript, brief.seed) as session:
+def attempt(
+    given: AttemptInput, evaluator: VisibleEvaluator, transcript: Transcript
+) -> AttemptOutcome:
+    start, style, chance = given.start, given.style, random.Random(given.seed)
+    workspace = evaluator.workspace(start)
+    message = f"{given.task}\n\n{describe_failures(start, evaluator, style, chance)}"
+    tries: list[ScoredSnapshot] = []
+    with Session(given.setup, workspace, transcript, given.seed) as session:
         for _ in range(1 + _REPAIRS[style]):
             before = workspace.snapshot
             ending = session.send(message, style)
             if workspace.snapshot == before:
                 break
-            tries.append(work := measure(workspace.snapshot, bench))
-            gained = work.batch.merit > bench.observe(start).merit
+            tries.append(work := measure(workspace.snapshot, evaluator))
+            gained = work.batch.score > evaluator.observe(start).score
             solved = not work.flaw and (gained if work.batch.reading else not work.batch.failures)
             if solved or ending != Ending.DONE:
                 break
-            message = f"Not there yet. {report(work.snapshot, bench, style, chance)}"
-    nothing = Work(start, bench.observe(start), _why_unchanged(ending, session.replies))
+            message = f"Not there yet. {describe_failures(work.snapshot, evaluator, style, chance)}"
+    nothing = ScoredSnapshot(
+        start, evaluator.observe(start), _why_unchanged(ending, session.replies)
+    )
     best = max(tries, key=_rank, default=nothing)
-    return Outcome(_blended(best, brief.rivals, bench, transcript), session.tokens)
+    return AttemptOutcome(_blended(best, given.rivals, evaluator, transcript), session.tokens)
 
 
-def _rank(work: Work) -> tuple[bool, float]:
-    return not work.flaw, work.batch.merit
+def _rank(work: ScoredSnapshot) -> tuple[bool, float]:
+    return not work.flaw, work.batch.score
 
 
 def _blended(
-    work: Work, rivals: Sequence[Snapshot], bench: VisibleBench, transcript: Transcript
-) -> Work:
+    work: ScoredSnapshot,
+    rivals: Sequence[Snapshot],
+    evaluator: VisibleEvaluator,
+    transcript: Transcript,
+) -> ScoredSnapshot:
     """A blend with an earlier attempt that passes other cases, if one beats both; else `work`."""
     if work.flaw or not work.passing:
         return work
-    others = (measure(rival, bench) for rival in rivals)
+    others = (measure(rival, evaluator) for rival in rivals)
     pairs = (
         sorted((other, work), key=_rank, reverse=True)
         for other in others
@@ -93,12 +100,12 @@ def _blended(
     found = (
         (blend, host)
         for host, donor in pairs
-        for blend in blends(bench.base, host.snapshot, donor.snapshot)
+        for blend in blends(evaluator.base, host.snapshot, donor.snapshot)
     )
     for blend, host in islice(found, _BLENDS_TRIED):
         if (
-            bench.observe(blend).merit > host.batch.merit
-            and not (new := measure(blend, bench)).flaw
+            evaluator.observe(blend).score > host.batch.score
+            and not (new := measure(blend, evaluator)).flaw
         ):
             words = f"Blended with an earlier attempt, it passes {new.batch.passed} cases"
             transcript.record("blend", f"{words} instead of {work.batch.passed}.")
@@ -106,29 +113,31 @@ def _blended(
     return work
 
 
-def measure(snapshot: Snapshot, bench: VisibleBench) -> Work:
-    batch = bench.observe(snapshot)
+def measure(snapshot: Snapshot, evaluator: VisibleEvaluator) -> ScoredSnapshot:
+    batch = evaluator.observe(snapshot)
     flaw = batch.broken
-    if not flaw and Shift.between(bench.observe(bench.base), batch).pinned_broken:
+    if not flaw and Comparison.between(evaluator.observe(evaluator.base), batch).pinned_broken:
         flaw = "it breaks a pinned case"
-    if not flaw and bench.guard_failure(snapshot):
+    if not flaw and evaluator.guard_failure(snapshot):
         flaw = "it fails the guard"
-    return Work(snapshot, batch, flaw)
+    return ScoredSnapshot(snapshot, batch, flaw)
 
 
-def report(snapshot: Snapshot, bench: VisibleBench, style: Style, chance: random.Random) -> str:
+def describe_failures(
+    snapshot: Snapshot, evaluator: VisibleEvaluator, style: Style, chance: random.Random
+) -> str:
     """What is wrong with `snapshot`: a different few of its visible failures each time."""
-    batch = bench.observe(snapshot)
+    batch = evaluator.observe(snapshot)
     if batch.broken:
         return f"The code cannot be scored: {batch.broken}"
-    if failure := bench.guard_failure(snapshot):
+    if failure := evaluator.guard_failure(snapshot):
         return f"This must keep passing: the guard {failure}"
     if failures := chance.sample(batch.failures, len(batch.failures)):
         failures.sort(key=lambda failure: not failure.case.pinned)
         if style == "rewrite":  # the code that got it wrong is not shown
             case = failures[0].case
-            return f"- {bench.scorer.question(case)} should {bench.scorer.answer(case)}"
-        return bench.scorer.describe(failures, _FAILURES_SHOWN[style])
+            return f"- {evaluator.scorer.question(case)} should {evaluator.scorer.answer(case)}"
+        return evaluator.scorer.describe(failures, _FAILURES_SHOWN[style])
     return batch.reading.advice if batch.reading else "Every visible case passes."
 
 

@@ -16,12 +16,12 @@ from supervisor.models.choice import choose_model
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
-from supervisor.store.tables import new_id
+from supervisor.store.tables.core import new_id
 from zencode.model import Prompt
 
 
 @dataclass(frozen=True)
-class Check:
+class MachineCheck:
     name: str
     ok: bool
     detail: str
@@ -29,49 +29,53 @@ class Check:
     needed: bool = True
 
 
-def check_sandbox(settings: Settings, progress: Progress) -> Iterator[Check]:
+def check_sandbox(settings: Settings, progress: Progress) -> Iterator[MachineCheck]:
     stage = "engine"
     progress.doing("Checking the sandbox")
     try:
         with find_engine(settings.docker_host) as engine:
-            yield Check(stage, True, f"{engine} at {engine.url}")
+            yield MachineCheck(stage, True, f"{engine} at {engine.url}")
             stage = "image"
             image = prepare_image(
                 engine, settings.image, pull=settings.pull, cache=settings.cache, say=progress.say
             )
-            yield Check(stage, True, image[:19])
+            yield MachineCheck(stage, True, image[:19])
             stage = "limits"
             sandbox = Sandbox(engine, image, label=new_id())
             sandbox.verify()
             limits = sandbox.limits
             caps = f"{limits.cpus:g} CPU, {limits.memory // MIB} MB, {limits.processes} processes"
-            yield Check(stage, True, f"seen from inside: no network, read-only root, {caps}")
+            yield MachineCheck(stage, True, f"seen from inside: no network, read-only root, {caps}")
     except SandboxError as error:
-        yield Check(stage, False, *explain(error))
+        yield MachineCheck(stage, False, *explain(error))
 
 
-def check_browser() -> Check:
+def check_browser() -> MachineCheck:
     try:
         with open_screen(None) as screen:
             screen.look()
     except OperatorError as error:
-        return Check("browser", False, *explain(error), needed=False)
-    return Check("browser", True, "Chromium starts and takes a screenshot", needed=False)
+        return MachineCheck("browser", False, *explain(error), needed=False)
+    return MachineCheck("browser", True, "Chromium starts and takes a screenshot", needed=False)
 
 
-def check_model(settings: Settings, progress: Progress) -> Check:
+def check_model(settings: Settings, progress: Progress) -> MachineCheck:
     progress.doing("Checking the model")
     try:
         choice = choose_model(settings)
         if choice.offer_gb:
             detail = f"No server is running. For your own targets Coldframe offers {choice.name}."
-            return Check("model", True, detail, "The examples run on a small model that it serves.")
+            return MachineCheck(
+                "model", True, detail, "The examples run on a small model that it serves."
+            )
         if choice.origin == "served":
-            return Check("model", True, str(choice), "It is started when a cycle needs it.")
+            return MachineCheck("model", True, str(choice), "It is started when a cycle needs it.")
         with ModelPool(settings, progress) as models:
             model, began = models.open(choice), time.monotonic()
             greeting = Prompt([{"role": "user", "content": "Say hello."}], max_tokens=16)
             model.reply(greeting, progress.should_stop)
-        return Check("model", True, f"{choice}, answered in {time.monotonic() - began:.1f} s")
+        return MachineCheck(
+            "model", True, f"{choice}, answered in {time.monotonic() - began:.1f} s"
+        )
     except EXPECTED as error:
-        return Check("model", False, *explain(error))
+        return MachineCheck("model", False, *explain(error))

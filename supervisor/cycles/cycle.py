@@ -14,33 +14,33 @@ from typing import Any
 
 from operators.roster import Operator, on_duty
 from quarantine.archive import pack
+from supervisor.candidates.score import score_candidate
 from supervisor.cycles import search
-from supervisor.cycles.assess import assess
-from supervisor.cycles.attempt import Brief, Outcome, attempt
-from supervisor.cycles.bench import Bench, VisibleBench, open_bench
-from supervisor.cycles.hands import Assignment, Hands, OwnHands, Report
+from supervisor.cycles.attempt import AttemptInput, AttemptOutcome, attempt
+from supervisor.cycles.executor import AttemptRequest, AttemptResult, Executor, ThreadExecutor
 from supervisor.cycles.plan import attempts_of, candidate_of
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.models.replay import load_recording
-from supervisor.store.basis import Basis
-from supervisor.store.events import AttemptTranscript, RunProgress
+from supervisor.store.events import AttemptTranscript, CycleProgress
 from supervisor.store.home import Home
 from supervisor.store.notes import notes_on
 from supervisor.store.operating import Operating
-from supervisor.store.tables import Attempt, Candidate, Run
-from supervisor.store.targets import packages_warning, source_of
-from supervisor.store.worker_tables import withdraw_all
+from supervisor.store.tables.core import Attempt, Candidate, CycleRow
+from supervisor.store.tables.workers import withdraw_all
+from supervisor.targets.evaluator import Evaluator, VisibleEvaluator, open_evaluator
+from supervisor.targets.registry import packages_warning, source_of
+from supervisor.targets.state import TargetState
 from zencode.model import Model
 from zencode.session import Budget, Style
 
 
 @dataclass(frozen=True)
-class Loan:
+class TaskContext:
     """What a goal lends to a cycle that works on one of its tasks, and that ships nothing."""
 
-    bench: VisibleBench  # its base is the goal's best snapshot so far
+    evaluator: VisibleEvaluator  # its base is the goal's best snapshot so far
     models: ModelPool
     origin: str  # the snapshot that the goal began with
     tokens: int
@@ -52,39 +52,41 @@ class Cycle:
     def __init__(
         self,
         home: Home,
-        run_id: str,
-        progress: RunProgress,
+        cycle_id: str,
+        progress: CycleProgress,
         resources: ExitStack,
-        loan: Loan | None = None,
-        workers: Callable[[Bench], Hands] | None = None,
+        context: TaskContext | None = None,
+        workers: Callable[[Evaluator], Executor] | None = None,
     ) -> None:
         self.home, self.progress, self._resources = home, progress, resources
-        self.run = home.get(Run, run_id)
+        self.run = home.get(CycleRow, cycle_id)
         self._choice = Choice.model_validate(self.run.model)
         self._has_operator = False
-        self._loan, self._workers = loan, workers
+        self._context, self._workers = context, workers
         self._models = (
-            loan.models if loan else resources.enter_context(ModelPool(home.settings, progress))
+            context.models
+            if context
+            else resources.enter_context(ModelPool(home.settings, progress))
         )
         self._searching = ExitStack()
         self._clock = 0.0  # when the cycle's time was last put down to an attempt
 
     def attempt_once(self) -> bool:
         """Keep the hands at work until one more attempt has finished. False if none will."""
-        run, done = self.run, attempts_of(self.home, self.run.id)
-        if self.home.get(Run, run.id).stop_requested:
+        cycle, done = self.run, attempts_of(self.home, self.run.id)
+        if self.home.get(CycleRow, cycle.id).stop_requested:
             return False
-        if run.operating and not self._has_operator:
+        if cycle.operating and not self._has_operator:
             self._take_operator()  # a third cycle is refused before it does any work
-        if run.base_passed is None:
+        if cycle.base_passed is None:
             self._score_base()
-        if search.is_solved(run, done) or (search.is_over(run, done) and not self._clock):
+        if search.is_solved(cycle, done) or (search.is_over(cycle, done) and not self._clock):
             return False
-        hands = self._hands
-        deadline = self._clock + search.seconds_left(run, done)
-        while self._hand_out(hands, done, deadline):
-            if report := hands.collect(deadline):
-                self._keep(report, done)
+        executor = self._executor
+        deadline = self._clock + search.seconds_left(cycle, done)
+        while self._hand_out(executor, done, deadline):
+            if result := executor.collect(deadline):
+                self._keep(result, done)
                 return True
         return False
 
@@ -93,113 +95,127 @@ class Cycle:
         self._searching.close()
         withdraw_all(self.home, self.run.id)  # what a killed process had handed to workers
         self.progress.wrap_up()
-        run, done = self.run, attempts_of(self.home, self.run.id)
+        cycle, done = self.run, attempts_of(self.home, self.run.id)
         outcome = remedy = ""
-        if not (best := search.pick(run, done)):
-            outcome, remedy = search.why_no_candidate(run, done)
+        if not (best := search.pick(cycle, done)):
+            outcome, remedy = search.why_no_candidate(cycle, done)
             if (
-                run.visible_cases is not None
-                and run.is_solved_by(None)
-                and self._bench.corpus.hidden
+                cycle.visible_cases is not None
+                and cycle.is_solved_by(None)
+                and self._evaluator.corpus.hidden
             ):
                 remedy += " If hidden ones do, the target's page can reveal some."
-        elif not candidate_of(self.home, run.id):
-            bench = self._bench
+        elif not candidate_of(self.home, cycle.id):
+            evaluator = self._evaluator
             self.progress.doing(f"Scoring attempt {best.number} for its verdict")
-            changes = self.home.blobs.get_snapshot(best.snapshot).changes_from(bench.basis.base)
+            changes = self.home.blobs.get_snapshot(best.snapshot).changes_from(evaluator.state.base)
             candidate = Candidate(
-                target=run.target,
-                sha256=self.home.blobs.put(pack(run.target, bench.basis.base, changes)),
-                run=run.id,
+                target=cycle.target,
+                sha256=self.home.blobs.put(pack(cycle.target, evaluator.state.base, changes)),
+                run=cycle.id,
                 attempt=best.number,
                 origin=f"ZenCode {self._maker(best)}",
-                replay=run.replay,
+                replay=cycle.replay,
             )
-            assess(self.home, bench, candidate, progress=self.progress)
-        self.home.update_run(run.id, status="finished", doing="", outcome=outcome, remedy=remedy)
-
-    def _hand_out(self, hands: Hands, done: list[Attempt], deadline: float) -> bool:
-        """Give every free hand an attempt, as far as the budgets go. False if nothing is left."""
-        run = self.run
-
-        def wants_more() -> bool:
-            return not search.is_over(run, done, len(hands.busy)) and time.monotonic() < deadline
-
-        while wants_more() and (tokens := self._share_of_tokens(hands, done)) > 0:
-            hands.give(self._next(hands, done, deadline, tokens))
-        if not hands.capacity:
-            self.progress.doing("Waiting for a worker")
-        elif numbers := sorted(assignment.number for assignment in hands.busy):
-            most = f" of at most {run.max_attempts}" if run.max_attempts else ""
-            plural = "s" if numbers[1:] else ""
-            self.progress.doing(f"Attempt{plural} {', '.join(map(str, numbers))}{most}")
-        return bool(hands.busy) or (wants_more() and not hands.capacity)
-
-    def _share_of_tokens(self, hands: Hands, done: list[Attempt]) -> int:
-        """For the next free hand; none if there is none, or all is spent or spoken for."""
-        free, usual = hands.capacity - len(hands.busy), self.home.settings.attempt_tokens
-        most = self._loan.tokens if self._loan else self.run.max_tokens
-        if free <= 0 or most is None:
-            return usual if free > 0 else 0
-        left = most - search.tokens_of(done) - sum(given.budget.tokens for given in hands.busy)
-        return min(usual, math.ceil(left / free))
-
-    def _next(self, hands: Hands, done: list[Attempt], deadline: float, tokens: int) -> Assignment:
-        run, settings, blobs = self.run, self.home.settings, self.home.blobs
-        number = search.next_number(done, [assignment.number for assignment in hands.busy])
-        AttemptTranscript(self.home, run.id, number).clear()
-        start = search.next_start(run, done, self._loan.origin if self._loan else None, number)
-        style = self._style(start, done, hands.is_tiny)
-        seconds = min(settings.attempt_seconds, deadline - time.monotonic())
-        return Assignment(
-            number=number,
-            start=run.base if style == "rewrite" else start,
-            rivals=search.rivals(run, done),
-            style=style,
-            seed=run.seed * 1000 + number,
-            agent=run.agent or blobs.put_snapshot(source_of(self.home, "zencode")),
-            budget=Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
-            notes=[note.reason for note in notes_on(self.home, run.target)],
+            score_candidate(self.home, evaluator, candidate, progress=self.progress)
+        self.home.update_cycle(
+            cycle.id, status="finished", doing="", outcome=outcome, remedy=remedy
         )
 
-    def _keep(self, report: Report, done: list[Attempt]) -> None:
+    def _hand_out(self, executor: Executor, done: list[Attempt], deadline: float) -> bool:
+        """Give every free hand an attempt, as far as the budgets go. False if nothing is left."""
+        cycle = self.run
+
+        def wants_more() -> bool:
+            return (
+                not search.is_over(cycle, done, len(executor.busy)) and time.monotonic() < deadline
+            )
+
+        while wants_more() and (tokens := self._share_of_tokens(executor, done)) > 0:
+            executor.give(self._next(executor, done, deadline, tokens))
+        if not executor.capacity:
+            self.progress.doing("Waiting for a worker")
+        elif numbers := sorted(request.number for request in executor.busy):
+            most = f" of at most {cycle.max_attempts}" if cycle.max_attempts else ""
+            plural = "s" if numbers[1:] else ""
+            self.progress.doing(f"Attempt{plural} {', '.join(map(str, numbers))}{most}")
+        return bool(executor.busy) or (wants_more() and not executor.capacity)
+
+    def _share_of_tokens(self, executor: Executor, done: list[Attempt]) -> int:
+        """For the next free hand; none if there is none, or all is spent or spoken for."""
+        free, usual = executor.capacity - len(executor.busy), self.home.settings.attempt_tokens
+        most = self._context.tokens if self._context else self.run.max_tokens
+        if free <= 0 or most is None:
+            return usual if free > 0 else 0
+        left = most - search.tokens_of(done) - sum(given.budget.tokens for given in executor.busy)
+        return min(usual, math.ceil(left / free))
+
+    def _next(
+        self, executor: Executor, done: list[Attempt], deadline: float, tokens: int
+    ) -> AttemptRequest:
+        cycle, settings, blobs = self.run, self.home.settings, self.home.blobs
+        number = search.next_number(done, [request.number for request in executor.busy])
+        AttemptTranscript(self.home, cycle.id, number).clear()
+        start = search.next_start(
+            cycle, done, self._context.origin if self._context else None, number
+        )
+        style = self._style(start, done, executor.is_tiny)
+        seconds = min(settings.attempt_seconds, deadline - time.monotonic())
+        return AttemptRequest(
+            number=number,
+            start=cycle.base if style == "rewrite" else start,
+            rivals=search.rivals(cycle, done),
+            style=style,
+            seed=cycle.seed * 1000 + number,
+            agent=cycle.agent or blobs.put_snapshot(source_of(self.home, "zencode")),
+            budget=Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
+            notes=[note.reason for note in notes_on(self.home, cycle.target)],
+        )
+
+    def _keep(self, result: AttemptResult, done: list[Attempt]) -> None:
         """Its seconds are those since the last one ended, so that they add up to the cycle's."""
-        given, blobs, now = report.assignment, self.home.blobs, time.monotonic()
+        given, blobs, now = result.assignment, self.home.blobs, time.monotonic()
         finished = Attempt(
             run=self.run.id,
             number=given.number,
             parent=given.start,
-            snapshot=blobs.put_snapshot(blobs.get_snapshot(given.start).changed(report.changes)),
+            snapshot=blobs.put_snapshot(blobs.get_snapshot(given.start).changed(result.changes)),
             style=given.style,
-            value=self._value(report.values),
+            value=self._value(result.values),
             seconds=now - self._clock,
-            **report.model_dump(exclude={"assignment", "changes", "values"}),
+            **result.model_dump(exclude={"assignment", "changes", "values"}),
         )
         self.home.save(finished)
         self._clock = now
         self._announce(finished, sorted([*done, finished], key=lambda one: one.number))
 
-    def _attempt_here(self, assignment: Assignment, is_abandoned: Callable[[], bool]) -> Report:
+    def _attempt_here(
+        self, request: AttemptRequest, is_abandoned: Callable[[], bool]
+    ) -> AttemptResult:
         outer = self._visible.sandbox.should_stop
-        bench = self._visible.stopping_on(lambda: is_abandoned() or outer())
-        brief = assignment.brief(self.home.blobs.get_snapshot, bench, self._open(self._choice))
-        transcript = AttemptTranscript(self.home, self.run.id, assignment.number)
-        return Report.of(assignment, brief.start, self._work(brief, bench, transcript), bench)
+        evaluator = self._visible.stopping_on(lambda: is_abandoned() or outer())
+        given = request.brief(self.home.blobs.get_snapshot, evaluator, self._open(self._choice))
+        transcript = AttemptTranscript(self.home, self.run.id, request.number)
+        return AttemptResult.of(
+            request, given.start, self._work(given, evaluator, transcript), evaluator
+        )
 
-    def _work(self, brief: Brief, bench: VisibleBench, transcript: AttemptTranscript) -> Outcome:
+    def _work(
+        self, given: AttemptInput, evaluator: VisibleEvaluator, transcript: AttemptTranscript
+    ) -> AttemptOutcome:
         settings = self.home.settings
         if self.run.via == "direct":
-            return attempt(brief, bench, transcript)
+            return attempt(given, evaluator, transcript)
         from operators.loop import Budget as OperatorBudget  # these bring in a browser
-        from supervisor.cycles import driven
+        from supervisor.cycles import page_attempt
 
         seconds = search.seconds_left(self.run, attempts_of(self.home, self.run.id))
         if self.run.via == "page":
-            return driven.by_person(brief, bench, transcript, self.progress, seconds)
+            return page_attempt.by_person(given, evaluator, transcript, self.progress, seconds)
         operating = Operating.model_validate(self.run.operating)
-        return driven.by_operator(
-            brief,
-            bench,
+        return page_attempt.by_operator(
+            given,
+            evaluator,
             transcript,
             self.progress,
             operating=operating,
@@ -211,15 +227,17 @@ class Cycle:
         visible = self._visible
         self.progress.doing("Scoring today's source")
         batch = visible.baseline()
-        if not (visible.scorer.noisy or self._loan):
-            _ = self._bench.base_score  # if the hidden side cannot run, say so now and not at dawn
+        if not (visible.scorer.noisy or self._context):
+            _ = (
+                self._evaluator.base_score
+            )  # if the hidden side cannot run, say so now and not at dawn
         facts: dict[str, Any] = {"base_passed": batch.passed, "visible_cases": batch.total}
         words = f"Today's source passes {batch.passed} of {batch.total} visible cases."
         if reading := batch.reading:
             facts |= {"gauge": reading.gauge.model_dump(), "base_value": reading.value}
             words = f"Today's {reading.gauge.name} is {reading.gauge.show(reading.value)}."
         self.run.sqlmodel_update(facts)
-        self.home.update_run(self.run.id, **facts)
+        self.home.update_cycle(self.run.id, **facts)
         self.progress.say(words)
 
     def _value(self, values: tuple[float, float] | None) -> float | None:
@@ -275,39 +293,41 @@ class Cycle:
         own = Operator.PARSER if self.run.target == operating.parser_target else self.run.target
         operator = self._resources.enter_context(on_duty(own, self.home.folder / "locks"))
         self._has_operator = True
-        self.home.update_run(self.run.id, operator=operator.value)
+        self.home.update_cycle(self.run.id, operator=operator.value)
         self.progress.say(
             f"Operator: the {operator} one, reading replies with {operating.parser_target}. "
             f"Vision model: {Choice.model_validate(operating.model)}"
         )
 
     @property
-    def _visible(self) -> VisibleBench:
-        return self._loan.bench if self._loan else self._bench.visible
+    def _visible(self) -> VisibleEvaluator:
+        return self._context.evaluator if self._context else self._evaluator.visible
 
     @cached_property
-    def _bench(self) -> Bench:
-        basis = Basis.kept(self.home, self.run.target, self.run.model_dump())
-        if warning := packages_warning(basis):
+    def _evaluator(self) -> Evaluator:
+        state = TargetState.kept(self.home, self.run.target, self.run.model_dump())
+        if warning := packages_warning(state):
             self.progress.warn(warning)
-        opening = open_bench(self.home.settings, basis, self.progress, self._models, self.run.id)
-        bench = self._resources.enter_context(opening)
-        engine = bench.visible.sandbox.engine
+        opening = open_evaluator(
+            self.home.settings, state, self.progress, self._models, self.run.id
+        )
+        evaluator = self._resources.enter_context(opening)
+        engine = evaluator.visible.sandbox.engine
         self.progress.say(f"Sandbox: {engine}, no network, limits checked from inside")
-        return bench
+        return evaluator
 
     @cached_property
-    def _hands(self) -> Hands:
+    def _executor(self) -> Executor:
         config = self._visible.target.score
         self.progress.say(f"Model: {self._choice}")
         if self._choice.origin == "workers" and self._workers:
-            hands = self._workers(self._bench)
+            executor = self._workers(self._evaluator)
         else:
             self._open(self._choice)
             # Attempts side by side would disturb a timing, and a page has room for one.
-            alone = self._loan or self.run.replay or self.run.via != "direct"
+            alone = self._context or self.run.replay or self.run.via != "direct"
             count = 1 if alone or config.kind == "metric" else self.home.settings.parallel_attempts
-            hands = OwnHands(self._attempt_here, count, self._choice.is_tiny)
+            executor = ThreadExecutor(self._attempt_here, count, self._choice.is_tiny)
         self._resources.enter_context(self._searching)  # now, so that they end before the bench
         self._clock = time.monotonic()
-        return self._searching.enter_context(closing(hands))
+        return self._searching.enter_context(closing(executor))

@@ -8,23 +8,23 @@ from sqlmodel import col, select
 
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice, choose_model, choose_vision_model
+from supervisor.models.local.weights import local_weights
 from supervisor.models.replay import Recording, load_recording
-from supervisor.models.weights import local_weights
 from supervisor.settings import Settings
-from supervisor.store.basis import Basis
 from supervisor.store.events import events_of
 from supervisor.store.home import Home
 from supervisor.store.operating import Operating
-from supervisor.store.tables import Attempt, Candidate, Registration, Run
-from supervisor.store.targets import source_of
-from supervisor.store.worker_tables import live_workers, needs_postgres
+from supervisor.store.tables.core import Attempt, Candidate, CycleRow, Registration
+from supervisor.store.tables.workers import live_workers, needs_postgres
+from supervisor.targets.registry import source_of
+from supervisor.targets.state import TargetState
 
 DEFAULT_ATTEMPTS = 8
 TINY_MODEL_ATTEMPTS = 32  # each is one short sample, and most gain nothing
 
 
 @dataclass(frozen=True)
-class Wishes:
+class CycleOptions:
     """What the person asked for. None leaves it to Coldframe."""
 
     model: str | None = None
@@ -49,89 +49,91 @@ class DownloadOffer(SupervisorError):
         )
 
 
-def plan_cycle(home: Home, registration: Registration, basis: Basis, wishes: Wishes) -> Run:
+def plan_cycle(
+    home: Home, registration: Registration, state: TargetState, options: CycleOptions
+) -> CycleRow:
     """A new cycle's row, not saved yet."""
-    _ = basis.corpus  # a bad case line is an error before anything is started
-    workers = _workers(home, wishes)
-    if wishes.replay:
-        recording = _recording_for(registration, basis)
+    _ = state.corpus  # a bad case line is an error before anything is started
+    workers = _workers(home, options)
+    if options.replay:
+        recording = _recording_for(registration, state)
         choice = Choice(origin="replay", name=recording.model)
-        attempts: int | None = min(len(recording.styles), wishes.attempts or len(recording.styles))
+        attempts: int | None = min(len(recording.styles), options.attempts or len(recording.styles))
         seed, operating = recording.seed, _recorded_operating(home, recording, choice)
     else:
-        choice = workers or choose_for(home.settings, wishes.model, registration, wishes.download)
+        choice = workers or choose_for(home.settings, options.model, registration, options.download)
         usual = TINY_MODEL_ATTEMPTS if choice.is_tiny else DEFAULT_ATTEMPTS
-        if wishes.via != "direct":
+        if options.via != "direct":
             usual = 1
-        attempts = wishes.attempts or (None if wishes.seconds or wishes.tokens else usual)
+        attempts = options.attempts or (None if options.seconds or options.tokens else usual)
         operating = (
-            plan_operating(home, home.settings, choice) if wishes.via == "operator" else None
+            plan_operating(home, home.settings, choice) if options.via == "operator" else None
         )
-        seed = secrets.randbelow(1000) if wishes.seed is None else wishes.seed
-    return Run(
+        seed = secrets.randbelow(1000) if options.seed is None else options.seed
+    return CycleRow(
         target=registration.name,
-        **basis.keep(home.blobs),
+        **state.keep(home.blobs),
         model=choice.model_dump(),
         seed=seed,
         max_attempts=attempts,
-        max_seconds=wishes.seconds,
-        max_tokens=wishes.tokens,
+        max_seconds=options.seconds,
+        max_tokens=options.tokens,
         agent=home.blobs.put_snapshot(source_of(home, "zencode")),
-        via="operator" if operating else "direct" if wishes.replay else wishes.via,
+        via="operator" if operating else "direct" if options.replay else options.via,
         operating=operating.model_dump() if operating else None,
     )
 
 
-def replan(home: Home, run: Run, wishes: Wishes) -> None:
+def replan(home: Home, cycle: CycleRow, options: CycleOptions) -> None:
     """Before a cycle goes on: find its model again, since servers come and go."""
-    if run.replay:
+    if cycle.replay:
         return
-    if wishes.attempts or wishes.seconds or wishes.tokens:
-        run.max_attempts, run.max_seconds = wishes.attempts, wishes.seconds
-        run.max_tokens = wishes.tokens
-    earlier = Choice.model_validate(run.model)
-    if earlier.origin == "workers" and wishes.workers is None and not wishes.model:
-        wishes = replace(wishes, workers=True)
-    if wishes.workers:
-        run.model = (_workers(home, wishes) or earlier).model_dump()
+    if options.attempts or options.seconds or options.tokens:
+        cycle.max_attempts, cycle.max_seconds = options.attempts, options.seconds
+        cycle.max_tokens = options.tokens
+    earlier = Choice.model_validate(cycle.model)
+    if earlier.origin == "workers" and options.workers is None and not options.model:
+        options = replace(options, workers=True)
+    if options.workers:
+        cycle.model = (_workers(home, options) or earlier).model_dump()
         return
-    is_named = wishes.model or home.settings.model or earlier.origin == "workers"
-    name = wishes.model or home.settings.model or (None if is_named else earlier.name)
-    choice = choose_for(home.settings, name, home.get(Registration, run.target), wishes.download)
+    is_named = options.model or home.settings.model or earlier.origin == "workers"
+    name = options.model or home.settings.model or (None if is_named else earlier.name)
+    choice = choose_for(home.settings, name, home.get(Registration, cycle.target), options.download)
     if choice.origin == "served" != earlier.origin and not is_named:
         raise ModelError(  # a server's name for a model is no consent to download it
             f"The server at {earlier.address} no longer offers {earlier.name}.",
             "Start it again, or name another model with --model.",
         )
-    run.model = choice.model_dump()
-    if run.operating:  # the parser stays the one that it started with
-        kept = {key: run.operating[key] for key in ("parser", "parser_target")}
-        run.operating = plan_operating(home, home.settings, choice).model_dump() | kept
+    cycle.model = choice.model_dump()
+    if cycle.operating:  # the parser stays the one that it started with
+        kept = {key: cycle.operating[key] for key in ("parser", "parser_target")}
+        cycle.operating = plan_operating(home, home.settings, choice).model_dump() | kept
 
 
-def attempts_of(home: Home, run_id: str) -> list[Attempt]:
-    return home.all(select(Attempt).where(Attempt.run == run_id).order_by(col(Attempt.number)))
+def attempts_of(home: Home, cycle_id: str) -> list[Attempt]:
+    return home.all(select(Attempt).where(Attempt.run == cycle_id).order_by(col(Attempt.number)))
 
 
-def candidate_of(home: Home, run_id: str) -> Candidate | None:
-    return home.first(select(Candidate).where(Candidate.run == run_id))
+def candidate_of(home: Home, cycle_id: str) -> Candidate | None:
+    return home.first(select(Candidate).where(Candidate.run == cycle_id))
 
 
-def recording_of(home: Home, run: Run) -> Recording:
-    attempts = attempts_of(home, run.id)
-    events = [event for attempt in attempts for event in events_of(home, run.id, attempt.number)]
+def recording_of(home: Home, cycle: CycleRow) -> Recording:
+    attempts = attempts_of(home, cycle.id)
+    events = [event for attempt in attempts for event in events_of(home, cycle.id, attempt.number)]
     said = [(event.kind, event.details) for event in events if event.details.get("reply")]
     return Recording.model_validate(
         {
             "format": 1,
-            "model": run.model["name"],
-            "recorded": date.fromtimestamp(run.created).isoformat(),
-            "base": run.base,
-            "seed": run.seed,
+            "model": cycle.model["name"],
+            "recorded": date.fromtimestamp(cycle.created).isoformat(),
+            "base": cycle.base,
+            "seed": cycle.seed,
             "styles": [attempt.style for attempt in attempts],
             "replies": {one["seed"]: one["reply"] for kind, one in said if kind == "reply"},
             "looks": {one["seed"]: one["reply"] for kind, one in said if kind != "reply"},
-            "parser_target": run.operating and run.operating["parser_target"],
+            "parser_target": cycle.operating and cycle.operating["parser_target"],
         }
     )
 
@@ -163,19 +165,19 @@ def plan_operating(home: Home, settings: Settings, text_model: Choice) -> Operat
     )
 
 
-def _workers(home: Home, wishes: Wishes) -> Choice | None:
+def _workers(home: Home, options: CycleOptions) -> Choice | None:
     """Workers that are running get a cycle, unless the person asks for what they cannot do."""
-    is_plain = wishes.via == "direct" and not (wishes.model or wishes.replay)
-    if wishes.workers:
+    is_plain = options.via == "direct" and not (options.model or options.replay)
+    if options.workers:
         needs_postgres(home)
         if not is_plain:
             raise SupervisorError(
                 "Workers use their own models, and no page.",
                 "Leave out --workers, or else --model, --via and --replay.",
             )
-    found = live_workers(home) if is_plain and wishes.workers is not False else []
+    found = live_workers(home) if is_plain and options.workers is not False else []
     names = ", ".join(sorted({worker.model for worker in found}))
-    return Choice(origin="workers", name=names) if found or wishes.workers else None
+    return Choice(origin="workers", name=names) if found or options.workers else None
 
 
 def _recorded_operating(home: Home, recording: Recording, choice: Choice) -> Operating | None:
@@ -187,9 +189,9 @@ def _recorded_operating(home: Home, recording: Recording, choice: Choice) -> Ope
     )
 
 
-def _recording_for(registration: Registration, basis: Basis) -> Recording:
+def _recording_for(registration: Registration, state: TargetState) -> Recording:
     recording = load_recording(registration.name if registration.example else registration.folder)
-    if recording.base != basis.base.hash:
+    if recording.base != state.base.hash:
         raise SupervisorError(
             f"The source of {registration.name} has changed since its replies were recorded.",
             f"Undo what was applied, or delete {registration.folder} to get the example anew.",

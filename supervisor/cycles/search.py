@@ -6,7 +6,7 @@ from itertools import count
 
 from operators.endings import OperatorEnding
 from supervisor.cycles.attempt import CUT_OFF, EMPTY
-from supervisor.store.tables import Attempt, Run
+from supervisor.store.tables.core import Attempt, CycleRow
 from zencode.session import Ending, Style
 
 _HOPELESS_AFTER = 3
@@ -26,15 +26,15 @@ _REMEDIES = {
 }
 
 
-def best(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
+def best(cycle: CycleRow, attempts: Sequence[Attempt]) -> Attempt | None:
     """The earliest flawless attempt that does best, if that is better than the base does."""
-    gains = [a for a in attempts if not a.flaw and run.merit(a) > run.merit(None)]
-    return max(gains, key=run.merit, default=None)
+    gains = [a for a in attempts if not a.flaw and cycle.score(a) > cycle.score(None)]
+    return max(gains, key=cycle.score, default=None)
 
 
-def pick(run: Run, attempts: Sequence[Attempt]) -> Attempt | None:
+def pick(cycle: CycleRow, attempts: Sequence[Attempt]) -> Attempt | None:
     """What goes into quarantine: the best, or else the last that was shipped on ZenCode's page."""
-    return best(run, attempts) or next((a for a in reversed(attempts) if a.shipped), None)
+    return best(cycle, attempts) or next((a for a in reversed(attempts) if a.shipped), None)
 
 
 def next_number(attempts: Sequence[Attempt], under_way: Collection[int] = ()) -> int:
@@ -44,21 +44,24 @@ def next_number(attempts: Sequence[Attempt], under_way: Collection[int] = ()) ->
 
 
 def next_start(
-    run: Run, attempts: Sequence[Attempt], origin: str | None = None, number: int | None = None
+    cycle: CycleRow,
+    attempts: Sequence[Attempt],
+    origin: str | None = None,
+    number: int | None = None,
 ) -> str:
     """Build on the best so far, but start every third attempt afresh, to leave a dead end."""
-    leader = best(run, attempts)
+    leader = best(cycle, attempts)
     if (number or next_number(attempts)) % 3 == 0:
-        return origin or run.base
-    return leader.snapshot if leader else run.base
+        return origin or cycle.base
+    return leader.snapshot if leader else cycle.base
 
 
-def rivals(run: Run, attempts: Sequence[Attempt]) -> list[str]:
+def rivals(cycle: CycleRow, attempts: Sequence[Attempt]) -> list[str]:
     """The best attempts that, between them, pass the most different cases."""
     covered, found = 0, []
-    for attempt in sorted(attempts, key=run.merit, reverse=True):
+    for attempt in sorted(attempts, key=cycle.score, reverse=True):
         passing = int(attempt.passing or "0", 16)
-        if not (run.gauge or attempt.flaw) and passing & ~covered:
+        if not (cycle.gauge or attempt.flaw) and passing & ~covered:
             covered |= passing
             found.append(attempt.snapshot)
     return found[:_RIVALS]
@@ -70,7 +73,7 @@ def next_style(attempts: Sequence[Attempt], *, tiny_model: bool) -> Style:
     return "fence" if tiny_model or (len(offered) >= 2 and not any(offered)) else "tools"
 
 
-def repair_or_rewrite(run: Run, attempts: Sequence[Attempt]) -> Style:
+def repair_or_rewrite(cycle: CycleRow, attempts: Sequence[Attempt]) -> Style:
     """A tiny model tends to copy the code that it is shown, and may do better without it.
 
     Take the style that has found more for its tokens. A find beats the base, and does so on a
@@ -78,7 +81,7 @@ def repair_or_rewrite(run: Run, attempts: Sequence[Attempt]) -> Style:
     """
     seen, finds, tokens = set(), Counter[str](), Counter[str]()
     for attempt in attempts:
-        is_gain = not attempt.flaw and run.merit(attempt) > run.merit(None)
+        is_gain = not attempt.flaw and cycle.score(attempt) > cycle.score(None)
         finds[attempt.style] += is_gain and attempt.passing not in seen
         tokens[attempt.style] += attempt.tokens
         seen.add(attempt.passing)
@@ -86,16 +89,19 @@ def repair_or_rewrite(run: Run, attempts: Sequence[Attempt]) -> Style:
     return min(styles, key=lambda style: tokens[style] / (1 + finds[style]))
 
 
-def seconds_left(run: Run, attempts: Sequence[Attempt]) -> float:
-    if run.max_seconds is None:
+def seconds_left(cycle: CycleRow, attempts: Sequence[Attempt]) -> float:
+    if cycle.max_seconds is None:
         return float("inf")
-    return run.max_seconds - sum(attempt.seconds for attempt in attempts)
+    return cycle.max_seconds - sum(attempt.seconds for attempt in attempts)
 
 
-def seconds_to_go(run: Run, attempts: Sequence[Attempt]) -> float | None:
+def seconds_to_go(cycle: CycleRow, attempts: Sequence[Attempt]) -> float | None:
     """Until the first of its budgets is spent, at the pace so far. None if that is not known."""
-    spent, guesses = sum(attempt.seconds for attempt in attempts), [seconds_left(run, attempts)]
-    for most, used in ((run.max_attempts, len(attempts)), (run.max_tokens, tokens_of(attempts))):
+    spent, guesses = sum(attempt.seconds for attempt in attempts), [seconds_left(cycle, attempts)]
+    for most, used in (
+        (cycle.max_attempts, len(attempts)),
+        (cycle.max_tokens, tokens_of(attempts)),
+    ):
         guesses += [spent / used * (most - used)] if most and used else []
     return max(0, min(guesses)) if min(guesses) < float("inf") else None
 
@@ -104,27 +110,27 @@ def tokens_of(attempts: Sequence[Attempt]) -> int:
     return sum(attempt.tokens for attempt in attempts)
 
 
-def is_solved(run: Run, attempts: Sequence[Attempt]) -> bool:
-    wants_more = run.via == "page" and not attempts  # a person may want more than the cases ask
-    return run.is_solved_by(best(run, attempts)) and not wants_more
+def is_solved(cycle: CycleRow, attempts: Sequence[Attempt]) -> bool:
+    wants_more = cycle.via == "page" and not attempts  # a person may want more than the cases ask
+    return cycle.is_solved_by(best(cycle, attempts)) and not wants_more
 
 
-def is_over(run: Run, attempts: Sequence[Attempt], under_way: int = 0) -> bool:
+def is_over(cycle: CycleRow, attempts: Sequence[Attempt], under_way: int = 0) -> bool:
     """Whether no further attempt is to begin."""
-    counted_out = run.max_attempts is not None and len(attempts) + under_way >= run.max_attempts
-    if run.max_tokens is not None:  # an agent that never asks the model would never use them up
+    counted_out = cycle.max_attempts is not None and len(attempts) + under_way >= cycle.max_attempts
+    if cycle.max_tokens is not None:  # an agent that never asks the model would never use them up
         is_mute = [a.tokens for a in attempts[-_HOPELESS_AFTER:]] == [0] * _HOPELESS_AFTER
-        counted_out |= is_mute or tokens_of(attempts) >= run.max_tokens
-    return is_solved(run, attempts) or counted_out or seconds_left(run, attempts) <= 0
+        counted_out |= is_mute or tokens_of(attempts) >= cycle.max_tokens
+    return is_solved(cycle, attempts) or counted_out or seconds_left(cycle, attempts) <= 0
 
 
-def patience(run: Run) -> int:
-    return min(_HOPELESS_AFTER, run.max_attempts or _HOPELESS_AFTER)
+def patience(cycle: CycleRow) -> int:
+    return min(_HOPELESS_AFTER, cycle.max_attempts or _HOPELESS_AFTER)
 
 
-def model_fault(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str] | None:
+def model_fault(cycle: CycleRow, attempts: Sequence[Attempt]) -> tuple[str, str] | None:
     """The cause and remedy, if the latest attempts show that more of them are pointless."""
-    window = patience(run)
+    window = patience(cycle)
     latest = [attempt.flaw for attempt in attempts[-window:]]
     for flaw in (EMPTY, Ending.CONTEXT):
         if latest.count(flaw) == window:
@@ -132,10 +138,10 @@ def model_fault(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str] | None
     return None
 
 
-def why_no_candidate(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str]:
-    if run.is_solved_by(None) and run.gauge:
-        return f"The {run.gauge['name']} is {run.words(None)} already.", "Choose another aim."
-    if run.is_solved_by(None):
+def why_no_candidate(cycle: CycleRow, attempts: Sequence[Attempt]) -> tuple[str, str]:
+    if cycle.is_solved_by(None) and cycle.gauge:
+        return f"The {cycle.gauge['name']} is {cycle.words(None)} already.", "Choose another aim."
+    if cycle.is_solved_by(None):
         return (
             "No visible case fails, so there is nothing to work on.",
             "Add a case or a test that fails.",
@@ -143,7 +149,7 @@ def why_no_candidate(run: Run, attempts: Sequence[Attempt]) -> tuple[str, str]:
     if not attempts:
         return "It was stopped before any attempt had finished.", "Start another cycle."
     flaw, times = Counter(attempt.flaw for attempt in attempts).most_common(1)[0]
-    where = "" if run.gauge else " on the visible cases"
+    where = "" if cycle.gauge else " on the visible cases"
     mostly = f" In {times} of {len(attempts)}: {flaw}." if flaw else ""
     return (
         f"No attempt did better than today's source{where}.{mostly}",

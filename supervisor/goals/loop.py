@@ -13,30 +13,31 @@ from corpus.errors import CorpusError
 from quarantine.errors import QuarantineError
 from sandbox.errors import Stopped
 from supervisor.errors import explain
-from supervisor.goals import endings, inbox, observing, records, resting, staging
-from supervisor.goals.agents.catalogue import works_on
-from supervisor.goals.budgets import allowance
-from supervisor.goals.delegation import delegate
-from supervisor.goals.endings import Rest
-from supervisor.goals.planning import (
-    Opening,
+from supervisor.goals.define.dimension import works_on
+from supervisor.goals.define.lifecycle import set_starting_status
+from supervisor.goals.progress import GoalProgress
+from supervisor.goals.resources import GoalResources
+from supervisor.goals.rules.stalls import LoopResult, Move
+from supervisor.goals.status import inbox, records
+from supervisor.goals.status.budgets import allowance
+from supervisor.goals.status.values import DimensionStatus, dimension_statuses, feasibility_of
+from supervisor.goals.steps import finish, observe, stage, stopping
+from supervisor.goals.steps.delegate import delegate
+from supervisor.goals.steps.plan import (
+    NextTask,
     has_work_on_source,
-    next_opening,
+    next_task,
     open_dimensions,
     write_task,
 )
-from supervisor.goals.progress import GoalProgress
-from supervisor.goals.rules.stalls import Move, Turn
-from supervisor.goals.standing import Standing, feasibility_of, standings
-from supervisor.goals.steering import set_starting_status
-from supervisor.goals.verification import verify, verify_later
-from supervisor.goals.workshop import Workshop
-from supervisor.store.goal_tables import Goal, Loop, Pursuit, Status, Task
+from supervisor.goals.steps.stopping import StopReason
+from supervisor.goals.steps.verify import verify, verify_later
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import Goal, GoalRun, Loop, Status, Task
 
 
 @dataclass(frozen=True)
-class Manner:
+class GoalRunOptions:
     """How a goal is run. It is kept with the goal, for whoever takes the run up after a crash."""
 
     model: str | None = None
@@ -57,7 +58,7 @@ class GoalLoop:
     ) -> None:
         self.home, self._id = home, goal_id
         self.progress = GoalProgress(home, self.goal, interrupted)
-        self._shop = resources.enter_context(Workshop(home, self.goal, self.progress))
+        self._resources = resources.enter_context(GoalResources(home, self.goal, self.progress))
         self._counted, self._began = time.monotonic(), time.time()
 
     @property
@@ -75,82 +76,86 @@ class GoalLoop:
         afresh = goal.wishes.get("afresh", True)
         # An answer that comes from now on sets `due` again.
         self.home.update(goal, due=None, wishes=goal.wishes | {"afresh": False})
-        self._shop.look_again()
-        rest = self._observe(afresh) or self._check_budget() or self._work()
+        self._resources.look_again()
+        stop = self._observe(afresh) or self._check_budget() or self._work()
         self._count()
         inbox.withdraw(self.home, goal, "trouble")
-        resting.settle(self._shop, self.goal, rest or Rest(Status.ACTIVE, records.UNDER_WAY))
-        return rest is None
+        finish.finish_iteration(
+            self._resources, self.goal, stop or StopReason(Status.ACTIVE, records.UNDER_WAY)
+        )
+        return stop is None
 
     def halt(self, error: Exception) -> None:
         self._count()
-        resting.halt(self._shop, self.goal, error)
+        finish.halt(self._resources, self.goal, error)
 
-    def _observe(self, afresh: bool) -> Rest | None:
-        home, shop = self.home, self._shop
+    def _observe(self, afresh: bool) -> StopReason | None:
+        home, resources = self.home, self._resources
         try:
-            if staging.follow(home, self.goal):
+            if stage.follow(home, self.goal):
                 afresh = True
-                shop.look_again()
+                resources.look_again()
             for task in self._tasks("verified"):  # a crash came between its verdict and its loop
                 self._close(task)
             if self._is_staged_on_older_source():
-                staging.catch_up(home, self.goal)
-                shop.look_again()
-            moves = observing.observe(shop, self.goal, afresh=afresh)
+                stage.catch_up(home, self.goal)
+                resources.look_again()
+            moves = observe.observe(resources, self.goal, afresh=afresh)
             checked = self._check_pending()
             if moves and self.goal.status not in (Status.STALLED, Status.COMPLETE):
                 self._close_watch(moves, checked)
-            if all(one.holds(1) for one in standings(home, self.goal)):
-                observing.observe_again(shop, self.goal, self._began)
+            if all(one.holds(1) for one in dimension_statuses(home, self.goal)):
+                observe.observe_again(resources, self.goal, self._began)
         except (CorpusError, QuarantineError) as error:
-            return endings.unobservable(" ".join(explain(error)))
-        endings.escalate(home, self.goal)
-        return endings.why_rest(home, self.goal)
+            return stopping.unobservable(" ".join(explain(error)))
+        stopping.escalate(home, self.goal)
+        return stopping.why_stop(home, self.goal)
 
     def _check_pending(self) -> list[Task]:
         """The tasks whose observation has come, each with its verdict."""
         checked = []
         for task in self._tasks("pending"):
-            if verify_later(self._shop, self._standing(task), task):
+            if verify_later(self._resources, self._status(task), task):
                 checked.append(self.home.get(Task, task.id))
         return checked
 
     def _is_staged_on_older_source(self) -> bool:
         if not (goal := self.goal).staged:
             return False
-        today = self._shop.today(goal)
-        return staging.working_basis(self.home, goal, today)[0].columns != today.columns
+        today = self._resources.today(goal)
+        return stage.working_state(self.home, goal, today)[0].columns != today.columns
 
-    def _check_budget(self) -> Rest | None:
+    def _check_budget(self) -> StopReason | None:
         goal = self.goal
         if not goal.wishes.get("work", True):
-            return resting.idle(self.home, goal)
+            return finish.idle(self.home, goal)
         self._count()
-        if (spent := allowance(self.home, goal).spent) and self._opening():
-            return Rest(Status.OUT_OF_BUDGET, f"This run has used its {spent}.")
+        if (spent := allowance(self.home, goal).spent) and self._next_task():
+            return StopReason(Status.OUT_OF_BUDGET, f"This run has used its {spent}.")
         return None
 
-    def _work(self) -> Rest | None:
-        home, shop, settings = self.home, self._shop, self.home.settings
+    def _work(self) -> StopReason | None:
+        home, resources, settings = self.home, self._resources, self.home.settings
         if not (task := self._open_task()):
-            return resting.idle(self.home, self.goal)
-        standing, left = self._standing(task), allowance(home, self.goal)
+            return finish.idle(self.home, self.goal)
+        status, left = self._status(task), allowance(home, self.goal)
         seconds = max(1, min(left.seconds, settings.attempt_seconds))
         tokens = max(1, min(left.tokens, settings.attempt_tokens))
-        if delivery := delegate(shop, standing, task, seconds, tokens):
-            shop.tokens += delivery.tokens
-            verify(shop, standing, task, delivery)
-        shop.look_again()
+        if delivery := delegate(resources, status, task, seconds, tokens):
+            resources.tokens += delivery.tokens
+            verify(resources, status, task, delivery)
+        resources.look_again()
         task = home.get(Task, task.id)
         if task.is_open:
-            return Rest(Status.WAITING, "Its next task waits for your approval, in the inbox.")
+            return StopReason(
+                Status.WAITING, "Its next task waits for your approval, in the inbox."
+            )
         if task.state == "verified":
             self._close(task)
         elif task.verdict:
             self.progress.say(f"  {task.verdict}: {task.checked}")
-        rest = self._observe(afresh=False) or self._check_budget()
-        return rest or (None if self._opening() else resting.idle(self.home, self.goal))
+        stop = self._observe(afresh=False) or self._check_budget()
+        return stop or (None if self._next_task() else finish.idle(self.home, self.goal))
 
     def _open_task(self) -> Task | None:
         """The one that was cut short or waits, or else a new one."""
@@ -164,46 +169,46 @@ class GoalLoop:
                 self.home, task, "dropped", "Its dimension had moved before it was done."
             )
             inbox.withdraw(self.home, goal, "task", subject=task.id)
-        if not (opening := self._opening()):
+        if not (upcoming := self._next_task()):
             return None
-        if works_on(self.home, goal, opening.standing.dimension):
+        if works_on(self.home, goal, upcoming.status.dimension):
             records.set_status(self.home, goal, Status.ACTIVE, records.UNDER_WAY, goal.due)
-        self.home.save(task := write_task(self._shop, opening, self._pursuit().id))
+        self.home.save(task := write_task(self._resources, upcoming, self._run().id))
         heading = f"Loop {task.loop}" if task.start else "Task"
         self.progress.say(f"{heading}: {task.title}")
         return task
 
     def _is_overtaken(self, task: Task) -> bool:
-        standing = self._standing(task)
-        if standing.is_reached or not task.start:
-            return standing.is_reached
-        best = standing.goal.staged or (task.basis or {})["base"]
-        return task.start != best or standing.value != task.before
+        status = self._status(task)
+        if status.is_reached or not task.start:
+            return status.is_reached
+        best = status.goal.staged or (task.basis or {})["base"]
+        return task.start != best or status.value != task.before
 
-    def _opening(self) -> Opening | None:
+    def _next_task(self) -> NextTask | None:
         goal = self.goal
-        return next_opening(self.home, goal, on_source=bool(goal.wishes.get("on_source")))
+        return next_task(self.home, goal, on_source=bool(goal.wishes.get("on_source")))
 
     def _close(self, task: Task) -> None:
         """A value changes only by a new observation, also after a task that passed."""
-        observing.observe_work(self._shop, self.goal, [task.dimension])
-        standing = self._standing(task)
-        move = standing.dimension.distance(task.before), standing.distance
+        observe.observe_work(self._resources, self.goal, [task.dimension])
+        status = self._status(task)
+        move = status.dimension.distance(task.before), status.distance
         self.progress.say(f"  {task.verdict}: {task.checked.splitlines()[0]:.300}")
-        if claim := standing.overruled:
-            self.progress.say(f"  The agent said {standing.words(claim)}; the observation stands.")
+        if claim := status.overruled:
+            self.progress.say(f"  The agent said {status.words(claim)}; the observation stands.")
         task.state = "done"
-        self._record(Turn({task.dimension: move}, not task.has_helped, task.overran), task)
+        self._record(LoopResult({task.dimension: move}, not task.has_helped, task.overran), task)
 
     def _close_watch(self, moves: Mapping[str, Move], checked: list[Task]) -> None:
         goal = self.goal
-        seen = [one for one in standings(self.home, goal) if one.dimension.name in moves]
+        seen = [one for one in dimension_statuses(self.home, goal) if one.dimension.name in moves]
         free = open_dimensions(self.home, goal)
         paces = [feasibility_of(self.home, goal, one.dimension) for one in seen]
         values = ", ".join(f"{one.dimension.name} is {one.words(one.applied)}" for one in seen)
         self.progress.say(f"Loop {records.loops_of(self.home, goal) + 1}: {values}.")
         self._record(
-            Turn(
+            LoopResult(
                 {name: move for name, move in moves.items() if name in free or move[1] == 0},
                 failed=all(task.verdict == "fail" for task in checked) if checked else None,
                 overran=any(task.overran for task in checked),
@@ -212,11 +217,11 @@ class GoalLoop:
             )
         )
 
-    def _record(self, turn: Turn, *rows: Task) -> None:
+    def _record(self, result: LoopResult, *rows: Task) -> None:
         home, goal = self.home, self.goal
         before, number = records.ladder_of(home, goal), records.loops_of(home, goal) + 1
         home.save(
-            *rows, Loop(goal=goal.id, number=number, pursuit=self._pursuit().id, turn=asdict(turn))
+            *rows, Loop(goal=goal.id, number=number, pursuit=self._run().id, turn=asdict(result))
         )
         after = records.ladder_of(home, goal)
         if after.rung > before.rung:
@@ -227,19 +232,19 @@ class GoalLoop:
             self.progress.say(f"Real progress in loop {number} ends the stall.", "stall")
 
     def _count(self) -> None:
-        if pursuit := records.open_pursuit(self.home, self.goal):
-            now, tokens = time.monotonic(), pursuit.tokens + self._shop.tokens
-            self.home.update(pursuit, tokens=tokens, seconds=pursuit.seconds + now - self._counted)
-            self._shop.tokens, self._counted = 0, now
+        if run := records.open_run(self.home, self.goal):
+            now, tokens = time.monotonic(), run.tokens + self._resources.tokens
+            self.home.update(run, tokens=tokens, seconds=run.seconds + now - self._counted)
+            self._resources.tokens, self._counted = 0, now
 
-    def _pursuit(self) -> Pursuit:
-        if not (pursuit := records.open_pursuit(self.home, self.goal)):
-            self.home.save(pursuit := Pursuit(goal=self._id))
-        return pursuit
+    def _run(self) -> GoalRun:
+        if not (run := records.open_run(self.home, self.goal)):
+            self.home.save(run := GoalRun(goal=self._id))
+        return run
 
     def _tasks(self, *states: str) -> list[Task]:
         return [task for task in records.tasks_of(self.home, self.goal) if task.state in states]
 
-    def _standing(self, task: Task) -> Standing:
-        known = standings(self.home, self.goal)
+    def _status(self, task: Task) -> DimensionStatus:
+        known = dimension_statuses(self.home, self.goal)
         return next(one for one in known if one.dimension.name == task.dimension)

@@ -5,8 +5,8 @@ import time
 
 from supervisor.progress import with_count
 from supervisor.store.events import storable
-from supervisor.store.goal_tables import Goal, Note
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import Goal, GoalEvent
 
 _STOP_POLL_SECONDS = 0.2
 
@@ -17,7 +17,7 @@ class GoalProgress:
         self._is_halted, self._next_look = False, 0.0
 
     def say(self, text: str, kind: str = "progress") -> None:
-        self._home.save(Note(goal=self._goal.id, kind=kind, text=storable(text)))
+        self._home.save(GoalEvent(goal=self._goal.id, kind=kind, text=storable(text)))
 
     def warn(self, text: str) -> None:
         self.say(text, "warning")

@@ -5,8 +5,8 @@ from typing import Self
 
 from supervisor.models.choice import Choice, configured_endpoint
 from supervisor.models.endpoint import Endpoint
-from supervisor.models.remote import RemoteModel
-from supervisor.models.serving import serving
+from supervisor.models.local.serving import serving
+from supervisor.models.providers.remote import RemoteModel
 from supervisor.progress import Progress
 from supervisor.settings import Settings
 from zencode.model import Model
@@ -41,9 +41,9 @@ class ModelPool:
     def _kind(self, choice: Choice) -> type[RemoteModel]:
         """Each SDK is slow to import, so only the one in use is."""
         if choice.origin == "configured" and self._settings.provider == "anthropic":
-            from supervisor.models.claude import ClaudeModel
+            from supervisor.models.providers.anthropic import ClaudeModel
 
             return ClaudeModel
-        from supervisor.models.client import ServerModel
+        from supervisor.models.providers.openai import ServerModel
 
         return ServerModel

@@ -8,11 +8,11 @@ from sqlmodel import func, select
 from supervisor.durations import DAY
 from supervisor.errors import EXPECTED, explain
 from supervisor.runs.launch import connect, was_ever_launched
+from supervisor.store.garbage import Freed, free_blobs, free_drafts, free_logs
 from supervisor.store.home import Home
-from supervisor.store.litter import Freed, free_blobs, free_drafts, free_logs
 from supervisor.store.log import database_faults
-from supervisor.store.tables import Run
-from supervisor.store.unused_images import free_images
+from supervisor.store.tables.core import CycleRow
+from supervisor.targets.unused_images import free_images
 
 _BATCH = 500
 
@@ -25,7 +25,7 @@ class Cleaned:
 
 def free_space(home: Home, *, dry_run: bool = False) -> Cleaned:
     """Content is stored before the row that names it, so what is recent always stays."""
-    [oldest] = home.all(select(func.min(Run.created)).where(Run.status == "running"))
+    [oldest] = home.all(select(func.min(CycleRow.created)).where(CycleRow.status == "running"))
     settled, cleaned = min(time.time() - DAY, oldest or time.time()), Cleaned()
     for kind, free, before in (
         ("blobs", free_blobs, settled),

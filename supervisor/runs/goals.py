@@ -6,47 +6,47 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from supervisor.errors import SupervisorError
-from supervisor.goals import records
-from supervisor.goals.budgets import counted_tasks
-from supervisor.goals.loop import GoalLoop, Manner
-from supervisor.goals.staging import newest_decision
-from supervisor.goals.standing import standings
-from supervisor.store.goal_tables import Goal, Status
+from supervisor.goals.loop import GoalLoop, GoalRunOptions
+from supervisor.goals.status import records
+from supervisor.goals.status.budgets import counted_tasks
+from supervisor.goals.status.values import dimension_statuses
+from supervisor.goals.steps.stage import newest_decision
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import Goal, Status
 
 _OBSERVING_SECONDS = 600
 
 
 def take_goal(
-    home: Home, goal: Goal, manner: Manner | None, changes: dict[str, bool] | None = None
+    home: Home, goal: Goal, options: GoalRunOptions | None, changes: dict[str, bool] | None = None
 ) -> ExitStack:
     """Become its owner until the stack is closed. Raises SupervisorError if it has one.
 
-    With no `manner` it is run as before, but for `changes`.
+    With no `options` it is run as before, but for `changes`.
     """
     # `serve` may be observing it, as after an Apply, and a person's run waits for that.
-    is_brief = manner and not home.get(Goal, goal.id).wishes.get("on_source")
+    is_brief = options and not home.get(Goal, goal.id).wishes.get("on_source")
     if not (lock := home.try_lock(goal.lock_name, _OBSERVING_SECONDS if is_brief else 0.5)):
         raise SupervisorError(f"The goal {goal.id} is running already.", "Follow it on its page.")
     with ExitStack() as ownership:
         ownership.callback(lock.release)
         goal = home.get(Goal, goal.id)
-        if manner:
-            wishes = _wishes_for(home, goal, manner)
+        if options:
+            stored = _options_for(home, goal, options)
         else:
-            wishes = asdict(Manner(on_source=False)) | goal.wishes | (changes or {})
-        home.update(goal, running=True, wishes=wishes)
+            stored = asdict(GoalRunOptions(on_source=False)) | goal.wishes | (changes or {})
+        home.update(goal, running=True, wishes=stored)
         ownership.callback(home.update, goal, running=False, doing="")
         return ownership.pop_all()
 
 
-def _wishes_for(home: Home, goal: Goal, manner: Manner) -> dict[str, Any]:
+def _options_for(home: Home, goal: Goal, options: GoalRunOptions) -> dict[str, Any]:
     usual = goal.wishes.get("usual_model")  # as `goal add` was told
     # The same command after a crash goes on with the same count.
-    is_same = goal.running and manner.max_loops == goal.wishes.get("max_loops")
+    is_same = goal.running and options.max_loops == goal.wishes.get("max_loops")
     before = goal.wishes.get("tasks_before", 0) if is_same else len(counted_tasks(home, goal))
-    manner = replace(manner, tasks_before=before, model=manner.model or usual)
-    return asdict(manner) | {"usual_model": usual}
+    options = replace(options, tasks_before=before, model=options.model or usual)
+    return asdict(options) | {"usual_model": usual}
 
 
 def observe_only(home: Home, goal: Goal) -> None:
@@ -67,7 +67,7 @@ def to_run(home: Home, goal: Goal | None) -> list[Goal]:
     goals = [one for _, one in found if one.dimensions and not (one.paused or one.archived)]
     goals = [one for one in goals if goal or one.status != Status.COMPLETE or has_news(home, one)]
     if not goal:  # subgoals keep the order in which they were given
-        gaps = {one.id: max(s.gap for s in standings(home, one)) for one in goals}
+        gaps = {one.id: max(s.gap for s in dimension_statuses(home, one)) for one in goals}
         goals.sort(key=lambda one: 0 if one.parent else -gaps[one.id])
     return goals
 

@@ -3,40 +3,41 @@
 from filelock import FileLock
 from sqlmodel import col, select
 
-from supervisor.cycles.plan import Wishes
+from supervisor.cycles.plan import CycleOptions
 from supervisor.store.home import Home
-from supervisor.store.tables import Run
+from supervisor.store.tables.core import CycleRow
 
 
-def claim(home: Home, run_id: str, patience: float = 0.5) -> FileLock | None:
+def claim(home: Home, cycle_id: str, patience: float = 0.5) -> FileLock | None:
     """The lock, now held, unless the run has an owner. Patience outlasts a mere look."""
-    return home.try_lock(f"run-{run_id}", patience)
+    return home.try_lock(f"run-{cycle_id}", patience)
 
 
-def status_of(home: Home, run: Run) -> str:
+def status_of(home: Home, cycle: CycleRow) -> str:
     """The row's status, or `interrupted` if it says running and nobody is running it."""
-    if run.status != "running" or not (lock := claim(home, run.id, patience=0)):
-        return run.status
+    if cycle.status != "running" or not (lock := claim(home, cycle.id, patience=0)):
+        return cycle.status
     try:
-        status = home.get(Run, run.id).status  # its owner may have finished a moment ago
+        status = home.get(CycleRow, cycle.id).status  # its owner may have finished a moment ago
     finally:
         lock.release()
     return "interrupted" if status == "running" else status
 
 
-def unfinished(home: Home) -> list[tuple[Run, str]]:
+def unfinished(home: Home) -> list[tuple[CycleRow, str]]:
     """Each run that is running, paused or interrupted, newest first, with that status."""
-    query = select(Run).where(col(Run.status).in_(["running", "paused"]))
+    query = select(CycleRow).where(col(CycleRow.status).in_(["running", "paused"]))
     return [
-        (run, status_of(home, run)) for run in home.all(query.order_by(col(Run.created).desc()))
+        (cycle, status_of(home, cycle))
+        for cycle in home.all(query.order_by(col(CycleRow.created).desc()))
     ]
 
 
-def cut_short(home: Home, target: str, wishes: Wishes) -> Run | None:
+def cut_short(home: Home, target: str, options: CycleOptions) -> CycleRow | None:
     """The newest paused or interrupted cycle of the kind that is being asked for."""
-    for run, status in unfinished(home):
-        same = run.replay if wishes.replay else (run.replay, run.via) == (False, wishes.via)
-        same = same and run.target == target and wishes.seed in (None, run.seed)
-        if same and not run.goal and status in ("paused", "interrupted"):
-            return run
+    for cycle, status in unfinished(home):
+        same = cycle.replay if options.replay else (cycle.replay, cycle.via) == (False, options.via)
+        same = same and cycle.target == target and options.seed in (None, cycle.seed)
+        if same and not cycle.goal and status in ("paused", "interrupted"):
+            return cycle
     return None

@@ -11,17 +11,17 @@ from dbos import DBOS, SetWorkflowID
 
 from supervisor.cycles.cycle import Cycle
 from supervisor.errors import SupervisorError
-from supervisor.goals.loop import GoalLoop, Manner
+from supervisor.goals.loop import GoalLoop, GoalRunOptions
 from supervisor.runs import workflow
 from supervisor.runs.awake import kept_awake
 from supervisor.runs.dispatch import Dispatcher
 from supervisor.runs.goals import take_goal
 from supervisor.runs.launch import VERSION, launch
 from supervisor.runs.ownership import claim
-from supervisor.store.events import RunProgress
-from supervisor.store.goal_tables import Goal
+from supervisor.store.events import CycleProgress
 from supervisor.store.home import Home
-from supervisor.store.tables import Run, new_id
+from supervisor.store.tables.core import CycleRow, new_id
+from supervisor.store.tables.goals import Goal
 
 _CLEAN_UP_SECONDS = 60
 _POLL_SECONDS = 0.25  # each look costs DBOS several queries
@@ -61,41 +61,43 @@ class Runner:
             DBOS.delete_queue(self._executor)
             DBOS.destroy()
 
-    def start(self, run: Run) -> threading.Thread:
+    def start(self, cycle: CycleRow) -> threading.Thread:
         """Take `run`, new or cut short, and drive it. The thread ends when the run rests."""
-        lock = claim(self._home, run.id)
+        lock = claim(self._home, cycle.id)
         if lock is None:
             raise SupervisorError(
-                f"The cycle {run.id} is running already.", "Follow it on its page."
+                f"The cycle {cycle.id} is running already.", "Follow it on its page."
             )
         with ExitStack() as resources:
             resources.callback(lock.release)
-            self._home.save(run)
-            run = self._home.get(Run, run.id)
-            if run.status not in ("running", "paused"):
-                raise SupervisorError(f"The cycle {run.id} has ended.", "Start another.")
-            if run.status == "paused":  # its workflow has ended; a new one goes on from the rows
-                self._home.update_run(
-                    run.id, status="running", workflow=None, outcome="", remedy=""
+            self._home.save(cycle)
+            cycle = self._home.get(CycleRow, cycle.id)
+            if cycle.status not in ("running", "paused"):
+                raise SupervisorError(f"The cycle {cycle.id} has ended.", "Start another.")
+            if cycle.status == "paused":  # its workflow has ended; a new one goes on from the rows
+                self._home.update_cycle(
+                    cycle.id, status="running", workflow=None, outcome="", remedy=""
                 )
-            return self._in_thread(self._drive, run.id, resources.pop_all())
+            return self._in_thread(self._drive, cycle.id, resources.pop_all())
 
-    def pursue(self, goal: Goal, manner: Manner | None, **changes: bool) -> threading.Thread:
+    def start_goal(
+        self, goal: Goal, options: GoalRunOptions | None, **changes: bool
+    ) -> threading.Thread:
         """Run the goal until it rests. With no `manner` it is run as before, but for `changes`."""
-        ownership = take_goal(self._home, goal, manner, changes)
-        return self._in_thread(self._pursue, goal.id, ownership)
+        ownership = take_goal(self._home, goal, options, changes)
+        return self._in_thread(self._drive_goal, goal.id, ownership)
 
-    def stop(self, run_id: str) -> None:
+    def stop(self, cycle_id: str) -> None:
         """End the attempts and quarantine the best so far, whichever process owns the run."""
-        self._home.update_run(run_id, stop_requested=True)
-        run = self._home.get(Run, run_id)
+        self._home.update_cycle(cycle_id, stop_requested=True)
+        cycle = self._home.get(CycleRow, cycle_id)
         if (
-            not run.goal
-            and run.status in ("running", "paused")
-            and (lock := claim(self._home, run_id, patience=0))
+            not cycle.goal
+            and cycle.status in ("running", "paused")
+            and (lock := claim(self._home, cycle_id, patience=0))
         ):
             lock.release()
-            self.start(run)
+            self.start(cycle)
 
     def _in_thread(
         self, work: Callable[[str, ExitStack], None], name: str, ownership: ExitStack
@@ -110,18 +112,18 @@ class Runner:
         thread.start()
         return thread
 
-    def _drive(self, run_id: str, resources: ExitStack) -> None:
+    def _drive(self, cycle_id: str, resources: ExitStack) -> None:
         try:
-            progress = RunProgress(self._home, run_id, self._interrupted)
-            workers = partial(Dispatcher, self._home, run_id, progress)
-            cycle = Cycle(self._home, run_id, progress, resources, workers=workers)
-            workflow.cycles[run_id] = cycle
-            resources.callback(workflow.cycles.pop, run_id)
+            progress = CycleProgress(self._home, cycle_id, self._interrupted)
+            workers = partial(Dispatcher, self._home, cycle_id, progress)
+            cycle = Cycle(self._home, cycle_id, progress, resources, workers=workers)
+            workflow.cycles[cycle_id] = cycle
+            resources.callback(workflow.cycles.pop, cycle_id)
             self._run_workflow(cycle.run, workflow.cycle_workflow)
         except Exception as error:
-            workflow.halt(self._home, run_id, error)
+            workflow.halt(self._home, cycle_id, error)
 
-    def _pursue(self, goal_id: str, resources: ExitStack) -> None:
+    def _drive_goal(self, goal_id: str, resources: ExitStack) -> None:
         workflow.loops[goal_id] = loop = GoalLoop(self._home, goal_id, self._interrupted, resources)
         resources.callback(workflow.loops.pop, goal_id)
         try:
@@ -129,7 +131,7 @@ class Runner:
         except Exception as error:
             loop.halt(error)
 
-    def _run_workflow(self, row: Run | Goal, function: Callable[[str], str]) -> None:
+    def _run_workflow(self, row: CycleRow | Goal, function: Callable[[str], str]) -> None:
         self._launch()
         left = DBOS.get_workflow_status(row.workflow) if row.workflow else None
         if left and left.status in ("PENDING", "ENQUEUED") and left.app_version == VERSION:

@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from sqlmodel import col, select
 
 from supervisor.errors import EXPECTED, SupervisorError, explain
-from supervisor.goals import inbox
-from supervisor.goals.records import is_at_work
-from supervisor.goals.webhook import announce
+from supervisor.goals.status import inbox
+from supervisor.goals.status.records import is_at_work
+from supervisor.goals.status.webhook import announce
 from supervisor.runs.goals import has_news
 from supervisor.runs.runner import Runner
-from supervisor.store.goal_tables import Goal, Status
 from supervisor.store.home import Home
+from supervisor.store.tables.goals import Goal, Status
 
 _TICK_SECONDS = 0.5
 _QUIET_SECONDS = 60  # after a fault
@@ -58,9 +58,11 @@ def wake(home: Home, runner: Runner) -> None:
         is_due = goal.due is not None and goal.due <= time.time()
         with suppress(SupervisorError):  # another process was quicker
             if goal.running:
-                runner.pursue(goal, None)
+                runner.start_goal(goal, None)
             elif (is_due or has_news(home, goal)) and not inbox.is_flagged(home, goal):
                 is_waiting = goal.status == Status.WAITING
                 work = is_due and (is_waiting or goal.status == Status.ACTIVE)
                 on_source = is_waiting and bool(goal.wishes.get("on_source"))
-                runner.pursue(goal, None, work=work, on_source=on_source, once=False, afresh=False)
+                runner.start_goal(
+                    goal, None, work=work, on_source=on_source, once=False, afresh=False
+                )

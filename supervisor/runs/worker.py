@@ -17,22 +17,22 @@ from sqlmodel import col, select
 from sandbox.errors import Stopped
 from sandbox.process import POLL_SECONDS
 from supervisor.cycles.attempt import attempt
-from supervisor.cycles.bench import VisibleBench, open_sandbox
-from supervisor.cycles.hands import Assignment, Report
-from supervisor.cycles.kit import Kit
+from supervisor.cycles.executor import AttemptRequest, AttemptResult
 from supervisor.cycles.plan import choose_for
+from supervisor.cycles.worker_target import WorkerTarget
 from supervisor.errors import explain, log_if_unexpected
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress, Silent
 from supervisor.runs.awake import kept_awake
-from supervisor.runs.dispatch import ErrandResult
+from supervisor.runs.dispatch import WorkerResult
 from supervisor.runs.launch import ATTEMPTS, launch
+from supervisor.store.database_blobs import DatabaseBlobs
 from supervisor.store.events import storable
 from supervisor.store.home import Home
-from supervisor.store.parcels import Parcels
-from supervisor.store.tables import new_id
-from supervisor.store.worker_tables import NOW, Errand, Worker, needs_postgres
+from supervisor.store.tables.core import new_id
+from supervisor.store.tables.workers import NOW, QueuedAttempt, Worker, needs_postgres
+from supervisor.targets.evaluator import VisibleEvaluator, open_sandbox
 
 _BEATS_PER_TIMEOUT = 5
 _REST_SECONDS = 10  # after a fault, so that the other workers get the attempt first
@@ -54,16 +54,16 @@ def work(home: Home, progress: Progress, model: str | None, *, download: bool) -
         models.open(choice)
         stack.enter_context(_heartbeat(home, name, choice))
         stack.callback(DBOS.destroy)
-        shop = stack.enter_context(closing(_Shop(home, name, choice, models, progress)))
+        maker = stack.enter_context(closing(_AttemptMaker(home, name, choice, models, progress)))
         # Registered here, so that a worker knows no other workflow and a supervisor not this one.
-        DBOS.workflow(name="errand")(lambda errand_id: shop.run(errand_id))
+        DBOS.workflow(name="errand")(lambda queued_id: maker.run(queued_id))
         launch(home, name, queue=ATTEMPTS)
         DBOS.register_queue(ATTEMPTS, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
         progress.say(f"The worker {name} is ready; Ctrl-C ends it.")
         progress.doing("Taking attempts")
         while True:
             time.sleep(1)
-            shop.tidy()
+            maker.tidy()
 
 
 @contextmanager
@@ -93,7 +93,7 @@ def _heartbeat(home: Home, name: str, choice: Choice) -> Iterator[None]:
             session.exec(delete(Worker).where(gone))
 
 
-class _Shop(Silent):
+class _AttemptMaker(Silent):
     """Keeps a bench open for each run that it works for. It is also their stop flag."""
 
     def __init__(
@@ -101,22 +101,24 @@ class _Shop(Silent):
     ) -> None:
         self._home, self._name, self._choice = home, name, choice
         self._models, self._progress = models, progress
-        self._benches: dict[tuple[str, str], tuple[VisibleBench, Parcels, ExitStack]] = {}
+        self._evaluators: dict[
+            tuple[str, str], tuple[VisibleEvaluator, DatabaseBlobs, ExitStack]
+        ] = {}
         self._used: dict[tuple[str, str], float] = {}
         self._at_work, self._ending = threading.Lock(), threading.Event()
-        self._errand, self._next_look = "", 0.0
+        self._queued_id, self._next_look = "", 0.0
         self._transcript: list[tuple[str, str, dict[str, Any]]] = []
 
-    def run(self, errand_id: str) -> None:
+    def run(self, queued_id: str) -> None:
         with self._at_work:
-            errand = self._home.first(select(Errand).where(Errand.id == errand_id))
-            if not errand or errand.result or self._ending.is_set():
+            queued = self._home.first(select(QueuedAttempt).where(QueuedAttempt.id == queued_id))
+            if not queued or queued.result or self._ending.is_set():
                 return
-            self._errand, self._transcript = errand_id, []
+            self._queued_id, self._transcript = queued_id, []
             try:
-                self._answer(result=self._attempt(errand).model_dump_json())
+                self._answer(result=self._attempt(queued).model_dump_json())
             except Stopped:
-                self._progress.say(f"Cycle {errand.run} no longer wants this attempt.")
+                self._progress.say(f"Cycle {queued.run} no longer wants this attempt.")
             except Exception as error:
                 log_if_unexpected("An attempt", error)
                 self._progress.warn(words := " ".join(explain(error)))
@@ -141,7 +143,9 @@ class _Shop(Silent):
 
     def should_stop(self) -> bool:
         if time.monotonic() >= self._next_look:
-            if not self._home.first(select(Errand.id).where(Errand.id == self._errand)):
+            if not self._home.first(
+                select(QueuedAttempt.id).where(QueuedAttempt.id == self._queued_id)
+            ):
                 return True
             self._next_look = time.monotonic() + _LOOK_SECONDS
         return self._ending.is_set()
@@ -149,37 +153,39 @@ class _Shop(Silent):
     def record(self, kind: str, text: str, **details: Any) -> None:
         self._transcript.append((kind, storable(text), details))
 
-    def _attempt(self, errand: Errand) -> ErrandResult:
-        given, key = Assignment.model_validate(errand.assignment), (errand.run, errand.kit)
-        self._progress.say(f"Attempt {given.number} of cycle {errand.run}")
-        if key not in self._benches:
-            self._benches[key] = self._open(errand)
-        bench, parcels, _ = self._benches[key]
+    def _attempt(self, queued: QueuedAttempt) -> WorkerResult:
+        request, key = AttemptRequest.model_validate(queued.assignment), (queued.run, queued.kit)
+        self._progress.say(f"Attempt {request.number} of cycle {queued.run}")
+        if key not in self._evaluators:
+            self._evaluators[key] = self._open(queued)
+        evaluator, blobs, _ = self._evaluators[key]
         try:
-            is_simple = bench.workspace(parcels.get_snapshot(given.start)).only_file
-            if given.style == "tools" and self._choice.is_tiny and is_simple:
-                given = given.model_copy(update={"style": "fence"})
-            brief = given.brief(parcels.get_snapshot, bench, self._models.open(self._choice))
-            report = Report.of(given, brief.start, attempt(brief, bench, self), bench)
+            is_simple = evaluator.workspace(blobs.get_snapshot(request.start)).only_file
+            if request.style == "tools" and self._choice.is_tiny and is_simple:
+                request = request.model_copy(update={"style": "fence"})
+            given = request.brief(blobs.get_snapshot, evaluator, self._models.open(self._choice))
+            made = AttemptResult.of(
+                request, given.start, attempt(given, evaluator, self), evaluator
+            )
         finally:
             self._used[key] = time.monotonic()
-        return ErrandResult(report=report, transcript=self._transcript)
+        return WorkerResult(report=made, transcript=self._transcript)
 
-    def _open(self, errand: Errand) -> tuple[VisibleBench, Parcels, ExitStack]:
-        parcels = Parcels(self._home, errand.run)
-        kit = Kit.model_validate_json(parcels.get(errand.kit))
-        opening = kit.opened(
-            parcels.get_snapshot(kit.base), self._home.settings, self, self._models
+    def _open(self, queued: QueuedAttempt) -> tuple[VisibleEvaluator, DatabaseBlobs, ExitStack]:
+        blobs = DatabaseBlobs(self._home, queued.run)
+        worker_target = WorkerTarget.model_validate_json(blobs.get(queued.kit))
+        opening = worker_target.opened(
+            blobs.get_snapshot(worker_target.base), self._home.settings, self, self._models
         )
         stack = ExitStack()
-        return stack.enter_context(opening), parcels, stack
+        return stack.enter_context(opening), blobs, stack
 
     def _let_go(self, idle: float) -> None:
         for key in [key for key, then in self._used.items() if time.monotonic() - then >= idle]:
             del self._used[key]
-            self._benches.pop(key)[2].close()
+            self._evaluators.pop(key)[2].close()
 
     def _answer(self, **values: str) -> None:
         with self._home.transaction() as session:
-            query = update(Errand).where(col(Errand.id) == self._errand)
+            query = update(QueuedAttempt).where(col(QueuedAttempt.id) == self._queued_id)
             session.exec(query.values(worker=self._name, **values))

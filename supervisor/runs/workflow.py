@@ -36,20 +36,20 @@ def _iterate(goal_id: str) -> str:
 
 
 @DBOS.workflow(name="cycle", max_recovery_attempts=None)
-def cycle_workflow(run_id: str) -> str:
-    while (outcome := _attempt(run_id)) == "again":
+def cycle_workflow(cycle_id: str) -> str:
+    while (outcome := _attempt(cycle_id)) == "again":
         pass
-    return _ship(run_id) if outcome == "over" else outcome
+    return _ship(cycle_id) if outcome == "over" else outcome
 
 
 @DBOS.step(name="attempt")
-def _attempt(run_id: str) -> str:
-    return _tagged(cycles[run_id], Cycle.attempt_once)
+def _attempt(cycle_id: str) -> str:
+    return _tagged(cycles[cycle_id], Cycle.attempt_once)
 
 
 @DBOS.step(name="ship")
-def _ship(run_id: str) -> str:
-    return _tagged(cycles[run_id], Cycle.ship)
+def _ship(cycle_id: str) -> str:
+    return _tagged(cycles[cycle_id], Cycle.ship)
 
 
 def _tagged(cycle: Cycle, step: Callable[[Cycle], bool | None]) -> str:
@@ -63,10 +63,10 @@ def _tagged(cycle: Cycle, step: Callable[[Cycle], bool | None]) -> str:
         return "halted"
 
 
-def halt(home: Home, run_id: str, error: Exception | None) -> None:
+def halt(home: Home, cycle_id: str, error: Exception | None) -> None:
     """A fault is an error of the run, never a score. Finished attempts wait for it to go on."""
     if error:
-        log_if_unexpected(f"Cycle {run_id}", error)
+        log_if_unexpected(f"Cycle {cycle_id}", error)
     outcome, remedy = explain(error) if error else ("It was interrupted.", "")
-    status = "paused" if attempts_of(home, run_id) else "failed"
-    home.update_run(run_id, status=status, doing="", outcome=outcome, remedy=remedy)
+    status = "paused" if attempts_of(home, cycle_id) else "failed"
+    home.update_cycle(cycle_id, status=status, doing="", outcome=outcome, remedy=remedy)

@@ -9,7 +9,7 @@ from sqlalchemy import delete
 from sqlmodel import col, select
 
 from supervisor.store.home import Home
-from supervisor.store.tables import Event, Run
+from supervisor.store.tables.core import CycleRow, Event
 
 _STOP_POLL_SECONDS = 0.2
 
@@ -19,32 +19,32 @@ def storable(text: str) -> str:
     return text.replace("\0", "\u2400").encode(errors="replace").decode()
 
 
-class RunProgress:
+class CycleProgress:
     """Stops for two reasons: a person pressed Stop, or this process is ending."""
 
-    def __init__(self, home: Home, run_id: str, interrupted: threading.Event) -> None:
-        self._home, self._run_id, self.interrupted = home, run_id, interrupted
+    def __init__(self, home: Home, cycle_id: str, interrupted: threading.Event) -> None:
+        self._home, self._cycle_id, self.interrupted = home, cycle_id, interrupted
         self._stop_requested = False
         self._next_look = 0.0
         self._heeding = True
 
     def say(self, text: str) -> None:
-        self._home.save(Event(run=self._run_id, kind="progress", text=text))
+        self._home.save(Event(run=self._cycle_id, kind="progress", text=text))
 
     def warn(self, text: str) -> None:
-        self._home.save(Event(run=self._run_id, kind="warning", text=text))
+        self._home.save(Event(run=self._cycle_id, kind="warning", text=text))
 
     def doing(self, text: str, done: int = 0, total: int = 0) -> None:
-        self._home.update_run(self._run_id, doing=text, done=done, total=total)
+        self._home.update_cycle(self._cycle_id, doing=text, done=done, total=total)
 
     def should_stop(self) -> bool:
         if time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + _STOP_POLL_SECONDS
-            self._stop_requested = self._home.get(Run, self._run_id).stop_requested
+            self._stop_requested = self._home.get(CycleRow, self._cycle_id).stop_requested
         return self.interrupted.is_set() or (self._heeding and self._stop_requested)
 
     def is_held(self) -> bool:
-        return self._home.get(Run, self._run_id).held
+        return self._home.get(CycleRow, self._cycle_id).held
 
     def wrap_up(self) -> None:
         """Stop ends the attempts, not the scoring of the best one."""
@@ -54,39 +54,39 @@ class RunProgress:
 @dataclass(frozen=True)
 class AttemptTranscript:
     home: Home
-    run_id: str
+    cycle_id: str
     number: int
 
     def record(self, kind: str, text: str, **details: Any) -> None:
         text = storable(text)
         self.home.save(
-            Event(run=self.run_id, attempt=self.number, kind=kind, text=text, details=details)
+            Event(run=self.cycle_id, attempt=self.number, kind=kind, text=text, details=details)
         )
 
     def clear(self) -> None:
         """Forget what an interrupted try at this attempt had written."""
         with self.home.transaction() as session:
-            here = col(Event.run) == self.run_id, col(Event.attempt) == self.number
+            here = col(Event.run) == self.cycle_id, col(Event.attempt) == self.number
             session.exec(delete(Event).where(*here))
 
 
-def events_of(home: Home, run_id: str, attempt: int | None = None, after: int = 0) -> list[Event]:
+def events_of(home: Home, cycle_id: str, attempt: int | None = None, after: int = 0) -> list[Event]:
     """The run's own lines, or the transcript of one attempt."""
     query = select(Event).where(
-        Event.run == run_id, Event.attempt == attempt, col(Event.id) > after
+        Event.run == cycle_id, Event.attempt == attempt, col(Event.id) > after
     )
     return home.all(query.order_by(col(Event.id)))
 
 
-def frames_of(home: Home, run_id: str) -> list[Event]:
+def frames_of(home: Home, cycle_id: str) -> list[Event]:
     """What the run's operator saw and did, step by step."""
-    query = select(Event).where(Event.run == run_id, col(Event.kind).in_(["frame", "unread"]))
+    query = select(Event).where(Event.run == cycle_id, col(Event.kind).in_(["frame", "unread"]))
     return home.all(query.order_by(col(Event.id)))
 
 
-def latest_act(home: Home, run_id: str) -> str:
+def latest_act(home: Home, cycle_id: str) -> str:
     """What the agent is at, to follow the words for the attempt: ": wrote a.py"."""
-    event = home.first(select(Event).where(Event.run == run_id).order_by(col(Event.id).desc()))
+    event = home.first(select(Event).where(Event.run == cycle_id).order_by(col(Event.id).desc()))
     if not event or event.attempt is None:
         return ""
     verb = {"write": "wrote", "run": "ran"}.get(event.kind)

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 from sqlmodel import col, func, select
 
 from corpus.cases import Split
-from corpus.hints.hint import Hint
-from corpus.measurement import Gauge, Measurement
+from corpus.check import Hint
 from corpus.scorer import Score
+from corpus.stats.measurement import Gauge, Measurement
 from corpus.verdict import Verdict
 from supervisor.store.home import Home
-from supervisor.store.tables import Candidate, Scoring
+from supervisor.store.tables.core import Candidate, Scoring
 
 _GROUPS_KEPT = 30
 

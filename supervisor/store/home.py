@@ -15,7 +15,7 @@ from quarantine.blobs import Blobs
 from supervisor.errors import NotFound
 from supervisor.settings import Settings
 from supervisor.store.database import open_database
-from supervisor.store.tables import Run
+from supervisor.store.tables.core import CycleRow
 
 Row = TypeVar("Row", bound=SQLModel)
 T = TypeVar("T")
@@ -66,7 +66,8 @@ class Home:
             is_too_large = isinstance(key, int) and abs(key) >= 2**31
             if not is_too_large and (row := session.get(table, key)):
                 return row
-        noun = {"Run": "cycle", "Pursuit": "run"}.get(table.__name__, table.__name__.lower())
+        name = str(table.__tablename__)
+        noun = {"run": "cycle", "pursuit": "run"}.get(name, name)
         raise NotFound(
             f"There is no {noun} {key!r}.", "Check the address, or pick one from the list."
         )
@@ -85,6 +86,6 @@ class Home:
         for name, value in values.items():
             set_committed_value(row, name, value)
 
-    def update_run(self, run_id: str, **values: Any) -> None:
+    def update_cycle(self, cycle_id: str, **values: Any) -> None:
         with self.transaction() as session:
-            session.exec(update(Run).where(col(Run.id) == run_id).values(**values))
+            session.exec(update(CycleRow).where(col(CycleRow.id) == cycle_id).values(**values))

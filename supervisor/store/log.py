@@ -19,7 +19,7 @@ from supervisor.errors import SupervisorError
 from supervisor.store.events import storable
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.home import Home
-from supervisor.store.tables import Candidate, Decision, Scoring
+from supervisor.store.tables.core import Candidate, Decision, Scoring
 
 _PAST = {
     "apply": "applied",

@@ -9,7 +9,7 @@ from itertools import takewhile
 from sqlmodel import col, select
 
 from supervisor.store.home import Home
-from supervisor.store.tables import Candidate, Decision
+from supervisor.store.tables.core import Candidate, Decision
 
 _MOST = 3
 

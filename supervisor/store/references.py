@@ -13,7 +13,7 @@ from supervisor.store.home import Home
 Kind = Literal["blob", "snapshot", "archive"]
 
 DIGEST = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")
-_BASIS: dict[str, Kind] = {
+_STATE: dict[str, Kind] = {
     "base": "snapshot",
     "config": "blob",
     "cases": "blob",
@@ -22,18 +22,18 @@ _BASIS: dict[str, Kind] = {
 # By table: the words for a row, and each column, or column.key, that names stored content.
 _NEEDS: dict[str, tuple[str, dict[str, Kind]]] = {
     "registration": ("the survey of target {name}", {"survey": "blob"}),
-    "run": ("cycle {id}", {**_BASIS, "agent": "snapshot", "operating.parser": "snapshot"}),
+    "run": ("cycle {id}", {**_STATE, "agent": "snapshot", "operating.parser": "snapshot"}),
     "attempt": ("attempt {number} of cycle {run}", {"parent": "snapshot", "snapshot": "snapshot"}),
     "candidate": ("candidate {id} ({state})", {"sha256": "archive"}),
     "scoring": (
         "the verdict on candidate {candidate}",
-        {**_BASIS, "evidence.snapshot": "snapshot"},
+        {**_STATE, "evidence.snapshot": "snapshot"},
     ),
     "event": ("a frame of cycle {run}", {"details.image": "blob"}),
     "goal": ("the staged work of goal {id}", {"staged": "snapshot"}),
     "task": (
         "task {id} of goal {goal}",
-        {"start": "snapshot", **{f"basis.{key}": kind for key, kind in _BASIS.items()}},
+        {"start": "snapshot", **{f"basis.{key}": kind for key, kind in _STATE.items()}},
     ),
 }
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from corpus.cases import Split
 from supervisor.store.evidence import Counts
 from supervisor.store.home import Home
-from supervisor.store.tables import Registration
+from supervisor.store.tables.core import Registration
 
 _PASSES_PREVIEWED = 2
 
@@ -22,7 +22,7 @@ class Result(BaseModel):
     outcome: str
 
 
-class Finding(BaseModel):
+class SurveyWarning(BaseModel):
     text: str
     cases: list[str] = []
 
@@ -30,7 +30,7 @@ class Finding(BaseModel):
 class Survey(BaseModel):
     basis: dict[str, str | None]
     counts: Counts
-    findings: list[Finding]
+    findings: list[SurveyWarning]
     results: list[Result]
     created: float = Field(default_factory=time.time)
 

@@ -12,23 +12,23 @@ from starlette.exceptions import HTTPException
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
-from supervisor.web import (
-    candidates,
-    chores,
-    cycles,
-    goals,
+from supervisor.web import jobs
+from supervisor.web.auth import Auth
+from supervisor.web.engine import KeptEngine
+from supervisor.web.pages import (
+    candidate,
+    cycle,
+    goal,
     inbox,
-    indexes,
+    lists,
     log,
     new_target,
-    operating,
+    operator,
     overview,
-    reports,
+    report,
     settings,
-    targets,
+    target,
 )
-from supervisor.web.engine import KeptEngine
-from supervisor.web.gate import Gate
 from supervisor.web.rendering import problem
 
 ROUTERS = tuple(
@@ -36,26 +36,26 @@ ROUTERS = tuple(
     for part in (
         overview,
         inbox,
-        goals,
-        reports,
+        goal,
+        report,
         new_target,
-        targets,
-        indexes,
-        cycles,
-        candidates,
-        operating,
-        chores,
+        target,
+        lists,
+        cycle,
+        candidate,
+        operator,
+        jobs,
         log,
         settings,
     )
 )
 
 
-def create_app(home: Home, runner: Runner, work: chores.Chores, gate: Gate) -> FastAPI:
+def create_app(home: Home, runner: Runner, work: jobs.Jobs, auth: Auth) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
-    app.state.home, app.state.runner, app.state.chores = home, runner, work
+    app.state.home, app.state.runner, app.state.jobs = home, runner, work
     app.state.engine = KeptEngine(home.settings)
-    app.middleware("http")(gate)
+    app.middleware("http")(auth)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for router in ROUTERS:
         app.include_router(router)

@@ -6,8 +6,8 @@ from fastapi import Depends, Request
 
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
-from supervisor.web.chores import Chores
 from supervisor.web.engine import KeptEngine
+from supervisor.web.jobs import Jobs
 
 
 def _home(request: Request) -> Home:
@@ -20,9 +20,9 @@ def _runner(request: Request) -> Runner:
     return runner
 
 
-def _chores(request: Request) -> Chores:
-    chores: Chores = request.app.state.chores
-    return chores
+def _chores(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
 
 
 def _engine(request: Request) -> KeptEngine:
@@ -30,7 +30,7 @@ def _engine(request: Request) -> KeptEngine:
     return engine
 
 
-TheChores = Annotated[Chores, Depends(_chores)]
+TheJobs = Annotated[Jobs, Depends(_chores)]
 TheEngine = Annotated[KeptEngine, Depends(_engine)]
 TheHome = Annotated[Home, Depends(_home)]
 TheRunner = Annotated[Runner, Depends(_runner)]

@@ -12,16 +12,17 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from operators.coordinates import SIZE
+from supervisor.agents.catalogue import label
 from supervisor.durations import roughly, span, when
-from supervisor.goals.agents.catalogue import label
-from supervisor.web.highlight import visible
-from supervisor.web.listing import side_by_side
+from supervisor.web.widgets.diff import side_by_side
+from supervisor.web.widgets.highlight import visible
 
 SAMPLE: ContextVar[str | None] = ContextVar("sample", default=None)
 """While the demo answers a request: the address of its ZenCode page."""
 
+_FOLDER = Path(__file__).parent / "templates"
 _TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=FileSystemLoader([_FOLDER, *_FOLDER.glob("*/")]),  # a template goes by its file name
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -14,14 +14,14 @@ from supervisor.errors import EXPECTED, SupervisorError, explain
 from supervisor.runs.ownership import unfinished
 from supervisor.runs.runner import Runner
 from supervisor.runs.schedule import scheduling
-from supervisor.store.basis import source_lock
 from supervisor.store.home import Home
-from supervisor.store.targets import list_targets
+from supervisor.targets.registry import list_targets
+from supervisor.targets.state import source_lock
 from supervisor.web.address import announced
 from supervisor.web.app import create_app
-from supervisor.web.chores import Chores
-from supervisor.web.cycles import go_on
-from supervisor.web.gate import Gate
+from supervisor.web.auth import Auth
+from supervisor.web.jobs import Jobs
+from supervisor.web.pages.cycle import go_on
 
 DEFAULT_PORT = 8377
 
@@ -31,17 +31,17 @@ def serve_dashboard(
     port: int | None,
     *,
     open_browser: bool,
-    gate_for: Callable[[int, Callable[[str], None]], Gate] = Gate,
+    auth_for: Callable[[int, Callable[[str], None]], Auth] = Auth,
     takes_up_work: bool = True,
 ) -> None:
-    with _listen(port) as listener, Runner(home) as runner, Chores() as chores:
+    with _listen(port) as listener, Runner(home) as runner, Jobs() as jobs:
         # Else a page's body waits 40 ms for the browser to acknowledge its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]
-        gate = gate_for(port, lambda link: _print(f"Signed in. For another browser: {link}"))
+        auth = auth_for(port, lambda link: _print(f"Signed in. For another browser: {link}"))
         # No access log: it would hold the sign-in token.
         config = uvicorn.Config(
-            create_app(home, runner, chores, gate),
+            create_app(home, runner, jobs, auth),
             log_level="warning",
             access_log=False,
             proxy_headers=False,
@@ -50,10 +50,10 @@ def serve_dashboard(
         work = _taking_up_work(home, runner) if takes_up_work else nullcontext()
         with work, announced(home, port), suppress(KeyboardInterrupt):
             _print(
-                f"The dashboard is running; Ctrl-C ends it. Sign in with this link:\n{gate.link}"
+                f"The dashboard is running; Ctrl-C ends it. Sign in with this link:\n{auth.link}"
             )
             if open_browser and (sys.platform == "darwin" or _has_screen()):
-                threading.Thread(target=webbrowser.open, args=(gate.link,), daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=(auth.link,), daemon=True).start()
             uvicorn.Server(config).run([listener])
 
 
@@ -74,10 +74,10 @@ def _taking_up_work(home: Home, runner: Runner) -> Iterator[None]:
     for target in list_targets(home):
         with _reported(), source_lock(home, target.name):
             pass
-    for run, status in unfinished(home):
+    for cycle, status in unfinished(home):
         if status == "interrupted":
             with _reported():
-                go_on(home, runner, run)
+                go_on(home, runner, cycle)
     with scheduling(home, runner):
         yield
 

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from corpus.cases import Case, Corpus
 from corpus.scorer import Batch, Observation, Score, Scorer
 from corpus.scorers.metric import MetricScorer
+from corpus.stats.reruns import Rerunner
 from corpus.target import ScoreConfig
-from corpus.trial import Trial
 from corpus.verdict import judge
 from quarantine.snapshot import File, Snapshot
 
@@ -124,16 +124,18 @@ GAINS = {
 
 def weigh(scorer, before, visible, tries=0, runs=None):
     hidden = scorer.observe(CANDIDATE, scorer.cases("hidden")) if before.hidden.total else Batch([])
-    trial = Trial(scorer, BASE, CANDIDATE, before, Score(visible, hidden), tries, runs)
-    trial.measure()
-    return trial.decide(None, []), counted(trial)
+    rerunner = Rerunner(scorer, BASE, CANDIDATE, before, Score(visible, hidden), tries, runs)
+    rerunner.measure()
+    return rerunner.decide(None, []), counted(rerunner)
 
 
-def counted(trial):
+def counted(rerunner):
     """The verdict of plain counting: one run of each version, taken at its word."""
-    if trial.measured:
-        return "improved" if trial.measured.after[0] < trial.measured.before[0] else "unchanged"
-    return judge(trial.before, trial.after, guard_failure=None, copied=[]).verdict
+    if rerunner.measured:
+        return (
+            "improved" if rerunner.measured.after[0] < rerunner.measured.before[0] else "unchanged"
+        )
+    return judge(rerunner.before, rerunner.after, guard_failure=None, copied=[]).verdict
 
 
 def first_run(scorer):
@@ -147,7 +149,7 @@ def best_of(scorer, attempts):
     if isinstance(scorer, Metric):
         return Batch([])  # the search's readings play no part in a metric's verdict
     runs = (scorer.observe(CANDIDATE, scorer.cases("visible")) for _ in range(attempts))
-    return max(runs, key=lambda batch: batch.merit)
+    return max(runs, key=lambda batch: batch.score)
 
 
 def campaign(scorer, attempts, scorings):
@@ -155,7 +157,7 @@ def campaign(scorer, attempts, scorings):
     ours, plain, tries, best = set(), set(), 0, None
     for _ in range(scorings):
         latest = best_of(scorer, attempts)
-        best = latest if best is None or latest.merit > best.merit else best
+        best = latest if best is None or latest.score > best.score else best
         judgement, verdict = weigh(scorer, first_run(scorer), best, tries)
         tries += judgement.is_noisy
         ours.add(judgement.verdict)

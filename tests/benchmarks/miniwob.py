@@ -16,11 +16,11 @@ from operators.prompt import Manner
 from operators.reading import ContainedParser
 from operators.screen import open_screen
 from supervisor.cli.terminal import command
-from supervisor.cycles.bench import open_sandbox
 from supervisor.models.choice import choose_model, choose_vision_model
 from supervisor.models.pool import ModelPool
 from supervisor.models.sight import Sight
-from supervisor.store.targets import source_of
+from supervisor.targets.evaluator import open_sandbox
+from supervisor.targets.registry import source_of
 
 TASKS = [
     "click-button",

@@ -5,12 +5,12 @@ import time
 
 from sqlalchemy import insert
 
-from supervisor.goals import datasources, negotiation, steering
-from supervisor.goals.wish import Wish, parse_dim
+from supervisor.goals.define import create, datasources, lifecycle
+from supervisor.goals.define.spec import GoalSpec, parse_dim
 from supervisor.progress import Silent
 from supervisor.store.evidence import newest_scoring
-from supervisor.store.tables import Attempt, Candidate, Decision, Event, Run, Scoring
-from supervisor.store.targets import find_target
+from supervisor.store.tables.core import Attempt, Candidate, CycleRow, Decision, Event, Scoring
+from supervisor.targets.registry import find_target
 
 _ACTIONS = {"rejected": ["reject"], "applied": ["apply"], "undone": ["apply", "undo"]}
 _STATES = ["waiting"] * 12 + ["rejected"] * 4 + ["applied"] * 3 + ["undone"]
@@ -27,19 +27,19 @@ def crowd(home, real, numbers):
     """
     scoring, now, chance = newest_scoring(home, real.id), time.time(), random.Random(0)
     other = find_target(home, "median").name
-    basis = scoring.model_dump(include={"base", "config", "cases"})
+    columns = scoring.model_dump(include={"base", "config", "cases"})
     model = {"origin": "configured", "name": "scripted", "address": "http://127.0.0.1:1/v1"}
-    run = Run(**basis, model=model, seed=1, base_passed=4, visible_cases=12).model_dump()
+    run = CycleRow(**columns, model=model, seed=1, base_passed=4, visible_cases=12).model_dump()
     work = {"parent": scoring.base, "snapshot": scoring.evidence["snapshot"], "style": "tools"}
     attempt = Attempt(**work, passed=12, flaw=None, tokens=900, seconds=4).model_dump()
     candidate, scored = real.model_dump(), scoring.model_dump()
-    rows = {table: [] for table in (Run, Attempt, Event, Candidate, Scoring, Decision)}
+    rows = {table: [] for table in (CycleRow, Attempt, Event, Candidate, Scoring, Decision)}
     for n in numbers:
         state, made = _STATES[n % len(_STATES)], {"created": now - 60 * (numbers.stop - n)}
         own = made | {"target": other if chance.random() < 0.1 and n >= 20 else real.target}
-        rows[Run].append(run | own | {"id": f"r{n}", "status": "finished"})
+        rows[CycleRow].append(run | own | {"id": f"r{n}", "status": "finished"})
         if n % 50 == 0:
-            rows[Run].append(run | own | {"id": f"p{n}", "status": "paused"})
+            rows[CycleRow].append(run | own | {"id": f"p{n}", "status": "paused"})
         for number in range(1, _ATTEMPTS + 1):
             rows[Attempt].append(attempt | {"run": f"r{n}", "number": number})
             line = made | {"run": f"r{n}", "attempt": number, "text": "Words. " * 20, "details": {}}
@@ -62,10 +62,12 @@ def add_goals(home, folder, count):
     datasources.add(home, "revenue", "file", options, Silent())
     goals = []
     for n in range(count):
-        wish = Wish(text=f"Sell more, step {n}", dimensions=[parse_dim(f"revenue:min:{200 + n}")])
-        goals.append(goal := negotiation.add_goal(home, wish, folder, Silent()))
-        steering.accept(home, goal)
-        negotiation.measure_baselines(home, goal, Silent())
+        spec = GoalSpec(
+            text=f"Sell more, step {n}", dimensions=[parse_dim(f"revenue:min:{200 + n}")]
+        )
+        goals.append(goal := create.add_goal(home, spec, folder, Silent()))
+        lifecycle.accept(home, goal)
+        create.measure_baselines(home, goal, Silent())
     return goals
 
 

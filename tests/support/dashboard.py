@@ -8,18 +8,18 @@ from starlette.testclient import TestClient
 
 from supervisor.runs.runner import Runner
 from supervisor.web.app import create_app
-from supervisor.web.chores import Chores
-from supervisor.web.gate import Gate
+from supervisor.web.auth import Auth
+from supervisor.web.jobs import Jobs
 
 
 @contextmanager
 def in_process(home):
     """A signed-in client of the app itself. No schedule runs, so only requests change the home."""
-    gate = Gate(1, lambda link: None)
-    with Runner(home) as runner, Chores() as chores:
-        app = create_app(home, runner, chores, gate)
+    auth = Auth(1, lambda link: None)
+    with Runner(home) as runner, Jobs() as jobs:
+        app = create_app(home, runner, jobs, auth)
         with TestClient(app, "http://127.0.0.1:1", follow_redirects=False) as client:
-            assert client.get(gate.link).status_code == 303
+            assert client.get(auth.link).status_code == 303
             yield client
 
 

@@ -115,7 +115,7 @@ def _rehearse():
     from supervisor.models.endpoint import Endpoint
     from supervisor.settings import Settings
     from supervisor.store.home import Home
-    from supervisor.store.targets import find_target
+    from supervisor.targets.registry import find_target
 
     with tempfile.TemporaryDirectory() as folder, closing(Home(Settings(home=folder))) as home:
         find_target(home, "median")

@@ -2,14 +2,14 @@
 
 import json
 
-from supervisor.goals import inbox, records
-from supervisor.goals.answers import answer
-from supervisor.review import decide
+from supervisor.candidates import decide
+from supervisor.goals.status import inbox, records
+from supervisor.goals.status.answers import answer
 from supervisor.settings import load_settings
 from supervisor.store.evidence import newest_scoring
-from supervisor.store.goal_tables import Goal
 from supervisor.store.home import Home
-from supervisor.store.tables import Candidate
+from supervisor.store.tables.core import Candidate
+from supervisor.store.tables.goals import Goal
 from tests.support.model_server import calls
 from tests.support.project import write_files
 
@@ -73,10 +73,12 @@ class Rows:
         return records.tasks_of(self.home, self.goal(goal))
 
     def notes(self, goal, kind):
-        return [n.text for n in records.notes_of(self.home, self.goal(goal).id) if n.kind == kind]
+        return [
+            n.text for n in records.goal_events(self.home, self.goal(goal).id) if n.kind == kind
+        ]
 
     def asks(self, kind=None):
-        return [ask for ask in inbox.open_asks(self.home) if kind in (None, ask.kind)]
+        return [ask for ask in inbox.open_items(self.home) if kind in (None, ask.kind)]
 
     def answer(self, kind, *, yes=True, text=""):
         [ask] = self.asks(kind)

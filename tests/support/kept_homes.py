@@ -17,11 +17,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from quarantine.archive import unpack
-from supervisor.review import decide
+from supervisor.candidates import decide
 from supervisor.settings import load_settings
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.home import Home
-from supervisor.store.targets import add_target
+from supervisor.targets.registry import add_target
 from tests.support.model_server import ModelServer, calls
 from tests.support.project import HALF, RIGHT, WORSE, make_project
 

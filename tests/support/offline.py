@@ -14,9 +14,9 @@ from pathlib import Path
 
 from quarantine.snapshot import Snapshot
 from sandbox.errors import Stopped
+from supervisor.agents.agent import Delivery
+from supervisor.agents.host.reaper import remove
 from supervisor.errors import AgentError
-from supervisor.goals.agents.agent import Delivery
-from supervisor.goals.agents.keeper import remove
 from supervisor.progress import Silent
 from supervisor.settings import Settings
 from tests.support.vendor_server import serve

@@ -14,7 +14,7 @@ from fastapi.responses import HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from zencode.desk import BareDesk
+from zencode.page_session import BasePageSession
 
 HOST = "localhost"  # the dashboard is 127.0.0.1, and cookies ignore ports
 _HERE = Path(__file__).parent
@@ -30,12 +30,12 @@ _HEADERS = {
 
 
 @contextmanager
-def serving_page(desk: BareDesk, title: str, label: str = "") -> Iterator[str]:
+def serving_page(page_session: BasePageSession, title: str, label: str = "") -> Iterator[str]:
     """Yields the page's URL. `label` says what is not live about it."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else a reply waits 40 ms
         host, secret = f"{HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(16)
-        app = _create_app(desk, title, host, secret, label)
+        app = _create_app(page_session, title, host, secret, label)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -46,7 +46,9 @@ def serving_page(desk: BareDesk, title: str, label: str = "") -> Iterator[str]:
             thread.join()
 
 
-def _create_app(desk: BareDesk, title: str, host: str, secret: str, label: str = "") -> FastAPI:
+def _create_app(
+    page_session: BasePageSession, title: str, host: str, secret: str, label: str = ""
+) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.mount(f"/{secret}/static", StaticFiles(directory=_HERE / "static"))
 
@@ -63,15 +65,15 @@ def _create_app(desk: BareDesk, title: str, host: str, secret: str, label: str =
 
     @app.get(f"/{secret}/")
     def show() -> Response:
-        state = desk.state  # first: a page that says ready shows all that the work did
+        state = page_session.state  # first: a page that says ready shows all that the work did
         html = _TEMPLATES.get_template("page.html").render(
             title=title,
             label=label,
-            desk=desk,
+            page_session=page_session,
             state=state,
-            standing=desk.standing,
-            first=desk.standings[desk.start.hash],
-            changed=list(desk.workspace.snapshot.changes_from(desk.start)),
+            score=page_session.score,
+            first=page_session.scores[page_session.start.hash],
+            changed=list(page_session.workspace.snapshot.changes_from(page_session.start)),
         )
         return HTMLResponse(html.encode(errors="replace"))
 
@@ -81,9 +83,11 @@ def _create_app(desk: BareDesk, title: str, host: str, secret: str, label: str =
         message: Annotated[str, Form(max_length=20_000)] = "",
     ) -> Response:
         if button == "send":
-            desk.send(message)
+            page_session.send(message)
         else:
-            {"stop": desk.stop, "check": desk.check, "ship": desk.ship}[button]()
+            {"stop": page_session.stop, "check": page_session.check, "ship": page_session.ship}[
+                button
+            ]()
         return show()
 
     return app

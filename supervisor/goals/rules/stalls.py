@@ -33,7 +33,7 @@ Move = tuple[float | None, float | None]
 
 
 @dataclass(frozen=True)
-class Turn:
+class LoopResult:
     moves: Mapping[str, Move]  # of the dimensions that the loop worked on or was due to observe
     failed: bool | None = None  # None when no task ended in it
     overran: bool = False
@@ -49,30 +49,30 @@ class Ladder:
     stalled: frozenset[str] = frozenset()  # dimensions
 
 
-def climb(turns: Sequence[Turn]) -> Ladder:
+def climb(results: Sequence[LoopResult]) -> Ladder:
     ladder, failures = Ladder(), 0
     tracks: dict[str, _Track] = {}
-    for turn in turns:
-        gains = [tracks.setdefault(name, _Track()).add(move) for name, move in turn.moves.items()]
-        if turn.failed is not None:
-            failures = failures + 1 if turn.failed else 0
+    for result in results:
+        gains = [tracks.setdefault(name, _Track()).add(move) for name, move in result.moves.items()]
+        if result.failed is not None:
+            failures = failures + 1 if result.failed else 0
         stalled = frozenset(name for name, track in tracks.items() if track.has_stalled)
-        if any(gains) or turn.on_pace:
+        if any(gains) or result.on_pace:
             ladder, failures = Ladder(stalled=stalled), 0
-        elif turn.aside:
+        elif result.aside:
             ladder = replace(ladder, stalled=stalled)
         else:
-            signs = tuple(_signs(turn, tracks, failures))
+            signs = tuple(_signs(result, tracks, failures))
             ladder = replace(ladder, signs=signs or ladder.signs, stalled=stalled)
             ladder = _step(ladder, bool(signs))
     return ladder
 
 
-def _signs(turn: Turn, tracks: Mapping[str, "_Track"], failures: int) -> Iterator[str]:
-    for name in turn.moves:
+def _signs(result: LoopResult, tracks: Mapping[str, "_Track"], failures: int) -> Iterator[str]:
+    for name in result.moves:
         if tracks[name].has_stalled:
             yield f"{name} moved less than 5% of its distance in five loops"
-    if turn.overran:
+    if result.overran:
         yield "a task took twice its estimate"
     if failures >= _FAILURES:
         yield "three tasks failed in a row"

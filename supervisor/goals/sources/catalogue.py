@@ -6,10 +6,10 @@ from typing import Any
 
 from sandbox.errors import Stopped
 from supervisor.errors import EXPECTED, SupervisorError, Unobservable
-from supervisor.goals.plugins import Catalogue
+from supervisor.goals.define.spec import checked
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
-from supervisor.goals.wish import checked
+from supervisor.plugins import Catalogue
 
 _HERE = "supervisor.goals.sources"
 SOURCES = Catalogue(

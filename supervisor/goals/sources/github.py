@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
+from supervisor.agents.remote.github_api import REPOSITORY, GitHub, GitHubError, Issue
 from supervisor.errors import Unobservable
-from supervisor.goals.github import REPOSITORY, GitHub, GitHubError, Issue
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
 

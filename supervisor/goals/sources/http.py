@@ -11,7 +11,7 @@ from supervisor.errors import Unobservable
 from supervisor.goals.sources.picking import from_json
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
-from supervisor.models.echoes import without_keys
+from supervisor.models.redact import without_keys
 from supervisor.models.urls import is_local
 
 _LARGEST = 10 * 1024 * 1024

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Literal
 
+from corpus.casefiles.cells import Cell, Column
+from corpus.casefiles.grid import Faulty, Grid, Row, grids_in, is_total
 from corpus.errors import BadLine, CorpusError, naming_lines_of
-from corpus.files.cells import Cell, Column
-from corpus.files.grid import Faulty, Grid, Row, grids_in, is_total
 from corpus.text import decode, fold
 from supervisor.errors import Unobservable, did_you_mean
 from supervisor.goals.rules.gap import Value

@@ -10,7 +10,7 @@ from supervisor.progress import Progress
 from supervisor.settings import Settings
 
 if TYPE_CHECKING:
-    from supervisor.cycles.bench import Bench
+    from supervisor.targets.evaluator import Evaluator
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Version:
     """One version of the goal's target, and what can run it."""
 
     snapshot: Snapshot
-    bench: "Bench"
+    bench: "Evaluator"
     is_applied: bool = False  # only then may the hidden cases be run
 
 

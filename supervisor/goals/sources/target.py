@@ -4,7 +4,7 @@ from statistics import median
 
 from pydantic import Field
 
-from corpus.guard import guard_failure
+from corpus.checks.shared.guard import guard_failure
 from corpus.scorers.coverage import CoverageScorer
 from corpus.scorers.metric import MetricScorer, Unmeasurable
 from sandbox.process import Job

@@ -15,7 +15,7 @@ from sqlmodel import select
 from quarantine.journal import Journal
 from supervisor.settings import Settings
 from supervisor.store.home import Home
-from supervisor.store.tables import Registration
+from supervisor.store.tables.core import Registration
 
 SAMPLE = Path(__file__).with_name("sample.zip")
 _ROOT = "/sample"  # stands for the folder that holds `home` and `projects`

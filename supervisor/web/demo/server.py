@@ -6,9 +6,9 @@ from functools import partial
 
 from fastapi import Request, Response
 
-from supervisor.web.demo.desk import RecordedDesk
+from supervisor.web.auth import Auth
+from supervisor.web.demo.page_session import RecordedSession
 from supervisor.web.demo.sample import sample_home
-from supervisor.web.gate import Gate
 from supervisor.web.rendering import SAMPLE, problem
 from supervisor.web.server import serve_dashboard
 from zencode.web.page import serving_page
@@ -19,14 +19,14 @@ _ALLOWED = re.compile(r"/candidates/\w+/(apply|undo|reject|forget)|/goals/\w+/(p
 def serve_demo(port: int | None, *, open_browser: bool) -> None:
     with (
         sample_home() as home,
-        RecordedDesk(home) as desk,
-        serving_page(desk, desk.title, "Sample data") as page,
+        RecordedSession(home) as page_session,
+        serving_page(page_session, page_session.title, "Sample data") as page,
     ):
-        gate = partial(DemoGate, page)
-        serve_dashboard(home, port, open_browser=open_browser, gate_for=gate, takes_up_work=False)
+        auth = partial(DemoAuth, page)
+        serve_dashboard(home, port, open_browser=open_browser, auth_for=auth, takes_up_work=False)
 
 
-class DemoGate(Gate):
+class DemoAuth(Auth):
     def __init__(self, page: str, port: int, on_new_link: Callable[[str], None]) -> None:
         super().__init__(port, on_new_link)
         self._page = page

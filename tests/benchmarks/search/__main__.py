@@ -16,13 +16,13 @@ from pathlib import Path
 
 from sandbox.tether import inherited
 from supervisor.cli.terminal import command
-from supervisor.cycles.bench import open_bench
 from supervisor.models.choice import choose_model, configured_endpoint
 from supervisor.models.endpoint import Endpoint
+from supervisor.models.local.serving import serving
 from supervisor.models.pool import ModelPool
-from supervisor.models.serving import serving
 from supervisor.progress import Silent
-from supervisor.store.basis import read_basis
+from supervisor.targets.evaluator import open_evaluator
+from supervisor.targets.state import read_state
 from tests.benchmarks import PEERS, RESULTS
 from tests.benchmarks.search.meter import Account, metering
 from tests.benchmarks.search.summary import TOOLS, tables
@@ -44,9 +44,9 @@ def by_coldframe(folder, url, account, model):
         folder,
         COLDFRAME_HOME=str(folder / "home"),
         COLDFRAME_BASE_URL=f"{url}/v1",
-        COLDFRAME_IMAGE=account.bench.sandbox.image,
+        COLDFRAME_IMAGE=account.evaluator.sandbox.image,
         COLDFRAME_KEEP_AWAKE="false",
-        DOCKER_HOST=account.bench.sandbox.engine.url,
+        DOCKER_HOST=account.evaluator.sandbox.engine.url,
     )
     candidate = json.loads(said)["candidate"]
     return candidate and candidate["score"]["hidden"]["passed"]
@@ -55,12 +55,12 @@ def by_coldframe(folder, url, account, model):
 def run_once(home, meter, key, problem):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        basis = read_basis(home, problem.write(folder / "target"))
+        state = read_state(home, problem.write(folder / "target"))
         models = ModelPool(home.settings, Silent())
-        bench = stack.enter_context(open_bench(home.settings, basis, Silent(), models))
+        evaluator = stack.enter_context(open_evaluator(home.settings, state, Silent(), models))
         account, before = (
-            Account(bench.visible, key["budget"], key["seed"]),
-            bench.base_score.hidden,
+            Account(evaluator.visible, key["budget"], key["seed"]),
+            evaluator.base_score.hidden,
         )
         url = meter.open(folder.name, account)
         if key["tool"] == "coldframe":
@@ -70,7 +70,7 @@ def run_once(home, meter, key, problem):
             order |= {"seed": key["seed"], "model": key["model"]}
             script = Path(__file__).with_name("peers.py")
             call([PEERS, script, key["tool"], json.dumps(order)], folder, METER=url)
-            score = bench.score(account.snapshot((folder / "pick.py").read_text()))
+            score = evaluator.score(account.snapshot((folder / "pick.py").read_text()))
             after = score.hidden.passed
             if score.visible.failures and account.tokens < account.budget:
                 account.faults.append(RuntimeError(f"{key} ended early, as it does after Ctrl-C."))

@@ -16,7 +16,7 @@ LONGEST_REPLY = 300
 class Account:
     """One run of one tool. A request is served, whole, as long as any budget is left."""
 
-    bench: object
+    evaluator: object
     budget: int
     seed: int
     tokens: int = 0
@@ -24,11 +24,11 @@ class Account:
     faults: list = field(default_factory=list)  # of the model's server or the engine
 
     def snapshot(self, code):
-        return self.bench.base.changed({"solution.py": File(code.encode(errors="replace"))})
+        return self.evaluator.base.changed({"solution.py": File(code.encode(errors="replace"))})
 
     def score(self, code):
         """The visible cases, run in Coldframe's sandbox and put in the words that it uses."""
-        batch, scorer = self.bench.observe(self.snapshot(code)), self.bench.scorer
+        batch, scorer = self.evaluator.observe(self.snapshot(code)), self.evaluator.scorer
         return [
             {
                 "passed": one.passed,

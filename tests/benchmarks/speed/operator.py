@@ -23,18 +23,18 @@ from operators.prompt import Manner
 from operators.reading import ContainedParser
 from operators.screen import open_screen
 from quarantine.snapshot import Snapshot
-from supervisor.cycles.driven import GOAL, _Film
+from supervisor.cycles.page_attempt import GOAL, _Frames
 from supervisor.models.sight import Sight
 from supervisor.settings import Settings
-from supervisor.store.events import AttemptTranscript, RunProgress
+from supervisor.store.events import AttemptTranscript, CycleProgress
 from supervisor.store.home import Home
-from supervisor.store.shipped import shipped_files
-from supervisor.store.tables import Run
+from supervisor.store.tables.core import CycleRow
+from supervisor.targets.built_in import shipped_files
 from tests.benchmarks.speed.figure import Figure
 from tests.benchmarks.speed.warm import warm_sandbox
-from zencode.desk import Desk, Standing
 from zencode.model import Reply
-from zencode.session import Crew
+from zencode.page_session import PageScore, PageSession
+from zencode.session import AgentSetup
 from zencode.web.page import serving_page
 from zencode.workspace import Workspace
 
@@ -63,26 +63,26 @@ def measure() -> list[Figure]:
         warm_sandbox() as sandbox,
     ):
         blank = dict.fromkeys(("target", "base", "config", "cases"), "")
-        home.save(run := Run(**blank, model={}, seed=0))
+        home.save(run := CycleRow(**blank, model={}, seed=0))
         transcript = AttemptTranscript(home, run.id, 1)
-        progress = RunProgress(home, run.id, threading.Event())
-        desk = Desk(
+        progress = CycleProgress(home, run.id, threading.Event())
+        page_session = PageSession(
             "Trim the text and put it in capitals.",
             Workspace(Snapshot({}), [], []),
-            Crew(Snapshot({}), sandbox, None, None),
-            check=lambda *_: Standing("4 of 12 pass", None, ""),
+            AgentSetup(Snapshot({}), sandbox, None, None),
+            check=lambda *_: PageScore("4 of 12 pass", None, ""),
             transcript=transcript,
             style="tools",
             seed=0,
         )
         files = {path: (data, False) for path, data in shipped_files("action-parser").items()}
         parse = ContainedParser({p: f for p, f in files.items() if p.endswith(".py")}, sandbox)
-        with desk, serving_page(desk, "shout") as url, open_screen(url) as screen:
+        with page_session, serving_page(page_session, "shout") as url, open_screen(url) as screen:
 
             def ours(seconds):
                 sight = Sight(model := Clicker(seconds), progress.should_stop)
-                film = _Film(desk, sight, transcript, progress)
-                loop = {"eyes": sight, "parse": parse, "watcher": film, "manner": Manner()}
+                frames = _Frames(page_session, sight, transcript, progress)
+                loop = {"eyes": sight, "parse": parse, "watcher": frames, "manner": Manner()}
                 operate(screen, GOAL, **loop, budget=Budget(steps=BLOCK))
                 assert len(model.calls) == BLOCK
                 return [asked - answered for (_, answered), (asked, _) in pairwise(model.calls)]

@@ -15,11 +15,11 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median, quantiles
 
-from supervisor.cycles.submit import submit
+from supervisor.candidates.submit import submit
 from supervisor.progress import Silent
 from supervisor.settings import Settings
 from supervisor.store.home import Home
-from supervisor.store.targets import add_target
+from supervisor.targets.registry import add_target
 from tests.benchmarks.speed.figure import Figure
 from tests.support.cli import Cli
 from tests.support.crowd import add_goals, crowd, pages_of

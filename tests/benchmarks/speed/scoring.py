@@ -18,11 +18,11 @@ import time
 from pathlib import Path
 
 from corpus.scorers.function import FunctionScorer
-from supervisor.cycles.bench import Bench, open_sandbox
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
-from supervisor.store.basis import Basis
-from supervisor.store.tables import new_id
+from supervisor.store.tables.core import new_id
+from supervisor.targets.evaluator import Evaluator, open_sandbox
+from supervisor.targets.state import TargetState
 from tests.benchmarks.speed.figure import Figure
 from tests.support.cli import COMMAND
 from tests.support.project import CONFIG, RIGHT, snapshot_of, write_files
@@ -53,9 +53,9 @@ def by_loop(project):
 
 def by_coldframe(project, sandbox):
     cases = (project / "cases.jsonl").read_bytes()
-    basis = Basis(CONFIG.encode(), cases, snapshot_of({"shout.py": RIGHT}))
-    prepared = FunctionScorer(basis.target.score, sandbox).prepare(basis.base, basis.corpus)
-    score = Bench(basis, prepared).base_score
+    state = TargetState(CONFIG.encode(), cases, snapshot_of({"shout.py": RIGHT}))
+    prepared = FunctionScorer(state.target.score, sandbox).prepare(state.base, state.corpus)
+    score = Evaluator(state, prepared).base_score
     return score.visible.passed + score.hidden.passed
 
 

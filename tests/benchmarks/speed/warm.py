@@ -6,7 +6,7 @@ from sandbox.engine import find_engine
 from sandbox.image import prepare_image
 from sandbox.sandbox import Sandbox
 from supervisor.settings import load_settings
-from supervisor.store.tables import new_id
+from supervisor.store.tables.core import new_id
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from sqlmodel import col, select
 from supervisor.cycles.plan import attempts_of
 from supervisor.settings import load_settings
 from supervisor.store.home import Home
-from supervisor.store.tables import Run
+from supervisor.store.tables.core import CycleRow
 from tests.benchmarks.speed.figure import Figure
 from tests.benchmarks.speed.stand_in import fresh_home, sleeping_model
 from tests.support.machine import postgres_server
@@ -29,7 +29,7 @@ def measure():
         for name in ("first", "second"):
             Worker.start(cli, folder / name, stack.enter_context(sleeping_model())).ready()
             cli.run("cycle", project, "--for", f"{SECONDS}s", COLDFRAME_STYLE="fence")
-            run = home.first(select(Run).order_by(col(Run.created).desc()))
+            run = home.first(select(CycleRow).order_by(col(CycleRow.created).desc()))
             paces.append(SECONDS / sum(not attempt.flaw for attempt in attempts_of(home, run.id)))
     return [
         Figure("an attempt, with two workers", paces[1], "s", "one worker", paces[0], aim=1 / 1.8)

@@ -1,0 +1,1 @@
+"""Read a project without running it: its layout, its dependencies, and what to improve."""

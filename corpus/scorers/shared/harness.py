@@ -1,0 +1,83 @@
+"""Run one of the scripts in `inside/` on a snapshot, and read its lines with suspicion."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from corpus.casefiles.values import from_wire
+from quarantine.snapshot import Snapshot
+from sandbox.process import Job
+from sandbox.sandbox import Sandbox
+
+_START = 'cd / && PYTHONPATH= exec python3 -c "$0" "$@"'
+_LOADER = """import sys, types
+while sys.argv[2:]:
+    name = "corpus.inside." + sys.argv.pop(1)
+    sys.modules[name] = types.ModuleType(name)
+    exec(sys.argv.pop(1), vars(sys.modules[name]))
+exec(sys.argv.pop(1))
+"""
+_DECODER = json.JSONDecoder(object_hook=from_wire)
+
+
+@dataclass(frozen=True)
+class Replies:
+    lines: list[Any]
+    broken: str | None
+
+
+def run_harness(
+    name: str,
+    order: Mapping[str, Any],
+    snapshot: Snapshot,
+    sandbox: Sandbox,
+    *,
+    seconds: float,
+    subject: str,
+    wanted: int | None = None,
+    uses: Sequence[str] = (),
+) -> Replies:
+    """`subject` names what is loaded. With `wanted`, any other number of lines is a fault.
+
+    The script can import `worker`, and the scripts that it `uses`.
+    """
+    modules = [part for used in ("worker", *uses) for part in (used, _source(used))]
+    job = Job(["sh", "-c", _START, _LOADER, *modules, _source(name)], snapshot.files, seconds)
+    result = sandbox.run(job, json.dumps(order).encode())
+    raw = result.stdout.splitlines()
+    lines = [_parse(line) for line in (raw if wanted is None else raw[: wanted + 1])]
+    match lines:
+        case [*_, ["unloadable", str(why)]]:
+            return Replies([], f"{subject} does not load: {cut(why)}")
+    if result.cap == "time":
+        return Replies([], f"the cases did not finish within {seconds:g} s")
+    if result.code != 0 or wanted not in (None, len(lines)):
+        return Replies([], f"the cases ended without one result each ({result.ending})")
+    return Replies(lines, None)
+
+
+def show(value: Any) -> str:
+    try:
+        return cut(repr(value))
+    except RecursionError:
+        return "a value nested too deeply to show"
+
+
+def cut(text: str, longest: int = 1000) -> str:
+    text = text.encode(errors="backslashreplace").decode()
+    return text if len(text) <= longest else f"{text[:longest]}… (cut)"
+
+
+@cache
+def _source(name: str) -> str:
+    return (Path(__file__).parents[2] / "inside" / f"{name}.py").read_text(encoding="utf-8")
+
+
+def _parse(line: bytes) -> Any:
+    try:
+        return _DECODER.decode(line.decode())
+    except (ValueError, TypeError, ArithmeticError, RecursionError):
+        return None

@@ -1,0 +1,152 @@
+"""One run of a pytest suite, and which files belong to a suite."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from corpus.cases import Case, Split
+from corpus.scorer import Batch, Observation
+from corpus.scorers.shared.harness import cut, run_harness
+from corpus.target import ScoreConfig
+from quarantine.paths import matches
+from quarantine.snapshot import Changes, Snapshot
+from sandbox.sandbox import Sandbox
+
+TEST_FILES = ("**/test_*.py", "**/*_test.py", "**/tests.py", "**/conftest.py")
+CAVEAT = (
+    "Here the candidate shares a process with its checks, so it could tamper with them. "
+    "Read the diff before you trust this verdict."
+)
+
+
+class Outcome(NamedTuple):
+    word: str  # passed, failed, skipped or uncollected
+    message: str = ""
+    details: str = ""
+
+    @property
+    def is_failure(self) -> bool:
+        return self.word in ("failed", "uncollected")
+
+
+class Covered(NamedTuple):
+    statements: int
+    missing: Sequence[int]  # the lines that did not run
+
+
+@dataclass
+class SuiteRun:
+    broken: str | None
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    check_files: set[str] = field(default_factory=set)
+    covered: dict[str, Covered] = field(default_factory=dict)
+    canary: str = "vanished"  # what became of a test that cannot pass
+
+    @property
+    def is_sound(self) -> bool:
+        return self.canary not in ("passed", "vanished")
+
+    def batch(self, cases: Sequence[Case], *, was_sound: bool = False) -> Batch:
+        """Some suites upset the canary by themselves, so it counts only if the base's did not."""
+        if self.broken:
+            return Batch.unrun(cases, self.broken)
+        if was_sound and not self.is_sound:
+            why = f"a test that was added in order to fail has {self.canary}"
+            doubted = [Observation(case, 0, f"cannot be believed: {why}") for case in cases]
+            return Batch(doubted, objection=f"“pytest reports truly” does not hold: {why}.")
+        return Batch([self._observe(case) for case in cases])
+
+    def _observe(self, case: Case) -> Observation:
+        outcome = self.outcomes.get(case.id) or self._inherited(case.id)
+        words = {
+            "failed": f"failed: {outcome.message}",
+            "uncollected": f"could not be collected: {outcome.message}",
+            "skipped": "was skipped",
+        }.get(outcome.word, outcome.word)
+        return Observation(case, float(outcome.word == "passed"), words, outcome.details)
+
+    def _inherited(self, name: str) -> Outcome:
+        """A test shares its file's fate; a file that did not load before, that of its tests."""
+        if outcome := self.outcomes.get(name.partition("::")[0]):
+            return outcome
+        inside = [
+            o for key, o in self.outcomes.items() if key.startswith((f"{name}::", f"{name}/"))
+        ]
+        ranked = sorted(inside, key=lambda one: (not one.is_failure, one.word != "passed"))
+        return ranked[0] if ranked else Outcome("vanished")
+
+
+def order_for(config: ScoreConfig, only: Sequence[str]) -> dict[str, Any]:
+    return {
+        "options": config.options,
+        "only": only,
+        "leave_out": config.leave_out,
+        "cover": [],
+        "timeout": config.case_timeout,
+        "canary": "",
+    }
+
+
+def run_suite(
+    config: ScoreConfig,
+    snapshot: Snapshot,
+    sandbox: Sandbox,
+    *,
+    only: Sequence[str] = (),
+    cover: Sequence[str] = (),
+) -> SuiteRun:
+    canary = f"test_{os.urandom(6).hex()}"
+    order = order_for(config, only) | {"cover": cover, "canary": canary}
+    replies = run_harness(
+        "suite", order, snapshot, sandbox, seconds=config.batch_timeout, subject="the test suite"
+    )
+    run = SuiteRun(replies.broken)
+    for line in replies.lines:
+        match line:
+            case ["test", str(name), "passed" | "failed" | "skipped" as word, *_] if canary in name:
+                run.canary = word
+            case [
+                "test",
+                str(name),
+                "passed" | "failed" | "skipped" as word,
+                str(why),
+                str(more),
+            ] | ["uncollected" as word, str(name), str(why), str(more)]:
+                if not run.outcomes.get(name, Outcome("")).is_failure:  # no later line undoes one
+                    run.outcomes[cut(name, 10_000)] = Outcome(word, cut(why), cut(more, 4000))
+            case ["checks", str(path)]:
+                run.check_files.add(path)
+            case ["covered", str(path), int(statements), list(missing)] if path in cover:
+                run.covered[path] = Covered(statements, [n for n in missing if isinstance(n, int)])
+    return run
+
+
+def steady_cases(
+    runs: Sequence[SuiteRun], hidden: Sequence[str] = ()
+) -> tuple[list[Case], list[Case]]:
+    """The tests that do the same in every run, pinned if they pass; and the flaky ones."""
+    steady: list[Case] = []
+    flaky: list[Case] = []
+    for name in dict.fromkeys(name for run in runs for name in run.outcomes):
+        words = {run.outcomes.get(name, Outcome("")).word for run in runs}
+        path = name.partition("::")[0]
+        if words != {"skipped"} and (not hidden or path in hidden):
+            split: Split = "hidden" if hidden else "visible"
+            case = Case(name, [name], None, None, split, words == {"passed"}, group=path)
+            (steady if len(words) == 1 else flaky).append(case)
+    return steady, flaky
+
+
+def suite_folders(check_files: Iterable[str]) -> set[str]:
+    """Globs of the folders named tests, test or testing that hold any of these files."""
+    found = (re.match(r"(.*/)?(tests?|testing)/", path) for path in check_files)
+    return {f"{folder[0]}**" for folder in found if folder}
+
+
+def undoing(snapshot: Snapshot, base: Snapshot, globs: Sequence[str]) -> Changes:
+    """What puts the files that match `globs` back as the base has them."""
+    return {
+        path: file for path, file in base.changes_from(snapshot).items() if matches(path, globs)
+    }

@@ -1,0 +1,1 @@
+"""Tell a gain from luck."""

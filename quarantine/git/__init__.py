@@ -1,0 +1,1 @@
+"""A project's git checkout: what it ignores, and committing to it."""

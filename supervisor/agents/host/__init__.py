@@ -1,0 +1,1 @@
+"""Agents that run on the host, outside the promises. Each is off by default."""

@@ -1,0 +1,1 @@
+"""Agents and people on other machines."""

@@ -1,0 +1,1 @@
+"""A candidate: its making, its verdict, and Apply, Reject and Undo."""

@@ -1,0 +1,181 @@
+"""Quarantine an archive: check it, score it on both splits, and keep the verdict."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from corpus.cases import Case, Split
+from corpus.check import Hint
+from corpus.checks.literals import copied_literals
+from corpus.checks.shared.copying import copied_cases
+from corpus.checks.shared.ranking import foremost
+from corpus.scorer import Score, Scorer
+from corpus.stats.comparison import Comparison
+from corpus.stats.reruns import Rerunner
+from corpus.verdict import Verdict
+from quarantine.archive import check, unpack
+from quarantine.diff import diff
+from quarantine.errors import Rejected
+from quarantine.snapshot import Snapshot
+from supervisor.progress import Progress, Silent
+from supervisor.store.evidence import (
+    Averages,
+    ChangedCase,
+    ChangedCases,
+    Counts,
+    Evidence,
+    Group,
+    groups_of,
+    tries_so_far,
+)
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate, Scoring
+from supervisor.targets.evaluator import Evaluator
+
+_CASES_KEPT = 200
+_REASONS_KEPT = 20
+
+
+def score_candidate(
+    home: Home,
+    evaluator: Evaluator,
+    candidate: Candidate,
+    refusal: Rejected | None = None,
+    *,
+    runs: int | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Save `candidate` with a new scoring of its archive on `bench`.
+
+    `refusal` is for a submission that could not even be made into an archive. `runs` of each
+    version are taken instead of the usual number. Raises Conflict if the archive replaces files
+    that have changed since it was made.
+    """
+    state = evaluator.state
+    tries = tries_so_far(home, candidate.target, state.base.hash, state.columns["cases"])
+    try:
+        if refusal:
+            raise refusal
+        archive = unpack(home.blobs.get(candidate.sha256))
+        check(archive, state.rules, state.base)
+    except Rejected as rejected:
+        reasons = _first_of(rejected.reasons)
+        evidence = Evidence(
+            verdict=Verdict.REJECTED,
+            reasons=reasons,
+            base=Counts.of(evaluator.base_score),
+            tries=tries,
+        )
+    else:
+        snapshot = archive.onto(state.base)
+        home.blobs.put_snapshot(snapshot)
+        evidence = _weigh(evaluator, snapshot, tries, runs, progress or Silent())
+    candidate.verdict, candidate.headline = evidence.verdict.value, evidence.reasons[0]
+    scoring = Scoring(
+        candidate=candidate.id,
+        **state.keep(home.blobs),
+        image=evaluator.visible.sandbox.image,
+        image_setting=home.settings.image,
+        hidden_set=evaluator.corpus.hidden_hash
+        if evidence.score and evaluator.corpus.hidden
+        else None,
+        evidence=evidence.model_dump(mode="json"),
+    )
+    with home.transaction() as session:  # its state may have changed while it was being scored
+        stored = session.get(Candidate, candidate.id) or candidate
+        stored.verdict, stored.headline = candidate.verdict, candidate.headline
+        session.add(stored)
+        session.flush()
+        session.add(scoring)
+
+
+def _weigh(
+    evaluator: Evaluator, snapshot: Snapshot, tries: int, runs: int | None, progress: Progress
+) -> Evidence:
+    evaluator.visible.baseline()
+    scorer, base, before = evaluator.visible.scorer, evaluator.state.base, evaluator.base_score
+    rerunner = Rerunner(
+        scorer, base, snapshot, before, evaluator.score(snapshot), tries, runs, progress.doing
+    )
+    rerunner.measure()
+    ran, measured = rerunner.ran, rerunner.measured
+    guard_failure = evaluator.visible.guard_failure(snapshot) if ran else None
+    copied = copied_cases(
+        [new.case for _, new in rerunner.comparison("visible").fixed], base, snapshot
+    )
+    judgement = rerunner.decide(guard_failure, copied)
+    hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
+    fixed = [new.case for _, new in visible.fixed]
+    if judgement.verdict == Verdict.FIXED and (doubt := scorer.doubt(snapshot, fixed)):
+        judgement = replace(judgement, verdict=Verdict.OVERFIT, reasons=[doubt, *judgement.reasons])
+    counting = filter(None, [rerunner.after.hidden.remark, rerunner.after.visible.remark])
+    evidence = Evidence(
+        verdict=judgement.verdict,
+        reasons=[*judgement.reasons, *counting, *scorer.remarks(snapshot)],
+        base=Counts.of(before, measured.base if measured else None),
+        score=(score := Counts.of(rerunner.after, measured.value if measured else None)),
+        snapshot=snapshot.hash,
+        interval=hidden.interval() if ran and hidden.total else None,
+        guard=evaluator.state.target.score.guard if ran else None,
+        guard_failure=guard_failure,
+        changed=list(_changed({"hidden": hidden, "visible": visible}, scorer)) if ran else [],
+        groups=_groups(before, rerunner.after) if ran and not measured else [],
+        measured=measured,
+        caveat=scorer.caveat,
+        repeated=rerunner.repeated,
+        runs_to_settle=judgement.runs_to_settle,
+        tries=tries + judgement.is_noisy,
+    )
+    evidence.copied, evidence.more_copied = foremost(_literals(evaluator, snapshot, copied))
+    for split, reruns in rerunner.reruns.items():  # the first run was a draw like any other
+        old, new = reruns.averages
+        evidence.averages[split] = Averages(runs=len(reruns.after), before=old, after=new)
+        getattr(evidence.base, split).passed, getattr(score, split).passed = round(old), round(new)
+    return evidence
+
+
+def _literals(evaluator: Evaluator, snapshot: Snapshot, copied: Sequence[Case]) -> list[Hint]:
+    state, cases = evaluator.state, evaluator.corpus.cases
+    files = diff(state.base, snapshot)
+    if state.target.score.kind != "tests":
+        return copied_literals(
+            files, cases if state.target.score.has_cases_file else [], {}, copied
+        )
+    suite, paths = state.base.changed(state.hidden_files.files), {case.group for case in cases}
+    return copied_literals(files, [], {p: file for p, file in suite.files.items() if p in paths})
+
+
+def _groups(before: Score, after: Score) -> list[Group]:
+    pairs = zip(before.observations, after.observations, strict=True)
+    return groups_of((old.case.group, old.passed, new.passed) for old, new in pairs)
+
+
+def _changed(comparisons: dict[Split, Comparison], scorer: Scorer) -> Iterator[ChangedCases]:
+    for kind in ("broken", "fixed", "unsteady"):
+        for split, comparison in comparisons.items():
+            rows = sorted(_rows(comparison, kind), key=lambda row: not row[0].pinned)
+            cases = [
+                ChangedCase(
+                    id=case.id,
+                    pinned=case.pinned,
+                    question=scorer.question(case),
+                    answer=scorer.answer(case),
+                    before=before,
+                    after=after,
+                )
+                for case, before, after in rows[:_CASES_KEPT]
+            ]
+            if cases:
+                yield ChangedCases(kind=kind, split=split, count=len(rows), cases=cases)
+
+
+def _rows(comparison: Comparison, kind: str) -> list[tuple[Case, str, str]]:
+    if kind != "unsteady":
+        return [(old.case, old.outcome, new.outcome) for old, new in getattr(comparison, kind)]
+    words = f"passed {{}} of {len(comparison.tally().pairs)} runs".format
+    return [(one.case, words(one.before), words(one.after)) for one in comparison.unsteady]
+
+
+def _first_of(reasons: Sequence[str]) -> list[str]:
+    more = len(reasons) - _REASONS_KEPT
+    kept = [reason[:1200] for reason in reasons[:_REASONS_KEPT]]
+    return [*kept, f"And {more} more."] if more > 0 else kept

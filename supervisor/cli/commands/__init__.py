@@ -1,0 +1,1 @@
+"""The flags of more commands. Like `main`, each imports its work lazily."""

@@ -1,0 +1,41 @@
+"""What `score`, `submit` and `cycle` print: each result once as JSON and once in words."""
+
+from rich.text import Text
+
+from supervisor.cli.terminal import Terminal
+from supervisor.store.evidence import Counts, evidence_of, newest_scoring
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate, CycleRow
+from supervisor.web.address import where_to_find
+
+_COLOURS = {"improved": "green", "fixed": "cyan", "overfit": "yellow", "unchanged": "yellow"}
+_REPLAY = Text("Replay: the replies were recorded earlier; the scoring is live.", "magenta")
+
+
+def report_score(terminal: Terminal, counts: Counts) -> None:
+    lines = [f"{what:8} {words}" for what, words in counts.words().items()]
+    terminal.result(counts.model_dump(), *lines)
+
+
+def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> None:
+    evidence = evidence_of(newest_scoring(home, candidate.id))
+    facts = evidence.model_dump(
+        mode="json", include={"verdict", "reasons", "base", "score", "runs_to_settle"}
+    )
+    value = {"id": candidate.id, "sha256": candidate.sha256, **facts, "replay": candidate.replay}
+    colour = _COLOURS.get(candidate.verdict, "red")
+    lines: list[str | Text] = ["", *([_REPLAY] if candidate.replay else [])]
+    lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
+    lines += [f"  {reason}" for reason in evidence.reasons[1:]]
+    lines += [f"  {what:8} {words}" for what, words in evidence.movements().items()]
+    if runs := evidence.runs_to_settle:
+        lines.append(f"  To settle it, press “Run {runs} times” on its page.")
+    where = where_to_find(home, f"/candidates/{candidate.id}")
+    lines += [f"  SHA-256  {candidate.sha256}", "", f"Your source is untouched. Review it {where}"]
+    terminal.result({"candidate": value, "replay": candidate.replay}, *lines)
+
+
+def report_no_candidate(terminal: Terminal, cycle: CycleRow) -> None:
+    value = {"candidate": None, "replay": cycle.replay, "reason": cycle.outcome}
+    label = [_REPLAY] if cycle.replay else []
+    terminal.result(value, "", *label, f"No candidate. {cycle.outcome}", cycle.remedy)

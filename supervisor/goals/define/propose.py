@@ -1,0 +1,74 @@
+"""Have a model turn a goal's words into dimensions, or into smaller goals."""
+
+import re
+from datetime import date
+
+from sqlmodel import select
+
+from quarantine.paths import is_private
+from supervisor.errors import SupervisorError
+from supervisor.goals import prompts
+from supervisor.goals.define.bind import Place
+from supervisor.goals.define.spec import DimensionSpec, GoalSpec, checked
+from supervisor.goals.resources import GoalResources
+from supervisor.store.tables.goals import DataSource
+
+_OF_A_PROJECT = (
+    "score (the share of the project's tests or cases that pass, 0 to 1)",
+    "coverage (the percentage of source lines that its tests run, 0 to 100)",
+    "time (the seconds that its benchmark takes)",
+    "size (the bytes of its source)",
+)
+_FILES_LISTED = 60
+
+
+def propose(
+    resources: GoalResources, spec: GoalSpec, place: Place, *, may_split: bool, fault: str = ""
+) -> GoalSpec:
+    """The wish with dimensions or subgoals. `fault` is what was wrong with the last proposal.
+
+    Raises SupervisorError if there is no usable answer.
+    """
+    project = place.project
+    names = [*(_OF_A_PROJECT if project else ()), *resources.home.all(select(DataSource.name))]
+    context = "There is no project, so no command or review can be used."
+    if project:
+        files = sorted(path.name for path in project.iterdir() if not is_private(path.name))
+        context = f"The project {project.name} has: {', '.join(files[:_FILES_LISTED])}"
+    question = prompts.PROPOSE.format(
+        today=date.today(),
+        text=spec.text,
+        context=context + (fault and f"\n\nYour last answer could not be used: {fault}"),
+        names="; ".join(names) or "none",
+        split=prompts.SPLIT if may_split else "",
+    )
+    resources.progress.doing("Asking the model how to measure it")
+    answer = resources.ask(question) or {}
+    fields = {"text": spec.text, "deadline": spec.deadline or answer.get("deadline")}
+    if dimensions := answer.get("dimensions"):
+        fields["dimensions"] = dimensions
+    elif may_split and isinstance(texts := answer.get("subgoals"), list) and texts:
+        fields["subgoals"] = [text if isinstance(text, dict) else {"text": text} for text in texts]
+    else:
+        why = "the model proposed none" if answer else resources.silence
+        remedy = "Give one, such as --dim score:min:0.9; docs/goals.md lists the sources."
+        raise SupervisorError(f"“{spec.text:.100}” has no dimension, and {why}.", remedy)
+    proposed = checked(GoalSpec, fields, "The model's proposal")
+    subgoals = [GoalSpec(text=one.text) for one in proposed.subgoals]  # a model chooses no agent
+    changes = {
+        "dimensions": proposed.dimensions,
+        "subgoals": subgoals,
+        "deadline": proposed.deadline,
+    }
+    return spec.model_copy(update=changes)
+
+
+def read_plainly(text: str) -> list[DimensionSpec]:
+    """The two commonest goals need no model."""
+    share = re.search(r"(?i)\bcoverage\b.*?\b(?:to|of|least|above|over) (\d+(?:\.\d+)?) ?%", text)
+    share = share or re.search(r"(?i)(\d+(?:\.\d+)?) ?% (?:\w+ )?coverage\b", text)
+    if share:
+        return [DimensionSpec(name="coverage", min=float(share[1]))]
+    if re.search(r"(?i)\b(all|every|the) (the )?(tests?|cases?) pass", text):
+        return [DimensionSpec(name="score", min=1)]
+    return []

@@ -1,0 +1,28 @@
+"""The ethics gate: the fixed rules, then a model. Every ruling is logged."""
+
+from typing import Any, get_args
+
+from supervisor.agents.catalogue import CONTAINED
+from supervisor.goals import prompts
+from supervisor.goals.resources import GoalResources
+from supervisor.goals.rules.ethics import Ruling, Word, by_fixed_rules, combine
+from supervisor.store.tables.goals import Goal, GoalEvent
+
+
+def rule_on(resources: GoalResources, goal: Goal, what: str, title: str, text: str) -> Ruling:
+    """`what` is goal or task."""
+    ruling = by_fixed_rules(text, goal.cleared)
+    if ruling.word != "reject":
+        resources.progress.doing(f"Taking the {what} through the ethics gate")
+        answer = resources.ask(prompts.ETHICS.format(what=what, text=text)) or {}
+        ruling = combine(ruling, _ruling_in(answer), contained=goal.agent in CONTAINED)
+    line = f"{ruling.word}, for the {what} “{title:.200}”. {ruling.reason}"
+    resources.home.save(GoalEvent(goal=goal.id, kind="ethics", text=line))
+    return ruling
+
+
+def _ruling_in(answer: dict[str, Any]) -> Ruling | None:
+    for word in get_args(Word):
+        if str(answer.get("verdict")).lower() == word:
+            return Ruling(word, f"The model: {answer.get('reason') or word!s:.300}")
+    return None

@@ -1,0 +1,1 @@
+"""Where a goal stands, read from its rows."""

@@ -1,0 +1,69 @@
+"""All that waits for the person."""
+
+from sqlalchemy import update
+from sqlmodel import col, func, select
+
+from supervisor.goals.status.records import lineage
+from supervisor.store.events import storable
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate
+from supervisor.store.tables.goals import Goal, InboxItem
+
+
+def open_items(home: Home, goal: Goal | None = None, *kinds: str) -> list[InboxItem]:
+    """Oldest first. By default they are of any goal and of any kind."""
+    query = select(InboxItem).where(InboxItem.state == "open").order_by(col(InboxItem.id))
+    query = query.where(col(InboxItem.kind).in_(kinds)) if kinds else query
+    return home.all(query.where(InboxItem.goal == goal.id) if goal else query)
+
+
+def waiting_candidates(home: Home, most: int = 50) -> list[Candidate]:
+    query = select(Candidate).where(Candidate.state == "waiting")
+    return home.all(query.order_by(col(Candidate.created).desc()).limit(most))
+
+
+def count_waiting(home: Home) -> int:
+    conditions = InboxItem.state == "open", Candidate.state == "waiting"
+    return sum(home.all(select(func.count()).where(condition))[0] for condition in conditions)
+
+
+def newest_item(home: Home, goal: Goal, kind: str, subject: str = "") -> InboxItem | None:
+    query = select(InboxItem).where(
+        InboxItem.goal == goal.id, InboxItem.kind == kind, InboxItem.subject == subject
+    )
+    return home.first(query.order_by(col(InboxItem.id).desc()))
+
+
+def ask(
+    home: Home,
+    goal: Goal,
+    kind: str,
+    title: str,
+    text: str = "",
+    *,
+    subject: str = "",
+    once: bool = False,
+) -> None:
+    """Nothing is asked while the same question is open, or with `once` ever again."""
+    earlier = newest_item(home, goal, kind, subject)
+    if not earlier or not (once or earlier.state == "open"):
+        title, text = storable(title), storable(text)
+        home.save(InboxItem(goal=goal.id, kind=kind, subject=subject, title=title, text=text))
+
+
+def withdraw(home: Home, goal: Goal, *kinds: str, subject: str | None = None) -> None:
+    """Take back the goal's questions of these kinds, and answers to them that are not used yet."""
+    query = update(InboxItem).where(col(InboxItem.goal) == goal.id, col(InboxItem.kind).in_(kinds))
+    if subject is not None:
+        query = query.where(col(InboxItem.subject) == subject)
+    with home.transaction() as session:
+        session.exec(query.where(col(InboxItem.state) != "closed").values(state="closed"))
+
+
+def is_flagged(home: Home, goal: Goal) -> bool:
+    """Whether the ethics gate holds it, or a goal above it."""
+    ids = [one.id for one in lineage(home, goal)]
+    query = select(InboxItem).where(
+        col(InboxItem.goal).in_(ids), InboxItem.kind == "flag", InboxItem.state != "yes"
+    )
+    return home.first(query) is not None

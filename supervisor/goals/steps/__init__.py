@@ -1,0 +1,1 @@
+"""The steps of a loop, in order: observe, plan, delegate, verify, stage, finish."""

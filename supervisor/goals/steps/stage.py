@@ -1,0 +1,153 @@
+"""A goal's best snapshot so far: it becomes one candidate, whose fate the goal then follows."""
+
+from sqlmodel import col, select
+
+from quarantine.archive import pack
+from quarantine.errors import QuarantineError
+from quarantine.merge import carry_over
+from quarantine.snapshot import Snapshot
+from supervisor.agents.catalogue import label
+from supervisor.candidates.score import score_candidate
+from supervisor.candidates.status import decisions_on
+from supervisor.candidates.submit import mark_carried
+from supervisor.goals.define.lifecycle import archive, pause, start_anew
+from supervisor.goals.resources import GoalResources
+from supervisor.goals.status import inbox
+from supervisor.goals.status.records import tasks_of, tree
+from supervisor.progress import Progress
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate, Decision, Registration, Scoring
+from supervisor.store.tables.goals import Goal, GoalEvent, Task
+from supervisor.targets.state import TargetState, current_state
+
+_BEST_FIRST = ("improved", "fixed", "unchanged", "overfit", "regressed", "broken", "rejected")
+
+
+def working_state(home: Home, goal: Goal, today: TargetState) -> tuple[TargetState, Snapshot]:
+    """What the next task builds on."""
+    return _staged(home, goal) if goal.staged else (today, today.base)
+
+
+def ship(resources: GoalResources, goal: Goal) -> Candidate | None:
+    """Quarantine the whole staged change. Only here does it meet the hidden cases, and once."""
+    home = resources.home
+    if not (goal.staged_by and goal.target):
+        return None
+    if not (candidate := _live(home, goal.staged_by)):  # it takes the id of its last task
+        state, snapshot = _staged(home, goal)
+        kept = contributions(home, home.get(Task, goal.staged_by))
+        agents = " and ".join(sorted({label(task.agent) for task in kept}))
+        candidate = Candidate(
+            id=goal.staged_by,
+            target=goal.target,
+            sha256=home.blobs.put(pack(goal.target, state.base, snapshot.changes_from(state.base))),
+            origin=f"{agents}, for the goal “{goal.text:.200}”",
+            uncontained=not all(task.contained for task in kept),
+        )
+        resources.progress.doing("Scoring the whole change for its verdict")
+        score_candidate(home, resources.evaluator(state), candidate, progress=resources.progress)
+    if (earlier := _live(home, goal.candidate)) and earlier.id != candidate.id:
+        _supersede(home, earlier, candidate)
+    home.update(goal, candidate=candidate.id)
+    return candidate
+
+
+def contributions(home: Home, last: Task) -> list[Task]:
+    """The tasks whose work is in the snapshot that `last` gave, oldest first."""
+    tasks = [t for t in tasks_of(home, home.get(Goal, last.goal)) if t.created <= last.created]
+    kept = [task for task in tasks if task.basis and task.has_helped]
+    from_source = [n for n, task in enumerate(kept) if task.start == (task.basis or {})["base"]]
+    return kept[max(from_source, default=0) :]
+
+
+def follow(home: Home, goal: Goal) -> bool:
+    """Take in what the person has decided. True if a source may have changed."""
+    newest, candidate = newest_decision(home, goal), _live(home, goal.candidate)
+    has_news = newest != goal.decision
+    home.update(goal, decision=newest)  # first, or a fault below would wake `serve` for ever
+    if candidate and candidate.state != "waiting":
+        is_whole = goal.staged_by is None or _live(home, goal.staged_by) == candidate
+        if is_whole or candidate.state == "rejected":
+            home.update(goal, staged=None, staged_by=None)
+        elif first := home.first(
+            select(Scoring).where(Scoring.candidate == goal.candidate).order_by(col(Scoring.id))
+        ):
+            catch_up(home, goal, applied=first.evidence["snapshot"])
+        home.update(goal, candidate=None)
+        text = f"Candidate {candidate.id} was {candidate.state}."
+        home.save(GoalEvent(goal=goal.id, kind="progress", text=text))
+        start_anew(home, goal)
+    elif candidate:
+        home.update(goal, candidate=candidate.id)
+    return has_news
+
+
+def catch_up(home: Home, goal: Goal, applied: str | None = None) -> None:
+    """Carry the staged work over to today's source. `applied` is a part of it that is in there."""
+    if not (goal.staged and goal.target):
+        return
+    state, snapshot = _staged(home, goal)
+    today = current_state(home, home.get(Registration, goal.target))
+    if state.columns == today.columns:
+        return
+    then = home.blobs.get_snapshot(applied) if applied else state.base
+    changes = snapshot.changes_from(then)
+    if today.base.changed(changes) == today.base:
+        home.update(goal, staged=None, staged_by=None)
+        return
+    try:
+        merged = today.base.changed(carry_over(changes, then, today.base))
+    except QuarantineError as conflict:
+        remedy = "Tasks go on from the older source until you reject its candidate."
+        title, text = "The staged work cannot follow your edits", f"{conflict} {remedy}"
+        inbox.ask(home, goal, "text", title, text, subject=f"conflict {state.base.hash}", once=True)
+        return
+    columns, staged = dict(today.keep(home.blobs)), home.blobs.put_snapshot(merged)
+    with home.transaction() as session:
+        task = session.get_one(Task, goal.staged_by)
+        task.start = today.base.hash if task.start == state.base.hash else task.start
+        task.basis = columns
+        session.get_one(Goal, goal.id).staged = staged
+
+
+def put_away(home: Home, goal: Goal, progress: Progress) -> None:
+    """Archive it, once all that it has staged is in quarantine."""
+    pause(home, goal)
+    for _, one in tree(home, goal):
+        with home.lock(one.lock_name):  # a run sees the pause, and lets go
+            one = home.get(Goal, one.id)
+            with GoalResources(home, one, progress) as resources:
+                ship(resources, one)
+    archive(home, goal)
+
+
+def newest_decision(home: Home, goal: Goal) -> int:
+    """On any target in the goal's folder; for a goal with no target, on any at all."""
+    query = select(Decision.id).order_by(col(Decision.id).desc())
+    if goal.target:
+        folder = home.get(Registration, goal.target).folder
+        neighbours = select(Registration.name).where(Registration.folder == folder)
+        target = select(Candidate.target).where(Candidate.id == Decision.candidate)
+        query = query.where(target.scalar_subquery().in_(neighbours))
+    return home.first(query) or 0
+
+
+def _staged(home: Home, goal: Goal) -> tuple[TargetState, Snapshot]:
+    columns = home.get(Task, str(goal.staged_by)).basis or {}
+    return TargetState.kept(home, str(goal.target), columns), home.blobs.get_snapshot(
+        str(goal.staged)
+    )
+
+
+def _live(home: Home, candidate_id: str | None) -> Candidate | None:
+    """The candidate, or the one that it was carried over to."""
+    candidate = home.first(select(Candidate).where(Candidate.id == candidate_id))
+    if candidate and candidate.state == "carried":
+        return _live(home, decisions_on(home, candidate.id)[-1].reason)
+    return candidate
+
+
+def _supersede(home: Home, earlier: Candidate, later: Candidate) -> None:
+    """A later candidate with a worse verdict takes no better one from the person."""
+    if _BEST_FIRST.index(later.verdict) <= _BEST_FIRST.index(earlier.verdict):
+        mark_carried(home, earlier, later, "waiting")

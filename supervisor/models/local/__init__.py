@@ -1,0 +1,1 @@
+"""Download a model, and serve it on this machine."""

@@ -1,0 +1,1 @@
+"""The clients of the model servers' APIs."""

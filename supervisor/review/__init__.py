@@ -1,1 +1,0 @@
-"""What a person does with a candidate: Apply, Reject and Undo."""

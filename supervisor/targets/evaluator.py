@@ -1,0 +1,190 @@
+"""A sandbox and a basis, put together to score snapshots."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+
+from corpus.checks.shared.guard import guard_failure
+from corpus.errors import CorpusError
+from corpus.scorer import Batch, Prepared, Score, Scorer
+from corpus.scorers.coverage import CoverageScorer
+from corpus.scorers.function import FunctionScorer
+from corpus.scorers.metric import MetricScorer
+from corpus.scorers.program import ProgramScorer
+from corpus.scorers.tests import SuiteScorer
+from quarantine.snapshot import Snapshot
+from sandbox.engine import find_engine
+from sandbox.image import prepare_image
+from sandbox.limits import Limits
+from sandbox.sandbox import Sandbox
+from supervisor.models.choice import choose_model
+from supervisor.models.pool import ModelPool
+from supervisor.progress import Progress
+from supervisor.settings import Settings
+from supervisor.store.home import Home
+from supervisor.store.tables.core import new_id
+from supervisor.targets.agent_scorer import AgentScorer
+from supervisor.targets.images import Recipe, recipe_of
+from supervisor.targets.registry import packages_warning
+from supervisor.targets.state import TargetState
+from zencode.workspace import Workspace
+
+_PACKAGES = (
+    "If a package is missing, add it to the project's requirements, or to `packages` under "
+    "[sandbox], and run `coldframe init` again."
+)
+
+
+@contextmanager
+def open_sandbox(
+    settings: Settings, progress: Progress, label: str = "", state: TargetState | None = None
+) -> Iterator[Sandbox]:
+    """A sandbox whose limits were seen to hold. Raises SandboxError: there is no other way."""
+    progress.doing("Preparing the sandbox")
+    recipe = recipe_of(state, settings) if state else Recipe(settings.image)
+    limits = state.target.sandbox.limits if state else Limits()
+    with find_engine(settings.docker_host) as engine:
+        image = prepare_image(
+            engine, recipe.image, pull=settings.pull, cache=settings.cache, say=progress.say
+        )
+        sandbox = Sandbox(engine, image, limits, label or new_id(), progress.should_stop)
+        sandbox.sweep()
+        if recipe.adds_anything:
+            sandbox.verify()
+            progress.doing("Preparing the target's image")
+            image = recipe.build(sandbox, settings, progress.say)
+        # Only a run has pauses to start containers in. Any other work would just pay for them.
+        keep = settings.spare_containers if label else 0
+        with replace(sandbox, image=image).with_spares(keep, min(keep, 2)) as warm:
+            if not recipe.adds_anything:
+                warm.verify()
+            yield warm
+
+
+@contextmanager
+def open_evaluator(
+    settings: Settings, state: TargetState, progress: Progress, models: ModelPool, label: str = ""
+) -> Iterator["Evaluator"]:
+    corpus = state.corpus  # a bad case line is an error before the engine is started
+    with open_sandbox(settings, progress, label, state) as sandbox:
+        scorer = scorer_for(state, sandbox, settings, progress, models)
+        progress.doing("Running today's source")
+        yield Evaluator(state, scorer.prepare(state.base, corpus))
+
+
+class VisibleEvaluator:
+    """All that the search may know. It runs none of the hidden cases."""
+
+    def __init__(self, state: TargetState, prepared: Prepared) -> None:
+        self.target, self.base, self.scorer = state.target, state.base, prepared.scorer
+        self._rules = state.rules
+        self._cases = prepared.corpus.visible
+        self._batches = {self.base.hash: prepared.visible} if prepared.visible else {}
+        self._guards: dict[str, str | None] = {}
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return self.scorer.sandbox
+
+    def workspace(self, start: Snapshot) -> Workspace:
+        return Workspace(start, self._rules.editable, self._rules.withheld)
+
+    def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleEvaluator":
+        """The same bench, sharing what it has scored, under another stop flag."""
+        other = copy(self)
+        other.scorer = replace(self.scorer, sandbox=replace(self.sandbox, should_stop=should_stop))
+        return other
+
+    def for_task(
+        self, text: str, start: Snapshot, scorer: Scorer | None = None
+    ) -> "VisibleEvaluator":
+        """With another task and base. Another scorer gets only the cases that pass on `start`."""
+        other = copy(self)
+        other.target, other.base = self.target.model_copy(update={"task": text}), start
+        if scorer:
+            other.scorer, other._batches = scorer, {}
+            other._cases = [o.case for o in self.observe(start).observations if o.passed]
+        return other
+
+    def observe(self, snapshot: Snapshot) -> Batch:
+        if snapshot.hash not in self._batches:
+            self._batches[snapshot.hash] = self.scorer.observe(snapshot, self._cases)
+        return self._batches[snapshot.hash]
+
+    def guard_failure(self, snapshot: Snapshot) -> str | None:
+        if snapshot.hash not in self._guards:
+            failure = self.observe(snapshot).objection
+            failure = failure or guard_failure(self.target.score, snapshot, self.sandbox)
+            self._guards[snapshot.hash] = failure
+        return self._guards[snapshot.hash]
+
+    def baseline(self) -> Batch:
+        """Raises CorpusError unless today's source runs and passes its guard."""
+        batch = _must_run(self.observe(self.base))
+        if failure := self.guard_failure(self.base):
+            raise CorpusError(
+                f"The guard does not pass on today's source: {failure}",
+                f"Correct `guard` in coldframe.toml. {_PACKAGES}",
+            )
+        return batch
+
+
+class Evaluator:
+    """Both splits, each in a container of its own."""
+
+    def __init__(self, state: TargetState, prepared: Prepared) -> None:
+        self.state, self.corpus, self.flaky = state, prepared.corpus, prepared.flaky
+        self.visible = VisibleEvaluator(state, prepared)
+
+    def score(self, snapshot: Snapshot) -> Score:
+        visible, cases = self.visible.observe(snapshot), self.corpus.hidden
+        return Score(visible, self.visible.scorer.observe(snapshot, cases) if cases else Batch([]))
+
+    @cached_property
+    def base_score(self) -> Score:
+        score = self.score(self.state.base)
+        return Score(_must_run(score.visible), _must_run(score.hidden))
+
+
+def scorer_for(
+    state: TargetState, sandbox: Sandbox, settings: Settings, progress: Progress, models: ModelPool
+) -> Scorer:
+    config = state.target.score
+    match config.kind:
+        case "function":
+            return FunctionScorer(config, sandbox)
+        case "program":
+            return ProgramScorer(config, sandbox)
+        case "tests":
+            return SuiteScorer(config, sandbox, state.hidden_files)
+        case "metric":
+            kind = CoverageScorer if config.metric == "coverage" else MetricScorer
+            return kind(config, sandbox, state.target.editable)
+        case "agent":
+            choice = choose_model(settings, settings.scoring_model, example=True)
+            progress.say(f"Scoring model: {choice}")
+            return AgentScorer(config, sandbox, choice, models, progress)
+
+
+def _must_run(batch: Batch) -> Batch:
+    if batch.broken:
+        raise CorpusError(
+            f"Today's source cannot be scored: {batch.broken.rstrip('.')}.",
+            f"Check [score] in coldframe.toml; `batch_timeout` there allows more time. {_PACKAGES}",
+        )
+    return batch
+
+
+@contextmanager
+def evaluator_for(home: Home, state: TargetState, progress: Progress) -> Iterator[Evaluator]:
+    if warning := packages_warning(state):
+        progress.warn(warning)
+    with (
+        ModelPool(home.settings, progress) as models,
+        open_evaluator(home.settings, state, progress, models) as evaluator,
+    ):
+        count = len(evaluator.corpus.cases)
+        progress.doing(f"Scoring {count:,} cases" if count else "Measuring")
+        yield evaluator

@@ -1,0 +1,160 @@
+"""A candidate's page, and its buttons."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Cookie, Form, Request, Response
+from fastapi.responses import RedirectResponse
+from sqlmodel import select
+
+from corpus.stats.chance import MOST_RUNS
+from quarantine.archive import unpack
+from quarantine.merge import carry_over
+from supervisor.candidates import decide
+from supervisor.candidates.commit import Committer
+from supervisor.candidates.export import export
+from supervisor.candidates.status import decisions_on, moved_since, newest_apply
+from supervisor.candidates.submit import score_again
+from supervisor.errors import EXPECTED, explain
+from supervisor.goals.steps.stage import contributions
+from supervisor.store.events import events_of
+from supervisor.store.evidence import evidence_of, newest_scoring, times_consulted
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate, Registration
+from supervisor.store.tables.goals import Task
+from supervisor.targets.state import current_state
+from supervisor.web.context import TheEngine, TheHome, TheJobs
+from supervisor.web.engine import KeptEngine
+from supervisor.web.rendering import download, page
+from supervisor.web.widgets.diff import Change, DiffView, read
+from supervisor.web.widgets.paging import neighbours
+
+router = APIRouter(prefix="/candidates/{candidate_id}")
+
+_VIEW_COOKIE = "coldframe-diff"
+_YEAR = 365 * 86_400
+
+Reason = Annotated[str, Form(max_length=2000)]
+View = Literal["unified", "split"]
+Runs = Annotated[int | None, Form(ge=2, le=MOST_RUNS)]
+
+
+@router.get("")
+def show(
+    candidate_id: str,
+    home: TheHome,
+    engine: TheEngine,
+    view: View | None = None,
+    usual: Annotated[str, Cookie(alias=_VIEW_COOKIE)] = "",
+) -> Response:
+    facts = facts_of(home, engine, candidate_id)
+    response = page("candidate.html", **facts, view=view or usual, note="", trouble=None)
+    if view:
+        response.set_cookie(_VIEW_COOKIE, view, max_age=_YEAR, httponly=True, samesite="strict")
+    return response
+
+
+@router.post("/apply")
+def apply(
+    candidate_id: str,
+    home: TheHome,
+    sha256: Annotated[str, Form()],
+    scoring: Annotated[int, Form()],
+    reason: Reason = "",
+    commit: Annotated[bool, Form()] = False,
+) -> Response:
+    decide.apply(
+        home, candidate_id, sha256=sha256, scoring_id=scoring, reason=reason, commit=commit
+    )
+    return _to(candidate_id)
+
+
+@router.post("/reject")
+def reject(
+    candidate_id: str, home: TheHome, engine: TheEngine, reason: Reason = "", note: Reason = ""
+) -> Response:
+    try:
+        decide.reject(home, candidate_id, reason, note=note)
+    except EXPECTED as error:
+        if not note.strip():
+            raise
+        facts = facts_of(home, engine, candidate_id)  # so that the note is not lost
+        return page("candidate.html", 409, **facts, view="", note=note, trouble=explain(error))
+    return _to(candidate_id)
+
+
+@router.post("/forget")
+def forget(candidate_id: str, home: TheHome) -> Response:
+    decide.forget_notes(home, candidate_id)
+    return RedirectResponse(f"/targets/{home.get(Candidate, candidate_id).target}", 303)
+
+
+@router.post("/undo")
+def undo(candidate_id: str, home: TheHome, reason: Reason = "") -> Response:
+    decide.undo(home, candidate_id, reason)
+    return _to(candidate_id)
+
+
+@router.post("/score")
+def score(candidate_id: str, home: TheHome, jobs: TheJobs, runs: Runs = None) -> Response:
+    return jobs.run(
+        f"Scoring candidate {candidate_id}",
+        f"/candidates/{candidate_id}",
+        lambda progress: _to(score_again(home, candidate_id, progress, runs).id),
+    )
+
+
+@router.get("/change.patch")
+@router.get("/change.tar.gz")
+@router.get("/cases.xlsx")
+def exported(candidate_id: str, home: TheHome, request: Request) -> Response:
+    candidate, ending = home.get(Candidate, candidate_id), request.scope["path"].partition(".")[2]
+    name = f"{candidate.target}-{candidate.id}.{ending}"
+    return download(export(home, candidate, name), name)
+
+
+def _to(candidate_id: str) -> Response:
+    return RedirectResponse(f"/candidates/{candidate_id}", 303)
+
+
+def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any]:
+    candidate, scoring = home.get(Candidate, candidate_id), newest_scoring(home, candidate_id)
+    registration, evidence = home.get(Registration, candidate.target), evidence_of(scoring)
+    reading, moved, obstacle, must_merge, committer = DiffView(), [], None, False, None
+    try:
+        if evidence.verdict != "rejected":
+            # The diff is made from the archive itself, hashed as it is read.
+            archive = unpack(home.blobs.get(candidate.sha256))
+            base = home.blobs.get_snapshot(scoring.base)
+            reading = read(Change.of(base, archive.onto(base), evidence.copied))
+            if candidate.state in ("waiting", "undone"):
+                state = current_state(home, registration)
+                if must_merge := not archive.fits(state.base):
+                    carry_over(archive.changes, base, state.base)  # to name a conflict now
+                elif not (moved := moved_since(scoring, state, engine.settings)):
+                    committer = Committer.of(Path(registration.folder), list(archive.changes))
+    except EXPECTED as error:
+        obstacle = explain(error)
+    newest = newest_apply(home, candidate.target) if candidate.state == "applied" else None
+    last_task = home.first(select(Task).where(Task.id == candidate.id))
+    previous, following = neighbours(home, candidate)
+    return {
+        "candidate": candidate,
+        "folder": registration.folder,
+        "scoring": scoring,
+        "evidence": evidence,
+        "consulted": times_consulted(home, scoring.hidden_set) if scoring.hidden_set else 0,
+        "files": reading.files,
+        "hints": reading.hints,
+        "more_hints": reading.more_hints + evidence.more_copied,
+        "moved": moved,
+        "must_merge": must_merge,
+        "committer": committer if evidence.verdict.can_apply else None,
+        "obstacle": obstacle,
+        "applied_later": newest.candidate if newest and newest.candidate != candidate_id else None,
+        "decisions": decisions_on(home, candidate_id),
+        "tasks": contributions(home, last_task) if last_task else [],
+        "transcript": events_of(home, candidate.run, candidate.attempt) if candidate.run else [],
+        "previous": previous,
+        "following": following,
+    }

@@ -1,0 +1,68 @@
+"""Add a project as a target: a form, and the draft of its coldframe.toml."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Response
+
+from corpus.project.detect import Aim, InitOptions
+from corpus.target import CONFIG
+from supervisor.errors import EXPECTED, explain
+from supervisor.progress import Progress
+from supervisor.targets.init import adopt, draft_target, project_folder
+from supervisor.targets.registry import add_target
+from supervisor.web.context import TheHome, TheJobs
+from supervisor.web.pages.target import survey_as_job, surveyed
+from supervisor.web.rendering import page
+
+router = APIRouter()
+
+Text = Annotated[str, Form(max_length=100_000)]
+
+
+@router.get("/new-target")
+def ask() -> Response:
+    return page("new_target.html", given={}, trouble=None)
+
+
+@router.post("/new-target")
+def look(
+    home: TheHome,
+    jobs: TheJobs,
+    folder: Text,
+    aim: Annotated[Aim | Literal[""], Form()] = "",
+    cases: Text = "",
+    entry: Text = "",
+    command: Text = "",
+) -> Response:
+    given = {"folder": folder, "aim": aim, "cases": cases, "entry": entry, "command": command}
+    options = InitOptions(aim or None, *(text.strip() or None for text in (cases, entry, command)))
+
+    def work(progress: Progress) -> Response:
+        try:
+            path = project_folder(Path(folder.strip()))
+            if (path / CONFIG).exists() and options == InitOptions():
+                return surveyed(home, add_target(home, path), progress)
+            draft = draft_target(home, path, options, progress)
+        except EXPECTED as error:
+            return page("new_target.html", 409, given=given, trouble=explain(error))
+        return _proposal(path, draft.text, draft.notes)
+
+    return jobs.run(f"Looking at {folder}", "/new-target", work)
+
+
+@router.post("/targets")
+def save(home: TheHome, jobs: TheJobs, folder: Text, config: Text = "") -> Response:
+    path = project_folder(Path(folder))
+    try:
+        registration = adopt(home, path, config)
+    except EXPECTED as error:
+        return _proposal(path, config, [], explain(error))
+    return survey_as_job(home, jobs, registration)
+
+
+def _proposal(
+    folder: Path, config: str, notes: list[str], trouble: tuple[str, str] | None = None
+) -> Response:
+    facts = {"folder": folder, "replaces": (folder / CONFIG).exists(), "trouble": trouble}
+    return page("proposal.html", 409 if trouble else 200, config=config, notes=notes, **facts)

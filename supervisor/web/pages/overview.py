@@ -1,0 +1,55 @@
+"""The first page: what waits, what is running, and whether things got better."""
+
+from fastapi import APIRouter, Response
+from sqlmodel import col, select
+
+from operators.roster import Operator
+from supervisor.goals.status import inbox, records
+from supervisor.runs.ownership import status_of
+from supervisor.store.events import frames_of
+from supervisor.store.tables.core import CycleRow
+from supervisor.store.tables.goals import Goal
+from supervisor.targets.teach import unread_replies
+from supervisor.web.context import TheHome
+from supervisor.web.pages.goal import branches
+from supervisor.web.rendering import page
+from supervisor.web.widgets.history import gain_of
+from supervisor.web.widgets.pace import pace_of
+from supervisor.web.widgets.paging import Older, list_cycles, list_waiting
+from supervisor.web.widgets.target_cards import target_cards
+
+router = APIRouter()
+
+_WAITING_SHOWN = 8
+_CYCLES_SHOWN = 5
+
+
+@router.get("/")
+def overview(home: TheHome, older: Older = 0) -> Response:
+    started = (
+        select(CycleRow).where(CycleRow.status == "running").order_by(col(CycleRow.created).desc())
+    )
+    running = [cycle for cycle in home.all(started) if status_of(home, cycle) == "running"]
+    goals, cards = records.forest(home), target_cards(home)
+    operated = {
+        cycle.operator: (cycle, frames_of(home, cycle.id)[-1:])
+        for cycle in running
+        if cycle.operator
+    }
+    busy = {cycle.goal for cycle in running}
+    return page(
+        "overview.html",
+        waiting=inbox.count_waiting(home),
+        listing=list_waiting(home, older, _WAITING_SHOWN),
+        items=[(item, home.get(Goal, item.goal)) for item in inbox.open_items(home)],
+        unread=len(unread_replies(home)),
+        running=[(cycle, pace_of(home, cycle)) for cycle in running],
+        at_work=[g for _, g in goals if g.id not in busy and records.is_at_work(home, g)],
+        operators={name: operated.get(name) for name in Operator} if operated else {},
+        gains=[gain for card in cards if (gain := gain_of(home, card.target.name))],
+        branches=branches(home, goals),
+        cycles=list_cycles(
+            home, 0, _CYCLES_SHOWN, col(CycleRow.id).not_in([cycle.id for cycle in running])
+        ),
+        cards=cards,
+    )

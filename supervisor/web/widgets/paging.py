@@ -1,0 +1,78 @@
+"""Long lists, a page at a time. Each query follows an index, so none sorts a whole table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Query
+from sqlmodel import col, func, select
+
+from supervisor.runs.ownership import status_of
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate, CycleRow
+
+Row = TypeVar("Row", Candidate, CycleRow)
+T = TypeVar("T")
+Older = Annotated[int, Query(ge=0, le=10**6)]  # pages back from the newest
+
+IS_WAITING = col(Candidate.state) == "waiting"
+
+
+@dataclass(frozen=True)
+class Paged(Generic[T]):
+    rows: Sequence[T]
+    older: int
+    has_older: bool
+
+    @classmethod
+    def of(cls, rows: Sequence[T], older: int, size: int) -> "Paged[T]":
+        """`rows` begin with this page's, and go on if there are more."""
+        return cls(rows[:size], older, len(rows) > size)
+
+
+def list_candidates(home: Home, older: int, size: int, *conditions: Any) -> Paged[Candidate]:
+    """The waiting ones first."""
+    rows = _in_two_parts(home, Candidate, IS_WAITING, conditions, older * size, size + 1)
+    return Paged.of(rows, older, size)
+
+
+def list_waiting(home: Home, older: int, size: int) -> Paged[Candidate]:
+    return Paged.of(newest(home, Candidate, [IS_WAITING], size + 1, older * size), older, size)
+
+
+def list_cycles(
+    home: Home, older: int, size: int, *conditions: Any
+) -> Paged[tuple[CycleRow, str, Candidate | None]]:
+    """The unfinished ones first, each with its status and the candidate that it left."""
+    is_unfinished = col(CycleRow.status).in_(["running", "paused"])
+    cycles = _in_two_parts(home, CycleRow, is_unfinished, conditions, older * size, size + 1)
+    query = select(Candidate).where(col(Candidate.run).in_([cycle.id for cycle in cycles]))
+    left = {candidate.run: candidate for candidate in home.all(query)}
+    return Paged.of(
+        [(cycle, status_of(home, cycle), left.get(cycle.id)) for cycle in cycles], older, size
+    )
+
+
+def neighbours(home: Home, candidate: Candidate) -> tuple[str | None, str | None]:
+    """The waiting candidates before and after it in their list. After the last comes the first."""
+    waiting = select(Candidate.id).where(IS_WAITING, Candidate.id != candidate.id)
+    made = col(Candidate.created)
+    newer = home.first(waiting.where(made > candidate.created).order_by(made))
+    older = home.first(waiting.where(made <= candidate.created).order_by(made.desc()))
+    return newer, older or home.first(waiting.order_by(made.desc()))
+
+
+def newest(home: Home, table: type[Row], conditions: Any, most: int, skip: int = 0) -> list[Row]:
+    query = select(table).where(*conditions).order_by(col(table.created).desc())
+    return home.all(query.offset(skip).limit(most))
+
+
+def _in_two_parts(
+    home: Home, table: type[Row], first: Any, conditions: Any, skip: int, most: int
+) -> list[Row]:
+    rows = newest(home, table, [first, *conditions], most, skip)
+    if len(rows) == most:
+        return rows
+    if skip:
+        skip = max(0, skip - home.all(select(func.count()).where(first, *conditions))[0])
+    return rows + newest(home, table, [~first, *conditions], most - len(rows), skip)

@@ -1,0 +1,39 @@
+"""Each target in brief."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus.target import parse_target
+from supervisor.errors import EXPECTED
+from supervisor.models.replay import recorded_examples
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Registration
+from supervisor.targets.built_in import is_outdated, kind_of
+from supervisor.targets.registry import list_targets
+from supervisor.targets.state import read_config
+
+
+@dataclass(frozen=True)
+class Card:
+    target: Registration
+    task: str
+    kind: str | None  # None for the person's own
+    is_outdated: bool
+    is_recorded: bool
+
+
+def target_cards(home: Home) -> list[Card]:
+    recorded = recorded_examples()
+    return [
+        Card(one, _task(one), kind_of(one), is_outdated(one), one.example and one.name in recorded)
+        for one in list_targets(home)
+    ]
+
+
+def _task(registration: Registration) -> str:
+    try:
+        if registration.config:
+            return parse_target(registration.config.encode()).task
+        return read_config(Path(registration.folder))[1].task
+    except EXPECTED as error:
+        return str(error)

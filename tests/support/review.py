@@ -1,0 +1,88 @@
+"""A home with a candidate that adds, replaces, deletes and makes folders, and needs no engine."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+
+from quarantine.archive import pack
+from quarantine.snapshot import File
+from supervisor.candidates import decide
+from supervisor.candidates.status import decisions_on
+from supervisor.settings import load_settings
+from supervisor.store.evidence import Evidence
+from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate, Scoring
+from supervisor.targets.registry import add_target
+from supervisor.targets.state import current_state
+from tests.support.project import RIGHT, make_project, write_files
+
+CHANGES = {
+    "lib/deep/er/new.py": File(b"added\n"),
+    "lib/gone.sh": None,
+    "shout.py": File(RIGHT.encode(), True),
+}
+
+
+class Review:
+    def __init__(self, folder):
+        self.project = write_files(make_project(folder / "project"), {"lib/gone.sh": "gone\n"})
+        (self.project / "lib/gone.sh").chmod(0o750)
+        self.home, self._forms = Home(load_settings()), {}
+        self.target = add_target(self.home, self.project)
+        self.candidate = self.propose(CHANGES)
+
+    def close(self):
+        self.home.close()
+
+    def propose(self, changes, verdict="improved", target=None):
+        home, target = self.home, target or self.target
+        state, count = current_state(home, target), {"passed": 0, "total": 1}
+        evidence = Evidence(
+            verdict=verdict, reasons=[f"It is {verdict}."], base={"visible": count, "hidden": count}
+        )
+        archive = home.blobs.put(pack(target.name, state.base, changes))
+        candidate = Candidate(target=target.name, sha256=archive, origin="A test", verdict=verdict)
+        scoring = Scoring(
+            candidate=candidate.id,
+            **state.keep(home.blobs),
+            image="none",
+            evidence=evidence.model_dump(mode="json"),
+        )
+        home.save(candidate, scoring)
+        self._forms[candidate.id] = {"sha256": archive, "scoring_id": scoring.id}
+        return candidate.id
+
+    def apply(self, candidate=None, **more):
+        candidate = candidate or self.candidate
+        decide.apply(self.home, candidate, **self._forms[candidate], **more)
+
+    def undo(self):
+        decide.undo(self.home, self.candidate)
+
+    def state(self):
+        return self.home.get(Candidate, self.candidate).state
+
+    def history(self):
+        return decisions_on(self.home, self.candidate)
+
+    def saved(self, place):
+        """A function that puts the project and the home back as they are now."""
+        self.close()  # a connection must not cross a fork, nor outlive its file
+        folders = self.project, self.home.folder
+        for folder in folders:
+            shutil.copytree(folder, place / folder.name)
+
+        def restore():
+            self.close()
+            for folder in folders:
+                shutil.rmtree(folder)
+                shutil.copytree(place / folder.name, folder)
+
+        return restore
+
+
+@pytest.fixture
+def review(tmp_path):
+    with closing(Review(tmp_path)) as made:
+        yield made
