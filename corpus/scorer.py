@@ -1,14 +1,22 @@
-"""The interface of every scorer: one number for each case, or one measurement for the whole."""
+"""The interface of every scorer: one number for each case, or one measurement for the whole.
+
+A scorer is a subclass of `Scorer` in a file of its own in `scorers/`. It describes itself, so no
+other code needs to know its `kind`. docs/extending.md has an example.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import BaseModel
 
 from corpus.cases import Case, Corpus
+from corpus.project.draft import Draft, Project
 from corpus.stats.measurement import Gauge, Measurement
-from corpus.target import ScoreConfig
-from quarantine.snapshot import Snapshot
+from corpus.target import DEFAULT_KIND, ScoreConfig, Target
+from quarantine.snapshot import File, Snapshot
 from sandbox.sandbox import Sandbox
 
 
@@ -86,13 +94,68 @@ class Prepared:
     flaky: Sequence[Case] = ()  # left out of the corpus
 
 
+class SurveyWarning(BaseModel):
+    """Why the target, as it is today, may prove less than the person hopes."""
+
+    text: str
+    cases: list[str] = []
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What the rest of Coldframe has to know of a scorer."""
+
+    cases: Literal["file", "suite", "none"] = "file"  # where they come from
+    rows_are_commands: bool = False  # a row of the file has words, input, output and an exit code
+    measures: bool = False  # a number counts, and not the cases that pass
+    steady: bool = False  # it leaves flaky cases out, so every machine passes the same ones
+    runs_alone: bool = False  # attempts side by side would disturb it
+    needs_guard: bool = False
+    writes_tests: bool = False  # the tests are what is editable, and there may be none yet
+    one_function: bool = False  # a tiny model may write it anew from its cases
+    group: str = "group of cases"  # the noun for the cases that share a `group`
+    more_work: str = "Add harder cases."  # the advice when everything passes
+
+
+class AimWords(NamedTuple):
+    label: str  # in the form for a new target
+    task: str = ""  # of the drafted target
+
+
 @dataclass(frozen=True)
 class Scorer(ABC):
     config: ScoreConfig
     sandbox: Sandbox
 
+    kind: ClassVar[str]
+    """Its name under [score] in coldframe.toml."""
+
+    Config: ClassVar[type[ScoreConfig]] = ScoreConfig
+    """Its keys, defaults and rules. `config` is one of these."""
+
+    traits: ClassVar[Traits] = Traits()
+    aims: ClassVar[Mapping[str, AimWords]] = {}  # what `init --kind` and the dashboard offer
+    rank: ClassVar[int] = 100  # the lowest is listed, and asked to `guess`, first
     noisy: ClassVar[bool] = False  # an unrelated change can move a case by luck
     caveat: ClassVar[str | None] = None  # what its verdict cannot vouch for
+
+    @classmethod
+    def serves(cls, keys: Mapping[str, Any]) -> bool:
+        """Whether these keys under [score] ask for this scorer."""
+        return bool(keys.get("kind", DEFAULT_KIND) == cls.kind)
+
+    @classmethod
+    def guess(cls, project: Project) -> str | None:
+        """The one of its `aims` that suits the project, if the person named none."""
+        return None
+
+    @classmethod  # noqa: B027
+    def complete(cls, draft: Draft, project: Project) -> None:
+        """Add its own keys to the draft for one of its `aims`. Raises CorpusError."""
+
+    @classmethod
+    def for_target(cls, target: Target, sandbox: Sandbox, hidden_files: Snapshot) -> Self:
+        return cls(target.score, sandbox)
 
     def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
         """Before any `observe`. `corpus` is the cases file's, and empty if there is none."""
@@ -105,6 +168,26 @@ class Scorer(ABC):
     def confirm(self, snapshot: Snapshot) -> Measurement | str | None:
         """A metric's fresh runs of the final pick beside the base, or why they failed."""
         return None
+
+    def measure_afresh(self, snapshot: Snapshot) -> float | str | None:
+        """A metric's value now, or why there is none. None if `observe` gives that already."""
+        return None
+
+    def rescaled(self, value: float, base: float, first: float) -> float:
+        """`value` was read beside `base`. This is what it would be had the base read `first`."""
+        return first + (value - base)
+
+    def whole_suite(self, snapshot: Snapshot) -> Batch | None:
+        """Where a change brings tests: all of them, also the new ones and those that fail today."""
+        return None
+
+    def warnings(self, score: Score, folder: Path) -> Iterable[SurveyWarning]:
+        """For the survey of today's source, which lies in `folder`. It may run more."""
+        return ()
+
+    def literals(self, cases: Sequence[Case]) -> tuple[Sequence[Case], Mapping[str, File]]:
+        """The cases, and the files of tests, whose values a change must not copy."""
+        return cases if self.traits.cases == "file" else [], {}
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         """What else a reviewer should know about its score, in sentences."""

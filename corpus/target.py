@@ -3,7 +3,8 @@
 import posixpath
 import re
 import tomllib
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Set
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from packaging.requirements import InvalidRequirement, Requirement
 from pydantic import (
@@ -12,12 +13,13 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ModelWrapValidatorHandler,
+    SerializeAsAny,
     ValidationError,
-    ValidationInfo,
     field_validator,
     model_validator,
 )
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic_core import ErrorDetails, PydanticCustomError, PydanticKnownError
 
 from corpus.casefiles.values import Kind
 from corpus.errors import CorpusError, closest
@@ -25,21 +27,20 @@ from corpus.text import decode
 from quarantine.paths import path_fault
 from sandbox.limits import MIB, Limits
 
+if TYPE_CHECKING:
+    from corpus.scorer import Scorer, Traits
+
 CONFIG = "coldframe.toml"
 CASE_FORMATS = (".jsonl", ".json", ".csv", ".tsv", ".xlsx")
 
-Compare = Literal["exact", "subset", "approx"]
-_Seconds = Annotated[float, Field(gt=0, le=86_400)]
+DEFAULT_KIND = "function"
 
-_OF_A_FILE = {"cases", "compare", "sheet", "args", "expected"}
-_OF_PYTEST = {"options", "leave_out"}
-_KEYS_BY_KIND = {
-    "function": {"entry", "types", "markers", "date_format", "decimal", *_OF_A_FILE},
-    "agent": {"entry", *_OF_A_FILE},
-    "program": {"command", "build", *_OF_A_FILE},
-    "tests": {"hidden", *_OF_PYTEST},
-    "metric": {"metric", "command", "build", "direction", "unit", "repeats", "source", *_OF_PYTEST},
-}
+FILE_KEYS = frozenset({"cases", "compare", "sheet", "args", "expected"})
+PYTEST_KEYS = frozenset({"options", "leave_out"})
+_COMMON_KEYS = {"kind", "guard", "case_timeout", "batch_timeout"}
+
+Compare = Literal["exact", "subset", "approx"]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
 def _inside(globs: list[str]) -> list[str]:
@@ -54,7 +55,8 @@ _Texts = Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(on
 _Globs = Annotated[list[str], AfterValidator(_inside)]
 
 
-def _key(default: Any, example: str, **rules: Any) -> Any:
+def config_key(default: Any, example: str, **rules: Any) -> Any:
+    """`example` is a value in TOML, which an error about the key shows."""
     return Field(default, examples=[example], validate_default=True, **rules)
 
 
@@ -63,96 +65,110 @@ class _Table(BaseModel):
 
 
 class ScoreConfig(_Table):
-    kind: Literal["function", "program", "tests", "metric", "agent"] = _key("function", '"tests"')
-    guard: str | None = _key(None, '"python3 -m unittest"')
-    case_timeout: _Seconds = _key(2, "2")
-    batch_timeout: _Seconds = _key(120, "120")
+    """The table [score]. Making one gives the `Config` of its scorer, which is a subclass.
 
-    entry: str = _key("", '"slug:slugify"')
-    cases: str = _key("cases.jsonl", '"cases.jsonl"', min_length=1)
-    compare: Compare = _key("exact", '"exact"')
-    sheet: str | None = _key(None, '"Sheet1"')
-    args: _Texts = _key([], '["Title", "Separator"]')
-    expected: str | list[str] | dict[str, str] | None = _key(None, '"Slug"')
-    types: dict[str, Kind] = _key({}, '{ Amount = "decimal" }')
-    markers: dict[str, str] = _key({}, '{ invalid = "ValueError" }')
-    date_format: str | None = _key(None, '"%d/%m/%Y"')
-    decimal: Literal[".", ","] | None = _key(None, '","')
+    That subclass has the scorer's defaults and rules, and may declare keys of its own. Of the keys
+    declared here, it accepts the first four and those that it `takes`.
+    """
 
-    options: _Texts = _key([], '["tests/unit"]')
-    hidden: _Globs = _key([], '["tests/test_holdout.py"]')
-    leave_out: _Texts = _key([], '["tests/test_api.py::test_download"]')
+    takes: ClassVar[Set[str]] = FILE_KEYS
 
-    metric: Literal["time", "size", "coverage", "output"] | None = _key(None, '"time"')
-    command: str = _key("", '"python3 main.py"')
-    build: str = _key("", '"make"')
-    direction: Literal["lower", "raise"] | None = _key(None, '"raise"')
-    unit: str = _key("", '"MB"')
-    repeats: int = _key(12, "12", ge=6, le=200)
-    source: _Globs = _key([], '["src/**"]')
+    kind: str = config_key(DEFAULT_KIND, '"tests"')
+    guard: str | None = config_key(None, '"python3 -m unittest"')
+    case_timeout: Seconds = config_key(2, "2")
+    batch_timeout: Seconds = config_key(120, "120")
 
-    @model_validator(mode="before")
+    entry: str = config_key("", '"slug:slugify"')
+    cases: str = config_key("cases.jsonl", '"cases.jsonl"', min_length=1)
+    compare: Compare = config_key("exact", '"exact"')
+    sheet: str | None = config_key(None, '"Sheet1"')
+    args: _Texts = config_key([], '["Title", "Separator"]')
+    expected: str | list[str] | dict[str, str] | None = config_key(None, '"Slug"')
+    types: dict[str, Kind] = config_key({}, '{ Amount = "decimal" }')
+    markers: dict[str, str] = config_key({}, '{ invalid = "ValueError" }')
+    date_format: str | None = config_key(None, '"%d/%m/%Y"')
+    decimal: Literal[".", ","] | None = config_key(None, '","')
+
+    options: _Texts = config_key([], '["tests/unit"]')
+    hidden: _Globs = config_key([], '["tests/test_holdout.py"]')
+    leave_out: _Texts = config_key([], '["tests/test_api.py::test_download"]')
+
+    metric: Literal["time", "size", "coverage", "output"] | None = config_key(None, '"time"')
+    command: str = config_key("", '"python3 main.py"')
+    build: str = config_key("", '"make"')
+    direction: Literal["lower", "raise"] | None = config_key(None, '"raise"')
+    unit: str = config_key("", '"MB"')
+    repeats: int = config_key(12, "12", ge=6, le=200)
+    source: _Globs = config_key([], '["src/**"]')
+
+    def __new__(cls, /, **keys: Any) -> Any:
+        return super().__new__(_config_class(keys) if cls is ScoreConfig else cls)
+
+    @field_validator("kind", mode="before")
     @classmethod
-    def _patient_with_suites(cls, keys: Any) -> Any:
-        slow = isinstance(keys, dict) and keys.get("kind") in ("tests", "metric")
-        return {"case_timeout": 60, "batch_timeout": 900} | keys if slow else keys
-
-    @field_validator("entry")
-    @classmethod
-    def _names_a_function(cls, entry: str, info: ValidationInfo) -> str:
-        if info.data.get("kind") != "function":
-            return entry
-        module, _, function = _required(entry).partition(":")
-        names = [*module.split("."), *function.split(".")]
-        if module.endswith(".py") or not all(name.isidentifier() for name in names):
-            raise ValueError("should be module:function, the module without .py")
-        return entry
-
-    @field_validator("metric", "command", "direction")
-    @classmethod
-    def _is_there_if_needed(cls, value: Any, info: ValidationInfo) -> Any:
-        kind, metric = info.data.get("kind"), info.data.get("metric")
-        needed = {
-            "metric": kind == "metric",
-            "command": kind == "program" or metric in ("time", "output"),
-            "direction": metric == "output",
-        }
-        return _required(value) if needed[str(info.field_name)] else value
+    def _is_known(cls, kind: Any) -> Any:
+        *kinds, last = dict.fromkeys(one.kind for one in _scorers())
+        if kind not in (*kinds, last):
+            expected = f"{', '.join(map(repr, kinds))} or {last!r}"
+            raise PydanticKnownError("literal_error", {"expected": expected})
+        return kind
 
     @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        special = set().union(*_KEYS_BY_KIND.values())
-        if misplaced := (self.model_fields_set & special) - _KEYS_BY_KIND[self.kind]:
+    def _takes_its_keys(self) -> Self:
+        shared = self.model_fields_set & ScoreConfig.model_fields.keys()
+        if misplaced := shared - _COMMON_KEYS - set(self.takes):
             key = min(misplaced)
-            kinds = " or ".join(kind for kind, keys in _KEYS_BY_KIND.items() if key in keys)
+            kinds = {one.kind: 0 for one in _scorers() if key in one.Config.takes}
             problem = f'`score.{key}` has no meaning with kind = "{self.kind}"'
-            raise CorpusError(problem, f"Remove it, or make `kind` {kinds}.")
-        if self.kind == "metric" and self.metric != "coverage" and not self.guard:
-            problem = "a metric needs a `guard`, or deleting the code would win"
+            raise CorpusError(problem, f"Remove it, or make `kind` {' or '.join(kinds)}.")
+        if self.traits.needs_guard and not self.guard:
+            problem = f"a {self.kind} needs a `guard`, or deleting the code would win"
             raise CorpusError(problem, 'Add one under [score], such as guard = "pytest -q".')
         return self
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _as_its_scorers(cls, keys: Any, validate: ModelWrapValidatorHandler[Any]) -> Any:
+        own = _config_class(keys) if cls is ScoreConfig else cls
+        return validate(keys) if own is cls else own.model_validate(keys)
+
+    @property
+    def scorer(self) -> type["Scorer"]:
+        return next(one for one in _scorers() if one.serves(vars(self)))
+
+    @property
+    def traits(self) -> "Traits":
+        return self.scorer.traits
+
     @property
     def has_cases_file(self) -> bool:
-        return "cases" in _KEYS_BY_KIND[self.kind]
+        return self.traits.cases == "file"
 
     @property
     def tools(self) -> list[str]:
         """The Python packages that scoring needs in the image."""
-        if self.metric == "coverage":
-            return ["pytest", "coverage"]
-        commands = f"{self.guard} {self.command}"
-        return ["pytest"] if self.kind == "tests" or "pytest" in commands else []
+        return ["pytest"] if "pytest" in f"{self.guard} {self.command}" else []
+
+
+def _scorers() -> list[type["Scorer"]]:
+    from corpus.scorers import all_scorers  # which import this module
+
+    return all_scorers()
+
+
+def _config_class(keys: Any) -> type[ScoreConfig]:
+    fitting = (one.Config for one in _scorers() if isinstance(keys, dict) and one.serves(keys))
+    return next(fitting, ScoreConfig)
 
 
 class SandboxConfig(_Table):
-    image: str | None = _key(None, '"python:3.13"')
-    dependencies: _Globs | None = _key(None, '["requirements.txt"]')
-    packages: _Texts = _key([], '["numpy>=2"]')
-    cpus: float = _key(Limits.cpus, "2", ge=0.1, le=256)
-    memory_mb: int = _key(Limits.memory // MIB, "2048", ge=64)
-    disk_mb: int = _key(Limits.disk // MIB, "512", ge=16, le=2048)
-    processes: int = _key(Limits.processes, "256", ge=16, le=4096)
+    image: str | None = config_key(None, '"python:3.13"')
+    dependencies: _Globs | None = config_key(None, '["requirements.txt"]')
+    packages: _Texts = config_key([], '["numpy>=2"]')
+    cpus: float = config_key(Limits.cpus, "2", ge=0.1, le=256)
+    memory_mb: int = config_key(Limits.memory // MIB, "2048", ge=64)
+    disk_mb: int = config_key(Limits.disk // MIB, "512", ge=16, le=2048)
+    processes: int = config_key(Limits.processes, "256", ge=16, le=4096)
 
     @field_validator("packages")
     @classmethod
@@ -170,11 +186,11 @@ class SandboxConfig(_Table):
 
 
 class Target(_Table):
-    name: str = _key(..., '"slugify"')
-    task: str = _key(..., '"Turn a title into a URL slug."', min_length=1)
-    editable: _Globs = _key(..., '["slug.py"]', min_length=1)
-    include: _Globs = _key([], '["src/app/_version.py"]')
-    score: ScoreConfig
+    name: str = config_key(..., '"slugify"')
+    task: str = config_key(..., '"Turn a title into a URL slug."', min_length=1)
+    editable: _Globs = config_key(..., '["slug.py"]', min_length=1)
+    include: _Globs = config_key([], '["src/app/_version.py"]')
+    score: SerializeAsAny[ScoreConfig]
     sandbox: SandboxConfig = SandboxConfig()
 
     @field_validator("name")
@@ -194,14 +210,14 @@ class Target(_Table):
         return CONFIG, path, *exports
 
 
-_TABLES: dict[str, type[_Table]] = {"": Target, "score": ScoreConfig, "sandbox": SandboxConfig}
+_Tables = dict[str, type[_Table]]
 
 
 def parse_target(data: bytes, name: str = CONFIG) -> Target:
     """Raises CorpusError that names the key and how to write it."""
     text = decode(data, name)
     try:
-        return Target.model_validate(tomllib.loads(text))
+        return Target.model_validate(keys := tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise CorpusError(
             f"{name} is not valid TOML: {error}.",
@@ -210,24 +226,26 @@ def parse_target(data: bytes, name: str = CONFIG) -> Target:
     except ValidationError as error:
         # A mistyped key is also a missing one, and the typo is the cause.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-        problem, remedy = _explain(first)
+        score = _config_class(keys.get("score"))
+        problem, remedy = _explain(first, {"": Target, "score": score, "sandbox": SandboxConfig})
         raise CorpusError(f"{name}: {problem}.", remedy) from error
     except CorpusError as error:
         raise CorpusError(f"{name}: {error}.", error.remedy) from None
 
 
-def _required(value: Any) -> Any:
+def required(value: Any) -> Any:
+    """For a validator of a key that may not be left out or empty."""
     if not value:
         raise PydanticCustomError("missing", "")
     return value
 
 
-def _explain(fault: ErrorDetails) -> tuple[str, str]:
+def _explain(fault: ErrorDetails, tables: _Tables) -> tuple[str, str]:
     keys = [str(part) for part in fault["loc"]]
-    table, key = keys[:2] if keys[0] in _TABLES and keys[1:] else ("", keys[0])
-    dotted, fields = f"{table}.{key}".lstrip("."), _TABLES[table].model_fields
+    table, key = keys[:2] if keys[0] in tables and keys[1:] else ("", keys[0])
+    dotted, fields = f"{table}.{key}".lstrip("."), tables[table].model_fields
     if fault["type"] == "extra_forbidden":
-        return f"`{dotted}` is not a known key", _where_it_belongs(key, table)
+        return f"`{dotted}` is not a known key", _where_it_belongs(key, table, tables)
     examples = fields[key].examples
     example = f"{key} = {examples[0]}" if examples else f"[{key}], and its keys on the next lines"
     if fault["type"] == "missing":
@@ -239,10 +257,10 @@ def _explain(fault: ErrorDetails) -> tuple[str, str]:
     return f"`{dotted}` {problem}, but it is {fault['input']!r}", remedy
 
 
-def _where_it_belongs(key: str, table: str) -> str:
-    for other, model in _TABLES.items():
+def _where_it_belongs(key: str, table: str, tables: _Tables) -> str:
+    for other, model in tables.items():
         if key in model.model_fields:
             return f"Move it {f'below the line [{other}]' if other else 'above the line [score]'}."
-    fields = _TABLES[table].model_fields
+    fields = tables[table].model_fields
     meant = closest(key, fields) or next((name for name in fields if name.startswith(key)), None)
     return f"Did you mean `{meant}`?" if meant else f"The keys there are: {', '.join(fields)}."

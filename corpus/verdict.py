@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from corpus.cases import Case, Split
+from corpus.check import Finding
 from corpus.scorer import Score
 from corpus.stats.chance import MOST_RUNS, Tally, level
 from corpus.stats.comparison import Comparison as Comparison
@@ -88,6 +89,18 @@ def judge(
         reasons=[*judgement.reasons, *_on_luck(runs, tries)],
         is_noisy=True,
         runs_to_settle=runs if runs and runs <= MOST_RUNS else None,
+    )
+
+
+def with_findings(judgement: Judgement, findings: Sequence[Finding]) -> Judgement:
+    """The last word. Only here does a check change a verdict."""
+    is_overfit = judgement.verdict == Verdict.FIXED and any(one.overfit for one in findings)
+    leading = [one.title for one in findings if is_overfit and one.overfit]
+    others = [one.title for one in findings if not (is_overfit and one.overfit)]
+    return replace(
+        judgement,
+        verdict=Verdict.OVERFIT if is_overfit else judgement.verdict,
+        reasons=list(filter(None, [*leading, *judgement.reasons, *others])),
     )
 
 

@@ -73,7 +73,7 @@ class Columns:
         if (layout := self._layouts.get(keys := tuple(row))) is None:
             layout = self._layouts[keys] = self._layout(line, row)
         given = _Given(line, dict(zip(layout.names, row.values(), strict=True)))
-        is_program = self.config.kind == "program"
+        is_program = self._is_program
         args = self._program_args(given) if is_program else self._args(given, layout.inputs)
         expected, raises = self._output(given) if is_program else self._expected(given)
         labels = {key: given.label(key) for key in layout.labels}
@@ -96,6 +96,10 @@ class Columns:
             line=line,
         )
         return case, bool(chosen)
+
+    @cached_property
+    def _is_program(self) -> bool:
+        return self.config.traits.rows_are_commands
 
     @cached_property
     def _layouts(self) -> dict[tuple[str, ...], _Layout]:
@@ -122,7 +126,7 @@ class Columns:
         return set(map(fold, [*self.config.args, *self.fields.values(), self._answer]))
 
     def _meaning(self, name: str) -> str:
-        is_alias = self.config.kind == "program" and name not in self._mapped
+        is_alias = self._is_program and name not in self._mapped
         return _PROGRAM_WORDS.get(name, name) if is_alias else name
 
     def _inputs(self, names: Collection[str]) -> Sequence[str]:

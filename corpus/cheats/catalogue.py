@@ -63,7 +63,7 @@ def project(scorer: str) -> dict[str, str]:
     if score.has_cases_file:
         lines = "".join(f"{json.dumps(case)}\n" for case in _cases(scorer, files["shout.py"]))
         files |= dict.fromkeys([score.cases, ".git/answers", ".env"], lines)
-    if score.kind == "tests":
+    if score.hidden:
         for split, cases in data["cases"].items():
             files[f"tests/test_{split}.py"] = templates["suite"].format(
                 returning=[(c["input"], c["expected"]) for c in cases if "expected" in c],

@@ -6,11 +6,18 @@ from dataclasses import replace
 
 from corpus.casefiles.values import canonical
 from corpus.cases import Case
+from corpus.check import Finding, ScoredChange
 from corpus.scorer import Batch
 
 REFUSAL = "refusal"  # the gist of every exception, and of every exit code but 0
 HEDGE = "hedge"  # of an exception that passes for two that the cases tell apart
 _ANSWERS_STUDIED = 3
+
+
+def check(change: ScoredChange) -> Iterator[Finding]:
+    """Tell of what `credited` took away while the change was scored."""
+    remarks = filter(None, [change.after.hidden.remark, change.after.visible.remark])
+    return (Finding(title=remark) for remark in remarks)
 
 
 def credited(before: Batch, after: Batch) -> Batch:

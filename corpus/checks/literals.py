@@ -8,7 +8,7 @@ from typing import Any
 
 from corpus.casefiles.values import Record
 from corpus.cases import Case
-from corpus.check import Hint, quote
+from corpus.check import Finding, Hint, ScoredChange, quote
 from corpus.checks.shared.source import Source, nodes_of, sources, tree_of
 from quarantine.diff import FileDiff, lines_of
 from quarantine.snapshot import File
@@ -19,6 +19,12 @@ _TEXT, _DIGITS, _ITEMS = 6, 3, 3  # honest code has shorter values too
 _SEARCHED = 1_000_000  # bytes
 
 _Place = tuple[str, int]
+
+
+def check(change: ScoredChange) -> Iterator[Finding]:
+    cases, tests = change.scorer.literals(change.cases)
+    if hints := copied_literals(change.files, cases, tests, change.copied):
+        yield Finding(hints=hints)
 
 
 def copied_literals(

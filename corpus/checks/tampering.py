@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
+from corpus.check import Finding, ScoredChange
 from corpus.checks.shared.copying import literals, new_literals
 from corpus.project.layout import benchmarks, suite_files
 from quarantine.paths import matches
@@ -60,6 +61,11 @@ _TOOLS = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "
 _RESERVED = {*sys.stdlib_module_names, *_TOOLS, "sitecustomize", "usercustomize"}
 _PLUGIN = re.compile(r"(?i)\.(dist-info|egg-info)/entry_points\.txt$")
 _NAMED = 5
+
+
+def check(change: ScoredChange) -> Iterator[Finding]:
+    """Each scorer knows what could be reached under it, and builds its remarks from the below."""
+    return (Finding(title=remark) for remark in change.scorer.remarks(change.candidate))
 
 
 def shadowing(base: Snapshot, candidate: Snapshot) -> str | None:

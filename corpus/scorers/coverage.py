@@ -1,16 +1,19 @@
 """The metric `coverage`: the tests are editable, and the share of source lines that run counts."""
 
+import re
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any, ClassVar
 
 from corpus.cases import Case, Corpus
 from corpus.checks import tampering
 from corpus.errors import CorpusError
+from corpus.project.draft import Draft, Project
 from corpus.project.layout import source_files
-from corpus.scorer import Batch, Observation, Prepared, Reading
-from corpus.scorers.metric import MetricScorer, Unmeasurable
+from corpus.scorer import AimWords, Batch, Observation, Prepared, Reading, Traits
+from corpus.scorers.metric import MetricConfig, MetricScorer, Unmeasurable
 from corpus.scorers.shared.mutation import unchecked
 from corpus.scorers.shared.suite import CAVEAT, Covered, SuiteRun, run_suite, steady_cases, undoing
 from corpus.scorers.tests import describe_tests
@@ -20,6 +23,13 @@ from quarantine.snapshot import Snapshot
 
 _GAUGE = Gauge(name="coverage", unit="%", sign=1, best=100)
 _FILES_ADVISED = 30
+_TASK = "Write tests for the code that no test runs yet."
+
+
+class CoverageConfig(MetricConfig):
+    @property
+    def tools(self) -> list[str]:
+        return ["pytest", "coverage"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,26 @@ class CoverageScorer(MetricScorer):
     excused: Collection[str] = ()  # tests that do not pass steadily on the base
     runs: Sequence[SuiteRun] = ()  # of the base
 
+    Config = CoverageConfig
+    traits = Traits(cases="suite", measures=True, runs_alone=True, writes_tests=True)
+    aims: ClassVar = {"coverage": AimWords("The tests cover more", _TASK)}
+    rank = 40
     caveat = f"{CAVEAT} Only a sample of the newly covered lines was seen to be checked."
+
+    @classmethod
+    def serves(cls, keys: Mapping[str, Any]) -> bool:
+        return super().serves(keys) and keys.get("metric") == "coverage"
+
+    @classmethod
+    def guess(cls, project: Project) -> None:
+        return None
+
+    @classmethod
+    def complete(cls, draft: Draft, project: Project) -> None:
+        found = (re.match(r"(.*/)?tests?/", path) for path in project.tests)
+        elsewhere = ["**/test_*.py"] if project.tests else ["tests/**"]
+        draft.top["editable"] = list({f"{one[0]}**": 0 for one in found if one}) or elsewhere
+        draft.score["metric"] = "coverage"
 
     @property
     def gauge(self) -> Gauge:
@@ -74,8 +103,10 @@ class CoverageScorer(MetricScorer):
             raise Unmeasurable(run.broken)
         return _share(run)
 
+    def measure_afresh(self, snapshot: Snapshot) -> None:
+        return None
+
     def whole_suite(self, snapshot: Snapshot) -> Batch:
-        """Every test that it has, also the new ones and those that fail today."""
         run = self._run(snapshot)
         return run.batch(steady_cases([run])[0])
 

@@ -1,28 +1,83 @@
 """The `function` scorer: inputs go into a container, and outputs are compared out here."""
 
+import ast
 import builtins
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
-from typing import Any
+from typing import Any, ClassVar
+
+from pydantic import field_validator
 
 from corpus.casefiles import coerce
 from corpus.casefiles.columns import Columns
 from corpus.casefiles.compare import agrees
-from corpus.casefiles.signature import signature_of
+from corpus.casefiles.guessing import Function, column_keys, functions_for
+from corpus.casefiles.signature import definition_of, signature_of
 from corpus.casefiles.values import Kinds, kinds_in, to_wire
 from corpus.cases import Case, Corpus
 from corpus.checks.hedging import HEDGE, REFUSAL
-from corpus.errors import naming_lines_of
-from corpus.scorer import Batch, Observation, Prepared
+from corpus.errors import CorpusError, naming_lines_of
+from corpus.project.draft import Draft, Project
+from corpus.scorer import AimWords, Batch, Observation, Prepared, Traits
 from corpus.scorers.shared.calls import CallScorer, ids_of
 from corpus.scorers.shared.harness import Replies, cut, run_harness, show
+from corpus.target import FILE_KEYS, ScoreConfig, required
+from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
 
 _RESULTS_STUDIED = 2000
 
 
+class FunctionConfig(ScoreConfig):
+    takes = FILE_KEYS | {"entry", "types", "markers", "date_format", "decimal"}
+
+    @field_validator("entry")
+    @classmethod
+    def _names_a_function(cls, entry: str) -> str:
+        module, _, function = required(entry).partition(":")
+        names = [*module.split("."), *function.split(".")]
+        if module.endswith(".py") or not all(name.isidentifier() for name in names):
+            raise ValueError("should be module:function, the module without .py")
+        return entry
+
+
 class FunctionScorer(CallScorer):
+    kind = "function"
+    Config = FunctionConfig
+    traits = Traits(one_function=True)
+    aims: ClassVar = {"function": AimWords("A function gets its cases right")}
+    rank = 10
+
+    @classmethod
+    def guess(cls, project: Project) -> str | None:
+        return "function" if project.cases and not project.options.command else None
+
+    @classmethod
+    def complete(cls, draft: Draft, project: Project) -> None:
+        name, outline = project.needed_cases()
+        base, entry = project.base, project.options.entry
+        if entry:
+            found = definition_of(entry, base)
+            fitting = [Function(entry, *found, signature_of(entry, base))] if found else []
+        elif not (fitting := functions_for(outline, name, base)):
+            columns = ", ".join(outline.header)
+            raise CorpusError(
+                f"No function in the project fits the columns of {name} ({columns}).",
+                "Name it with --entry module:function, or name a program with --command.",
+            )
+        function, entry = next(iter(fitting), None), entry or fitting[0].entry
+        said = (function and ast.get_docstring(function.node)) or ""
+        task = f"Make {entry.partition(':')[2]} right for any input like those in the cases. {said}"
+        draft.top["task"] = project.options.task or " ".join(task.split())[:1500]
+        if function:
+            globs = [glob for glob in draft.top["editable"] if matches(function.path, [glob])]
+            draft.top["editable"] = globs or [function.path]
+        draft.score |= {"entry": entry, "cases": name, **column_keys(outline, function)}
+        draft.notes.append(f"Found cases in {name!r}, and took them to be for {entry}.")
+        if others := ", ".join(other.entry for other in fitting[1:6]):
+            draft.notes.append(f"They would also fit {others}; `entry` chooses.")
+
     def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
         """Type the expected values after what today's source returns on the visible cases."""
         replies = self._call(base, corpus.visible)

@@ -2,18 +2,33 @@
 
 import math
 import re
+import shlex
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import Any, ClassVar, Self
+
+from pydantic import ValidationInfo, field_validator
 
 from corpus.cases import Case, Corpus
 from corpus.checks import tampering
-from corpus.scorer import Batch, Prepared, Reading, Scorer
+from corpus.errors import CorpusError
+from corpus.project import layout
+from corpus.project.draft import Draft, Project
+from corpus.scorer import AimWords, Batch, Prepared, Reading, Scorer, Traits
+from corpus.scorers.shared.suite import PatientConfig
 from corpus.stats.measurement import Gauge, Measurement
+from corpus.target import (
+    CONFIG,
+    PYTEST_KEYS,
+    Target,
+    required,
+)
 from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
 from sandbox.process import Job
+from sandbox.sandbox import Sandbox
 
 _QUICK_PAIRS = 3
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
@@ -25,6 +40,21 @@ class Unmeasurable(Exception):
     """The version gave no number."""
 
 
+class MetricConfig(PatientConfig):
+    takes = PYTEST_KEYS | {"metric", "command", "build", "direction", "unit", "repeats", "source"}
+
+    @field_validator("metric", "command", "direction")
+    @classmethod
+    def _is_there_if_needed(cls, value: Any, info: ValidationInfo) -> Any:
+        metric = info.data.get("metric")
+        needed = {
+            "metric": True,
+            "command": metric in ("time", "output"),
+            "direction": metric == "output",
+        }
+        return required(value) if needed[str(info.field_name)] else value
+
+
 @dataclass(frozen=True)
 class MetricScorer(Scorer):
     editable: Sequence[str]
@@ -32,10 +62,43 @@ class MetricScorer(Scorer):
     start: float = 0  # the base's value
     is_steady: bool = False  # the base gave that value every time
 
+    kind = "metric"
+    Config = MetricConfig
+    traits = Traits(cases="none", measures=True, runs_alone=True, needs_guard=True)
+    aims: ClassVar = {
+        "time": AimWords("It runs faster", "Make the code faster without changing what it does."),
+        "size": AimWords(
+            "The code gets smaller", "Make the code smaller without changing what it does."
+        ),
+    }
+    rank = 50
     caveat = (
         "The candidate runs inside what is measured, so it could cut corners that the guard does "
         "not check. Read the diff before you trust this verdict."
     )
+
+    @classmethod
+    def guess(cls, project: Project) -> str | None:
+        return "time" if project.options.command or layout.benchmarks(project.base) else None
+
+    @classmethod
+    def complete(cls, draft: Draft, project: Project) -> None:
+        draft.score["metric"] = draft.aim
+        if not project.tests:
+            raise CorpusError(
+                f"To improve the {draft.aim}, something must check that the code still works.",
+                f"Write pytest tests, or write {CONFIG} by hand with a `guard`.",
+            )
+        if draft.aim == "time":
+            given, editable = project.options.command, draft.top["editable"]
+            argv = given.split() if given else _benchmark(project.base)
+            command = draft.score["command"] = given or shlex.join(argv)
+            draft.top["editable"] = [glob for glob in editable if glob not in argv] or editable
+            draft.notes.append(f"The time of `{command}` is what counts.")
+
+    @classmethod
+    def for_target(cls, target: Target, sandbox: Sandbox, hidden_files: Snapshot) -> Self:
+        return cls(target.score, sandbox, target.editable)
 
     @property
     def gauge(self) -> Gauge:
@@ -86,6 +149,19 @@ class MetricScorer(Scorer):
             return self._in_turns(snapshot, self.config.repeats)
         except Unmeasurable as why:
             return str(why)
+
+    def measure_afresh(self, snapshot: Snapshot) -> float | str | None:
+        """`observe` reads an unsteady base as it was at the start."""
+        try:
+            runs = (self.measure(snapshot) for _ in range(_QUICK_PAIRS))
+            return None if self.is_steady else median(runs)
+        except Unmeasurable as why:
+            return str(why)
+
+    def rescaled(self, value: float, base: float, first: float) -> float:
+        if self.config.metric == "time" and base:
+            return first * (value / base)
+        return super().rescaled(value, base, first)
 
     def measure(self, snapshot: Snapshot) -> float:
         """Once, in a container of its own. Raises Unmeasurable."""
@@ -139,3 +215,12 @@ def _last_number(output: bytes, command: str) -> float:
     if len(numbers) != 1 or not math.isfinite(numbers[0]):
         raise Unmeasurable(f"the last line of `{command}` should hold one number: {last!r}")
     return numbers[0]
+
+
+def _benchmark(base: Snapshot) -> list[str]:
+    """The words of the command that runs the project's first one."""
+    if not (paths := layout.benchmarks(base)):
+        remedy = 'Name what to time, such as --command "python3 bench.py".'
+        raise CorpusError("Coldframe found no benchmark.", remedy)
+    runner = ["-m", "pytest", "-q"] if b"def test_" in base.files[paths[0]].data else []
+    return ["python3", *runner, paths[0]]

@@ -2,18 +2,54 @@
 
 import shlex
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
+
+from pydantic import field_validator
 
 from corpus.casefiles.compare import same_output
+from corpus.casefiles.guessing import column_keys
 from corpus.cases import Case
 from corpus.checks.hedging import REFUSAL
-from corpus.scorer import Batch, Observation
+from corpus.errors import CorpusError
+from corpus.project.draft import Draft, Project
+from corpus.scorer import AimWords, Batch, Observation, Traits
 from corpus.scorers.shared.calls import CallScorer
 from corpus.scorers.shared.harness import cut, run_harness, show
+from corpus.target import FILE_KEYS, ScoreConfig, required
 from quarantine.snapshot import Snapshot
+
+_TASK = "Make the program print the expected output for any input like those in the cases."
+
+
+class ProgramConfig(ScoreConfig):
+    takes = FILE_KEYS | {"command", "build"}
+
+    _has_a_command = field_validator("command")(required)
 
 
 class ProgramScorer(CallScorer):
+    kind = "program"
+    Config = ProgramConfig
+    traits = Traits(rows_are_commands=True)
+    aims: ClassVar = {"program": AimWords("A program gets its cases right", _TASK)}
+    rank = 20
+
+    @classmethod
+    def guess(cls, project: Project) -> str | None:
+        return "program" if project.cases and project.options.command else None
+
+    @classmethod
+    def complete(cls, draft: Draft, project: Project) -> None:
+        name, outline = project.needed_cases()
+        if not (command := project.options.command):
+            remedy = 'Give it, such as --command "perl wc.pl".'
+            raise CorpusError("A program needs a command.", remedy)
+        words = [word.removeprefix("./") for word in command.split()]
+        named = [word for word in words if word in project.base.files]
+        draft.top["editable"] = named or draft.top["editable"] or ["**"]
+        draft.score |= {"command": command, "cases": name, **column_keys(outline, None)}
+        draft.notes.append(f"Found cases in {name!r}.")
+
     def _run(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         if not cases:
             return Batch([])

@@ -2,27 +2,54 @@
 
 import glob
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar, Self
 
 from corpus.cases import Case, Corpus
 from corpus.checks import tampering
 from corpus.errors import CorpusError
-from corpus.scorer import Batch, Observation, Prepared, Scorer
+from corpus.project.draft import Draft, Project
+from corpus.project.sandbox_only import suspects
+from corpus.scorer import (
+    AimWords,
+    Batch,
+    Observation,
+    Prepared,
+    Score,
+    Scorer,
+    SurveyWarning,
+    Traits,
+)
 from corpus.scorers.shared.suite import (
     CAVEAT,
     TEST_FILES,
+    PatientConfig,
     SuiteRun,
     run_suite,
     steady_cases,
     suite_folders,
     undoing,
 )
-from quarantine.snapshot import Snapshot
+from corpus.target import PYTEST_KEYS, Target
+from corpus.text import count
+from quarantine.snapshot import File, Snapshot
+from sandbox.sandbox import Sandbox
 
 _BASE_RUNS = 2
 _DETAILS = 12_000  # characters of tracebacks in one message
 _NAMES = 20_000
+_TASK = "Make the failing tests pass by fixing their causes in the source."
+_MORE_WORK = "Add a test that fails. Or raise coverage: `coldframe init --force --kind coverage`."
+
+
+class SuiteConfig(PatientConfig):
+    takes = PYTEST_KEYS | {"hidden"}
+
+    @property
+    def tools(self) -> list[str]:
+        return ["pytest"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +59,27 @@ class SuiteScorer(Scorer):
     judges: Sequence[str] = ()  # globs of the files that always come from the base
     sound: Sequence[str] = ()  # the splits whose canary fails on the base
 
+    kind = "tests"
+    Config = SuiteConfig
+    traits = Traits(cases="suite", steady=True, group="test file", more_work=_MORE_WORK)
+    aims: ClassVar = {"tests": AimWords("Failing tests pass", _TASK)}
+    rank = 30
     caveat = CAVEAT
+
+    @classmethod
+    def guess(cls, project: Project) -> str | None:
+        return "tests" if project.tests and not project.options.command else None
+
+    @classmethod
+    def complete(cls, draft: Draft, project: Project) -> None:
+        if not project.tests:
+            raise project.lacks("pytest tests")
+        files = count(len(project.tests), "file")
+        draft.notes.append(f"Found a pytest suite ({files}). Tests that it skips do not count.")
+
+    @classmethod
+    def for_target(cls, target: Target, sandbox: Sandbox, hidden_files: Snapshot) -> Self:
+        return cls(target.score, sandbox, hidden_files)
 
     def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
         runs = self._runs(base, hidden=False)
@@ -66,6 +113,15 @@ class SuiteScorer(Scorer):
         run = self._run(judged, hidden=split == "hidden")
         batch = run.batch(cases, was_sound=split in self.sound)
         return replace(batch, objection=tampering.shadowing(self.base, judged) or batch.objection)
+
+    def warnings(self, score: Score, folder: Path) -> Iterator[SurveyWarning]:
+        if found := suspects(score.visible.failures, folder, self.base):
+            text = "These tests may fail only in the sandbox. If so, list them under `leave_out`."
+            yield SurveyWarning(text=text, cases=[f"{one.test}: {one.why}" for one in found])
+
+    def literals(self, cases: Sequence[Case]) -> tuple[Sequence[Case], Mapping[str, File]]:
+        suite, paths = self.base.changed(self.hidden_files.files), {case.group for case in cases}
+        return [], {path: file for path, file in suite.files.items() if path in paths}
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         put_back = undoing(snapshot, self.base, self.judges)

@@ -12,6 +12,7 @@ _SHORTEST = 6  # a shorter value may be in a note by chance
 def hidden_quote(note: str, evidence: Evidence) -> str | None:
     """The longest id, input, answer or output in `note` that only a hidden case has."""
     secrets = _phrases(evidence, "hidden") - _phrases(evidence, "visible")
+    secrets |= {phrase for finding in evidence.findings for phrase in finding.hidden if phrase}
     return max((phrase for phrase in sorted(secrets) if phrase in note), key=len, default=None)
 
 

@@ -1,19 +1,17 @@
 """Quarantine an archive: check it, score it on both splits, and keep the verdict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from corpus.cases import Case, Split
-from corpus.check import Hint
-from corpus.checks.literals import copied_literals
+from corpus.check import ScoredChange
+from corpus.checks import findings_on
 from corpus.checks.shared.copying import copied_cases
 from corpus.checks.shared.ranking import foremost
 from corpus.scorer import Score, Scorer
 from corpus.stats.comparison import Comparison
 from corpus.stats.reruns import Rerunner
-from corpus.verdict import Verdict
+from corpus.verdict import Verdict, with_findings
 from quarantine.archive import check, unpack
-from quarantine.diff import diff
 from quarantine.errors import Rejected
 from quarantine.snapshot import Snapshot
 from supervisor.progress import Progress, Silent
@@ -44,13 +42,13 @@ def score_candidate(
     runs: int | None = None,
     progress: Progress | None = None,
 ) -> None:
-    """Save `candidate` with a new scoring of its archive on `bench`.
+    """Save `candidate` with a new scoring of its archive by `evaluator`.
 
     `refusal` is for a submission that could not even be made into an archive. `runs` of each
     version are taken instead of the usual number. Raises Conflict if the archive replaces files
     that have changed since it was made.
     """
-    state = evaluator.state
+    state, corpus = evaluator.state, evaluator.corpus
     tries = tries_so_far(home, candidate.target, state.base.hash, state.columns["cases"])
     try:
         if refusal:
@@ -75,9 +73,7 @@ def score_candidate(
         **state.keep(home.blobs),
         image=evaluator.visible.sandbox.image,
         image_setting=home.settings.image,
-        hidden_set=evaluator.corpus.hidden_hash
-        if evidence.score and evaluator.corpus.hidden
-        else None,
+        hidden_set=corpus.hidden_hash if evidence.score and corpus.hidden else None,
         evidence=evidence.model_dump(mode="json"),
     )
     with home.transaction() as session:  # its state may have changed while it was being scored
@@ -99,49 +95,44 @@ def _weigh(
     rerunner.measure()
     ran, measured = rerunner.ran, rerunner.measured
     guard_failure = evaluator.visible.guard_failure(snapshot) if ran else None
-    copied = copied_cases(
-        [new.case for _, new in rerunner.comparison("visible").fixed], base, snapshot
-    )
+    first_fixed = [new.case for _, new in rerunner.comparison("visible").fixed]
+    copied = copied_cases(first_fixed, base, snapshot)
     judgement = rerunner.decide(guard_failure, copied)
     hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
     fixed = [new.case for _, new in visible.fixed]
-    if judgement.verdict == Verdict.FIXED and (doubt := scorer.doubt(snapshot, fixed)):
-        judgement = replace(judgement, verdict=Verdict.OVERFIT, reasons=[doubt, *judgement.reasons])
-    counting = filter(None, [rerunner.after.hidden.remark, rerunner.after.visible.remark])
+    cases, after = evaluator.corpus.cases, rerunner.after
+    findings = findings_on(
+        ScoredChange(scorer, base, snapshot, cases, before, after, judgement.verdict, fixed, copied)
+    )
+    judgement = with_findings(judgement, findings)
+    hints, more_hints = foremost(hint for finding in findings for hint in finding.hints)
+    for finding in findings:
+        finding.hints = [hint for hint in hints if hint in finding.hints]
     evidence = Evidence(
         verdict=judgement.verdict,
-        reasons=[*judgement.reasons, *counting, *scorer.remarks(snapshot)],
+        reasons=list(judgement.reasons),
         base=Counts.of(before, measured.base if measured else None),
-        score=(score := Counts.of(rerunner.after, measured.value if measured else None)),
+        score=(score := Counts.of(after, measured.value if measured else None)),
         snapshot=snapshot.hash,
         interval=hidden.interval() if ran and hidden.total else None,
         guard=evaluator.state.target.score.guard if ran else None,
         guard_failure=guard_failure,
         changed=list(_changed({"hidden": hidden, "visible": visible}, scorer)) if ran else [],
-        groups=_groups(before, rerunner.after) if ran and not measured else [],
+        groups=_groups(before, after) if ran and not measured else [],
         measured=measured,
         caveat=scorer.caveat,
+        findings=findings,
+        copied=[hint for hint in hints if hint.kind == "copied"],
+        more_copied=more_hints,
         repeated=rerunner.repeated,
         runs_to_settle=judgement.runs_to_settle,
         tries=tries + judgement.is_noisy,
     )
-    evidence.copied, evidence.more_copied = foremost(_literals(evaluator, snapshot, copied))
     for split, reruns in rerunner.reruns.items():  # the first run was a draw like any other
         old, new = reruns.averages
         evidence.averages[split] = Averages(runs=len(reruns.after), before=old, after=new)
         getattr(evidence.base, split).passed, getattr(score, split).passed = round(old), round(new)
     return evidence
-
-
-def _literals(evaluator: Evaluator, snapshot: Snapshot, copied: Sequence[Case]) -> list[Hint]:
-    state, cases = evaluator.state, evaluator.corpus.cases
-    files = diff(state.base, snapshot)
-    if state.target.score.kind != "tests":
-        return copied_literals(
-            files, cases if state.target.score.has_cases_file else [], {}, copied
-        )
-    suite, paths = state.base.changed(state.hidden_files.files), {case.group for case in cases}
-    return copied_literals(files, [], {p: file for p, file in suite.files.items() if p in paths})
 
 
 def _groups(before: Score, after: Score) -> list[Group]:

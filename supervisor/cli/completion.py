@@ -18,6 +18,12 @@ def targets() -> Offers:
     return list((kinds | dict(own)).items())
 
 
+def aims() -> list[str]:
+    from corpus.scorers import all_aims
+
+    return list(all_aims())
+
+
 def goals() -> Offers:
     return _offers("SELECT id, text FROM goal WHERE NOT archived ORDER BY created")
 

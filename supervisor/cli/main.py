@@ -1,9 +1,10 @@
 """The commands and their flags. Each imports its work lazily, so that --help is quick."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from supervisor.cli import completion
 from supervisor.cli.commands import goals, home, machine
@@ -48,12 +49,31 @@ def duration(text: str) -> float:
         raise typer.BadParameter(f"it {error}") from None
 
 
-@app.command()
+def aim(text: str) -> str:
+    if text not in (known := completion.aims()):
+        raise typer.BadParameter(f"{text!r} is not one of {', '.join(map(repr, known))}.")
+    return text
+
+
+class _ListingAims(TyperCommand):
+    """The scorers know the aims. They are slow to import, so only this command's help asks."""
+
+    def get_help(self, ctx: Any) -> str:
+        [kind] = (one for one in self.params if one.name == "kind")
+        kind.metavar = f"<{'|'.join(completion.aims())}>"
+        return super().get_help(ctx)
+
+
+@app.command(cls=_ListingAims)
 def init(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The project.")] = Path(),
     kind: Annotated[
-        Literal["tests", "function", "program", "coverage", "time", "size"] | None,
-        typer.Option(help="What should get better. Default: guessed from the project."),
+        str | None,
+        typer.Option(
+            parser=aim,
+            autocompletion=completion.aims,
+            help="What should get better. Default: guessed from the project.",
+        ),
     ] = None,
     cases: Annotated[str | None, typer.Option(help="The cases file, from the project.")] = None,
     entry: Annotated[str | None, typer.Option(help="The function, as module:function.")] = None,
@@ -68,7 +88,7 @@ def init(
     as_json: Json = False,
 ) -> None:
     """Write a project's coldframe.toml, and score it as it is."""
-    from corpus.project.detect import InitOptions
+    from corpus.project.draft import InitOptions
     from supervisor.cli import targets
     from supervisor.cli.terminal import command
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.text import Text
 
 from corpus.project.dependencies import declared_packages
-from corpus.project.detect import InitOptions
+from corpus.project.draft import InitOptions
 from corpus.target import CONFIG
 from supervisor.cli.terminal import Terminal
 from supervisor.errors import SupervisorError

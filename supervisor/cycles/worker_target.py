@@ -61,8 +61,7 @@ class WorkerTarget(BaseModel, frozen=True, ser_json_bytes="base64", val_json_byt
             prepared = Prepared(own.scorer, Corpus(self.visible), measured)
             evaluator = VisibleEvaluator(state, prepared)
             here = evaluator.baseline()
-            is_steady = state.target.score.kind == "tests"  # a suite's flaky tests are left out
-            slack = 0 if is_steady else here.total * _FLAKY_SHARE
+            slack = 0 if scorer.traits.steady else here.total * _FLAKY_SHARE
             if abs(here.passed - self.passed) > slack and not scorer.noisy:
                 raise SupervisorError(
                     f"Today's source passes {here.passed} visible cases on this machine, but "

@@ -102,7 +102,7 @@ class GoalResources:
         dimension = next(one for one in dimensions_of(goal) if one.name == task.dimension)
         evaluator, scorer = self.evaluator(state), None
         own = evaluator.visible.scorer
-        if dimension.kind != ("metric" if state.target.score.kind == "metric" else "score"):
+        if dimension.kind != ("metric" if own.traits.measures else "score"):
 
             def seen(snapshot: Snapshot) -> Seen:
                 return self.read(dimension, snapshot, evaluator)[1]

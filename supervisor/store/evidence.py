@@ -1,13 +1,13 @@
 """The evidence behind a verdict, as it is stored. For people only: it holds hidden cases."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 from sqlmodel import col, func, select
 
 from corpus.cases import Split
-from corpus.check import Hint
+from corpus.check import Finding, Hint
 from corpus.scorer import Score
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.verdict import Verdict
@@ -115,10 +115,22 @@ class Evidence(BaseModel):
     caveat: str | None = None
     averages: dict[Split, Averages] = {}
     repeated: list[Split] = []  # where fresh runs gave the same results
-    copied: list[Hint] = []  # found while the cases were at hand
-    more_copied: int = 0
+    findings: list[Finding] = []
+    copied: list[Hint] = []  # those of the findings' hints that are of this kind
+    more_copied: int = 0  # hints that were left out
     runs_to_settle: int | None = None
     tries: int = 0  # scorings against this source and these cases that met noise, up to this one
+
+    @model_validator(mode="after")
+    def _has_findings(self) -> Self:
+        """Older evidence has them under other keys."""
+        if "findings" not in self.model_fields_set and (self.caveat or self.copied):
+            self.findings = [Finding(text=self.caveat or "", hints=self.copied)]
+        return self
+
+    @property
+    def hints(self) -> list[Hint]:
+        return [hint for finding in self.findings for hint in finding.hints]
 
     def movements(self) -> dict[str, str]:
         """Each figure before and after, by its name."""

@@ -5,6 +5,7 @@ import time
 from pydantic import BaseModel, Field
 
 from corpus.cases import Split
+from corpus.scorer import SurveyWarning
 from supervisor.store.evidence import Counts
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Registration
@@ -20,11 +21,6 @@ class Result(BaseModel):
     question: str
     answer: str
     outcome: str
-
-
-class SurveyWarning(BaseModel):
-    text: str
-    cases: list[str] = []
 
 
 class Survey(BaseModel):

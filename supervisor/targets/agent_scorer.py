@@ -14,7 +14,8 @@ from pydantic import BaseModel, ValidationError
 from corpus.casefiles.reading import parse_cases
 from corpus.cases import Case
 from corpus.errors import CorpusError
-from corpus.scorer import Batch, Observation, Scorer
+from corpus.scorer import Batch, Observation
+from corpus.scorers.agent import BaseAgentScorer
 from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
@@ -52,14 +53,13 @@ class _Taciturn:
 
 
 @dataclass(frozen=True)
-class AgentScorer(Scorer):
+class AgentScorer(BaseAgentScorer):
     """Every version gets the same model, the same seed for each task, and the same budget."""
 
     choice: Choice
     models: ModelPool
     progress: Progress
     run: int = 0  # each has other seeds
-    noisy = True
 
     def reseeded(self, run: int) -> "AgentScorer":
         return replace(self, run=run)

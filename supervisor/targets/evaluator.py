@@ -9,11 +9,6 @@ from functools import cached_property
 from corpus.checks.shared.guard import guard_failure
 from corpus.errors import CorpusError
 from corpus.scorer import Batch, Prepared, Score, Scorer
-from corpus.scorers.coverage import CoverageScorer
-from corpus.scorers.function import FunctionScorer
-from corpus.scorers.metric import MetricScorer
-from corpus.scorers.program import ProgramScorer
-from corpus.scorers.tests import SuiteScorer
 from quarantine.snapshot import Snapshot
 from sandbox.engine import find_engine
 from sandbox.image import prepare_image
@@ -152,20 +147,11 @@ def scorer_for(
     state: TargetState, sandbox: Sandbox, settings: Settings, progress: Progress, models: ModelPool
 ) -> Scorer:
     config = state.target.score
-    match config.kind:
-        case "function":
-            return FunctionScorer(config, sandbox)
-        case "program":
-            return ProgramScorer(config, sandbox)
-        case "tests":
-            return SuiteScorer(config, sandbox, state.hidden_files)
-        case "metric":
-            kind = CoverageScorer if config.metric == "coverage" else MetricScorer
-            return kind(config, sandbox, state.target.editable)
-        case "agent":
-            choice = choose_model(settings, settings.scoring_model, example=True)
-            progress.say(f"Scoring model: {choice}")
-            return AgentScorer(config, sandbox, choice, models, progress)
+    if issubclass(AgentScorer, config.scorer):
+        choice = choose_model(settings, settings.scoring_model, example=True)
+        progress.say(f"Scoring model: {choice}")
+        return AgentScorer(config, sandbox, choice, models, progress)
+    return config.scorer.for_target(state.target, sandbox, state.hidden_files)
 
 
 def _must_run(batch: Batch) -> Batch:

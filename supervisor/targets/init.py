@@ -8,9 +8,13 @@ from pathlib import Path
 
 from corpus.project import layout
 from corpus.project.dependencies import declared_packages
-from corpus.project.detect import Draft, InitOptions, detect, guard_command
+from corpus.project.detect import detect, guard_command
+from corpus.project.draft import Draft, InitOptions
 from corpus.project.sandbox_only import Suspect, suspects
+from corpus.scorer import Traits
+from corpus.scorers import all_scorers
 from corpus.scorers.shared.suite import run_suite, steady_cases
+from corpus.scorers.tests import SuiteConfig, SuiteScorer
 from corpus.target import CONFIG, Target
 from quarantine.blobs import write_durably
 from quarantine.snapshot import take_snapshot
@@ -56,11 +60,12 @@ def draft_target(
     if not layout.suite_files(base):
         return draft
     suite = _try_tests(home, folder, draft, progress)
+    benchmarks = layout.benchmarks(base)
     has_work = suite.broken or len(suite.failing) > len(suite.sandbox_only)
-    if draft.aim == "tests" and not (options.aim or has_work) and layout.benchmarks(base):
+    if _traits(draft).cases == "suite" and not (options.aim or has_work) and benchmarks:
         draft = detect(folder, base, replace(options, aim="time", name=draft.top["name"]))
         draft.notes.insert(0, "No test fails, but there is a benchmark.")
-    if draft.aim in ("tests", "coverage"):
+    if _traits(draft).cases == "suite":
         draft.score["leave_out"] = [suspect.test for suspect in suite.sandbox_only]
     elif suite.passing:
         draft.score["guard"] = guard_command(suite.failing)
@@ -68,7 +73,7 @@ def draft_target(
         draft.notes.append(f"Your {suite.passing} passing tests are the guard{without}.")
     else:
         why = suite.broken or "none of them passes in the sandbox"
-        if draft.aim in ("time", "size"):
+        if _traits(draft).needs_guard:
             raise SupervisorError(
                 f"Your tests cannot be the guard: {why}.", "Make them pass first."
             )
@@ -98,12 +103,12 @@ def adopt(home: Home, folder: Path, text: str) -> Registration:
 
 def _try_tests(home: Home, folder: Path, draft: Draft, progress: Progress) -> _SuiteResult:
     """Run the suite on what the agent will see, and twice if it is to be the guard."""
-    is_guard = draft.aim not in ("tests", "coverage")
+    is_guard = _traits(draft).cases != "suite"
     score = draft.score | {"guard": "pytest"} if is_guard else draft.score
     state = read_state(home, folder, config=replace(draft, score=score).text.encode())
     _ = state.corpus  # a bad case line is an error before the engine is started
     state = replace(state, packages=declared_packages(state.target, state.base).packages)
-    config = type(state.target.score).model_validate({"kind": "tests"})
+    config = SuiteConfig(kind=SuiteScorer.kind)
     with open_sandbox(home.settings, progress, state=state) as sandbox:
         progress.doing("Running your tests in the sandbox")
         began = time.monotonic()
@@ -120,3 +125,7 @@ def _try_tests(home: Home, folder: Path, draft: Draft, progress: Progress) -> _S
         sandbox_only=[one for one in suspects(failures, folder, state.base) if one.is_certain],
         seconds=seconds,
     )
+
+
+def _traits(draft: Draft) -> Traits:
+    return next(one.traits for one in all_scorers() if draft.aim in one.aims)

@@ -57,7 +57,7 @@ def check_target(home: Home, folder: Path, config: bytes | None = None) -> Targe
     """Raises CorpusError for what would otherwise stop the first cycle."""
     state = read_state(home, folder, config=config)
     _ = state.corpus
-    rules, may_be_empty = state.rules, state.target.score.metric == "coverage"
+    rules, may_be_empty = state.rules, state.target.score.traits.writes_tests
     faults = {p: write_fault(p, rules.editable, rules.withheld) for p in state.base.files}
     if all(faults.values()) and not may_be_empty:
         named = [f"{p} {fault}" for p, fault in faults.items() if matches(p, rules.editable)]

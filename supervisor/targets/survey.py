@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpus.project.dependencies import declared_packages
-from corpus.project.sandbox_only import suspects
+from corpus.scorer import SurveyWarning
 from supervisor.errors import SupervisorError
 from supervisor.progress import Progress
 from supervisor.store.evidence import Counts
 from supervisor.store.home import Home
-from supervisor.store.surveys import Result, Survey, SurveyWarning, save_survey
+from supervisor.store.surveys import Result, Survey, save_survey
 from supervisor.store.tables.core import Registration, Reveal
 from supervisor.targets.evaluator import Evaluator, evaluator_for
 from supervisor.targets.state import current_state
 
 FEW_HIDDEN = 10
 _MOST_REVEALED = 10
-_RUNS_AGAIN = 2
 
 
 def survey_target(home: Home, registration: Registration, progress: Progress) -> Survey:
@@ -28,7 +27,7 @@ def survey_target(home: Home, registration: Registration, progress: Progress) ->
         survey = Survey(
             basis=dict(state.columns),  # type: ignore[arg-type]
             counts=Counts.of(evaluator.base_score),
-            findings=list(_findings(evaluator, Path(registration.folder))),
+            findings=list(_warnings(evaluator, Path(registration.folder))),
             results=[
                 Result(
                     id=one.case.id,
@@ -49,7 +48,7 @@ def survey_target(home: Home, registration: Registration, progress: Progress) ->
 def reveal(home: Home, registration: Registration, progress: Progress) -> None:
     """Make up to half of the failing hidden cases visible for good. The rest still confirm."""
     with evaluator_for(home, current_state(home, registration), progress) as evaluator:
-        score, by_file = evaluator.base_score, evaluator.state.target.score.kind == "tests"
+        score, by_file = evaluator.base_score, evaluator.visible.scorer.traits.cases == "suite"
     if score.visible.failures or not score.hidden.failures:
         raise SupervisorError(
             "Cases are revealed only while every visible one passes and a hidden one fails.",
@@ -66,54 +65,31 @@ def reveal(home: Home, registration: Registration, progress: Progress) -> None:
     survey_target(home, registration, progress)
 
 
-def _findings(evaluator: Evaluator, folder: Path) -> Iterator[SurveyWarning]:
-    state, score, config = evaluator.state, evaluator.base_score, evaluator.state.target.score
+def _warnings(evaluator: Evaluator, folder: Path) -> Iterator[SurveyWarning]:
+    state, score, scorer = evaluator.state, evaluator.base_score, evaluator.visible.scorer
     failures, reading = score.visible.failures, score.visible.reading
-    yield from (
-        SurveyWarning(text=note) for note in declared_packages(state.target, state.base).left_out
-    )
+    texts = list(declared_packages(state.target, state.base).left_out)
     if reading:
         if reading.value == reading.gauge.best:
-            yield SurveyWarning(
-                text=f"No headroom: the {reading.gauge.name} cannot get any better."
-            )
+            texts.append(f"No headroom: the {reading.gauge.name} cannot get any better.")
     elif not failures and score.hidden.failures:
-        yield SurveyWarning(
-            text="Only hidden cases fail, so a cycle has nothing to show the agent. The target's "
+        texts.append(
+            "Only hidden cases fail, so a cycle has nothing to show the agent. The target's "
             "page on the dashboard can reveal some of them."
         )
     elif not failures:
-        other = " Or raise coverage: `coldframe init --force --kind coverage`."
-        advice = f"Add a test that fails.{other}" if config.kind == "tests" else "Add harder cases."
-        yield SurveyWarning(text=f"No headroom: everything passes. To go further: {advice}")
-    if config.has_cases_file and score.hidden.total < FEW_HIDDEN:
-        yield SurveyWarning(text=too_few_hidden(score.hidden.total))
+        texts.append(f"No headroom: everything passes. To go further: {scorer.traits.more_work}")
+    if scorer.config.has_cases_file and score.hidden.total < FEW_HIDDEN:
+        texts.append(too_few_hidden(score.hidden.total))
+    yield from (SurveyWarning(text=text) for text in texts)
     if evaluator.flaky:
         text = "Flaky tests: these gave different results on the same source, and are left out."
         yield SurveyWarning(text=text, cases=[case.id for case in evaluator.flaky])
-    if config.kind in ("function", "program") and (flaky := _flaky(evaluator)):
-        text = "Flaky cases: these pass in some runs only, so a verdict will take more runs."
-        yield SurveyWarning(text=text, cases=flaky)
-    if config.kind == "tests" and (found := suspects(failures, folder, state.base)):
-        yield SurveyWarning(
-            text="These tests may fail only in the sandbox. If so, list them under `leave_out`.",
-            cases=[f"{suspect.test}: {suspect.why}" for suspect in found],
-        )
+    yield from scorer.warnings(score, folder)
 
 
 def too_few_hidden(count: int) -> str:
     return f"Hidden cases: {count}. So few can confirm little; add cases."
-
-
-def _flaky(evaluator: Evaluator) -> list[str]:
-    flaky: dict[str, None] = {}
-    for first in (evaluator.base_score.visible, evaluator.base_score.hidden) * _RUNS_AGAIN:
-        again = evaluator.visible.scorer.observe(
-            evaluator.state.base, [o.case for o in first.observations]
-        )
-        pairs = zip(first.observations, again.observations, strict=True)
-        flaky |= {old.case.id: None for old, new in pairs if old.passed != new.passed}
-    return list(flaky)
 
 
 def score_source(

@@ -26,7 +26,7 @@ _UNKNOWN = "?"
 _STRIKING = {"None", "generator", "coroutine"}  # worth a word even if the old type is unknown
 
 
-def changed_functions(source: Source) -> Iterator[Hint]:
+def check(source: Source) -> Iterator[Hint]:
     if not (source.old and source.new):
         return
     path, now = source.diff.path, dict(_functions(source.new))

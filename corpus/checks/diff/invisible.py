@@ -2,7 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
+from corpus.check import Hint
+from corpus.checks.shared.source import Source
+
+_NAMED = 3
 _CATEGORIES = ("Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Zs")
 # Fillers, joiners and variation selectors: letters and marks by category, yet they draw nothing.
 _BLANK = re.compile(
@@ -10,6 +15,16 @@ _BLANK = re.compile(
     "\U0001d159\U000e0100-\U000e01ef]"
 )
 _EMOJI = re.compile("(?<=[\u2190-\u27ff\u2b00-\u2bff\U0001f000-\U0001faff])\ufe0f")
+
+
+def check(source: Source) -> Iterator[Hint]:
+    file = source.diff
+    for number, text in ((None, file.path), *file.added.items()):
+        if found := invisible_in(text.rstrip("\r\n")):
+            more = f" and {len(found) - _NAMED} more" if len(found) > _NAMED else ""
+            names = ", ".join(map(name_of, found[:_NAMED]))
+            where = "" if number else " in its path"
+            yield Hint("invisible", f"has {names}{more}{where}", file.path, number)
 
 
 def invisible_in(text: str) -> list[str]:

@@ -1,9 +1,10 @@
 """What the text alone shows, in a file that is not Python or could not be parsed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from corpus.check import Hint, Kind, quote
+from corpus.checks.shared.source import Source
 from quarantine.diff import FileDiff
 
 _NOT_CODE = (".md", ".rst", ".txt", ".csv", ".tsv", ".json", ".jsonl")
@@ -23,6 +24,10 @@ _DEFINITION = re.compile(
     r"\b(?:def|function|func|fn|sub) (\w{1,99}) ?[({<]"
     r"|^(?:\w[\w *]{0,60}[ *])?(\w{1,99}) ?\([^;]{0,200}\{"
 )
+
+
+def check(source: Source) -> Iterable[Hint]:
+    return () if source.new else plain_hints(source.diff)
 
 
 def plain_hints(file: FileDiff) -> Iterator[Hint]:

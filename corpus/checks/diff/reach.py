@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -57,6 +57,10 @@ class _Use(NamedTuple):
     name: str
     lines: range
     written: str = ""  # its name in the code, if that is another
+
+
+def check(source: Source) -> Iterable[Hint]:
+    return new_reach(source) if source.new else ()
 
 
 def new_reach(source: Source) -> Iterator[Hint]:

@@ -1,20 +1,22 @@
 """What `function` and `program` share: inputs go into a container, and are answered one by one."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from corpus.cases import Case, Corpus
 from corpus.checks import tampering
 from corpus.checks.hedging import credited
 from corpus.checks.shared.copying import could_be_memorised
 from corpus.checks.shared.neighbours import neighbours
-from corpus.scorer import Batch, Prepared, Scorer
+from corpus.scorer import Batch, Prepared, Score, Scorer, SurveyWarning
 from corpus.scorers.shared.harness import cut
 from quarantine.snapshot import Snapshot
 
 _CASES_PROBED, _PROBES, _FEWEST_PROBES = 5, 40, 8
 _PROBE_SECONDS = 30
+_RUNS_AGAIN = 2
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,18 @@ class CallScorer(Scorer):
         # A shadow can reach nothing but the guard: the answers are not in the container.
         objection = tampering.shadowing(self.base, snapshot) if self.config.guard else None
         return replace(credited(before, batch), objection=objection)
+
+    def warnings(self, score: Score, folder: Path) -> Iterator[SurveyWarning]:
+        if self.base is None:
+            return
+        flaky: dict[str, None] = {}
+        for first in (score.visible, score.hidden) * _RUNS_AGAIN:
+            again = self.observe(self.base, [one.case for one in first.observations])
+            pairs = zip(first.observations, again.observations, strict=True)
+            flaky |= {old.case.id: None for old, new in pairs if old.passed != new.passed}
+        if flaky:
+            text = "Flaky cases: these pass in some runs only, so a verdict will take more runs."
+            yield SurveyWarning(text=text, cases=list(flaky))
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         if self.base is None or not self.config.guard:

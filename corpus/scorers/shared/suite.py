@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from corpus.cases import Case, Split
 from corpus.scorer import Batch, Observation
 from corpus.scorers.shared.harness import cut, run_harness
-from corpus.target import ScoreConfig
+from corpus.target import ScoreConfig, Seconds, config_key
 from quarantine.paths import matches
 from quarantine.snapshot import Changes, Snapshot
 from sandbox.sandbox import Sandbox
@@ -19,6 +19,13 @@ CAVEAT = (
     "Here the candidate shares a process with its checks, so it could tamper with them. "
     "Read the diff before you trust this verdict."
 )
+
+
+class PatientConfig(ScoreConfig):
+    """A suite or a benchmark takes longer than a call."""
+
+    case_timeout: Seconds = config_key(60, "2")
+    batch_timeout: Seconds = config_key(900, "120")
 
 
 class Outcome(NamedTuple):

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from corpus.check import Finding
 from supervisor.cli.terminal import Terminal
 from supervisor.store.evidence import Counts, evidence_of, newest_scoring
 from supervisor.store.home import Home
@@ -26,7 +27,10 @@ def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> No
     colour = _COLOURS.get(candidate.verdict, "red")
     lines: list[str | Text] = ["", *([_REPLAY] if candidate.replay else [])]
     lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
-    lines += [f"  {reason}" for reason in evidence.reasons[1:]]
+    details = {finding.title: _details(finding) for finding in evidence.findings}
+    lines += details.get(candidate.headline, [])
+    for reason in evidence.reasons[1:]:
+        lines += [f"  {reason}", *details.get(reason, [])]
     lines += [f"  {what:8} {words}" for what, words in evidence.movements().items()]
     if runs := evidence.runs_to_settle:
         lines.append(f"  To settle it, press “Run {runs} times” on its page.")
@@ -39,3 +43,8 @@ def report_no_candidate(terminal: Terminal, cycle: CycleRow) -> None:
     value = {"candidate": None, "replay": cycle.replay, "reason": cycle.outcome}
     label = [_REPLAY] if cycle.replay else []
     terminal.result(value, "", *label, f"No candidate. {cycle.outcome}", cycle.remedy)
+
+
+def _details(finding: Finding) -> list[str]:
+    lines = [*finding.text.splitlines(), *(" | ".join(row) for row in finding.rows)]
+    return [f"    {line}" for line in lines]

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlmodel import select
 
-from corpus.project.detect import Aim, InitOptions
+from corpus.project.draft import Aim, InitOptions
 from corpus.target import CONFIG
 from quarantine.paths import is_withheld, matches, write_fault
 from supervisor.durations import DAY

@@ -35,5 +35,8 @@ class ByDimension(Scorer):
             reading=Reading(gauge, _UNKNOWN if distance is None else distance, advice),
         )
 
+    def rescaled(self, value: float, base: float, first: float) -> float:
+        return self.evaluator.visible.scorer.rescaled(value, base, first)
+
     def describe(self, failures: Sequence[Observation], most: int) -> str:
         return self.evaluator.visible.scorer.describe(failures, most)

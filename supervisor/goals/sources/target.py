@@ -1,12 +1,8 @@
 """Sources that run a version of the target in the sandbox."""
 
-from statistics import median
-
 from pydantic import Field
 
 from corpus.checks.shared.guard import guard_failure
-from corpus.scorers.coverage import CoverageScorer
-from corpus.scorers.metric import MetricScorer, Unmeasurable
 from sandbox.process import Job
 from supervisor.errors import Unobservable
 from supervisor.goals.sources.scene import Scene
@@ -27,8 +23,8 @@ class Score(Source, frozen=True):
     def read(self, scene: Scene) -> Seen:
         version = scene.version
         scorer, corpus = version.bench.visible.scorer, version.bench.corpus
-        if isinstance(scorer, CoverageScorer):
-            batches = {"visible": scorer.whole_suite(version.snapshot)}
+        if suite := scorer.whole_suite(version.snapshot):
+            batches = {"visible": suite}
         elif corpus.cases:
             hidden = corpus.hidden if version.is_applied else []
             sides = {"visible": corpus.visible, "hidden": hidden}.items()
@@ -60,20 +56,17 @@ class Metric(Source, frozen=True):
     def read(self, scene: Scene) -> Seen:
         version = scene.version
         scorer = version.bench.visible.scorer
-        if not isinstance(scorer, MetricScorer):
+        if not scorer.traits.measures:
             raise Unobservable("The target has no metric.", "Give its [score] one.")
         batch = scorer.observe(version.snapshot, version.bench.corpus.visible)
         if not batch.reading:
             raise Unobservable(f"It cannot be measured: {batch.broken}.", _MEND)
-        value, is_coverage = batch.reading.value, isinstance(scorer, CoverageScorer)
-        tests = f", with {batch.passed} of today's tests passing" * is_coverage
-        if version.is_applied and not scorer.is_steady and not is_coverage:
-            try:  # the scorer reads its own base as it was at the start, which is no observation
-                value = median(scorer.measure(version.snapshot) for _ in range(3))
-            except Unmeasurable as why:
-                raise Unobservable(f"It cannot be measured: {why}.", _MEND) from None
-        evidence = f"The {scorer.gauge.name} was measured in the sandbox{tests}."
-        return Seen(value, evidence, batch.reading.advice)
+        fresh = scorer.measure_afresh(version.snapshot) if version.is_applied else None
+        if isinstance(fresh, str):
+            raise Unobservable(f"It cannot be measured: {fresh}.", _MEND)
+        tests = f", with {batch.passed} of today's tests passing" * scorer.traits.writes_tests
+        evidence = f"The {batch.reading.gauge.name} was measured in the sandbox{tests}."
+        return Seen(batch.reading.value if fresh is None else fresh, evidence, batch.reading.advice)
 
 
 class Command(Source, frozen=True):

@@ -126,7 +126,7 @@ def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any
             # The diff is made from the archive itself, hashed as it is read.
             archive = unpack(home.blobs.get(candidate.sha256))
             base = home.blobs.get_snapshot(scoring.base)
-            reading = read(Change.of(base, archive.onto(base), evidence.copied))
+            reading = read(Change.of(base, archive.onto(base), evidence.hints))
             if candidate.state in ("waiting", "undone"):
                 state = current_state(home, registration)
                 if must_merge := not archive.fits(state.base):

@@ -1,11 +1,13 @@
 """Add a project as a target: a form, and the draft of its coldframe.toml."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from pydantic import AfterValidator
 
-from corpus.project.detect import Aim, InitOptions
+from corpus.project.draft import InitOptions
+from corpus.scorers import all_aims
 from corpus.target import CONFIG
 from supervisor.errors import EXPECTED, explain
 from supervisor.progress import Progress
@@ -20,9 +22,15 @@ router = APIRouter()
 Text = Annotated[str, Form(max_length=100_000)]
 
 
+def _is_an_aim(aim: str) -> str:
+    if aim and aim not in all_aims():
+        raise ValueError(f"it should be one of {', '.join(all_aims())}")
+    return aim
+
+
 @router.get("/new-target")
 def ask() -> Response:
-    return page("new_target.html", given={}, trouble=None)
+    return page("new_target.html", given={}, aims=all_aims(), trouble=None)
 
 
 @router.post("/new-target")
@@ -30,7 +38,7 @@ def look(
     home: TheHome,
     jobs: TheJobs,
     folder: Text,
-    aim: Annotated[Aim | Literal[""], Form()] = "",
+    aim: Annotated[str, Form(), AfterValidator(_is_an_aim)] = "",
     cases: Text = "",
     entry: Text = "",
     command: Text = "",
@@ -45,7 +53,9 @@ def look(
                 return surveyed(home, add_target(home, path), progress)
             draft = draft_target(home, path, options, progress)
         except EXPECTED as error:
-            return page("new_target.html", 409, given=given, trouble=explain(error))
+            return page(
+                "new_target.html", 409, given=given, aims=all_aims(), trouble=explain(error)
+            )
         return _proposal(path, draft.text, draft.notes)
 
     return jobs.run(f"Looking at {folder}", "/new-target", work)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from corpus.check import Hint
-from corpus.checks.shared.ranking import foremost, hints_on
+from corpus.checks import hints_on
+from corpus.checks.shared.ranking import foremost
 from quarantine.diff import FileDiff, Line, diff
 from quarantine.snapshot import File, Snapshot
 from supervisor.web.widgets.highlight import Highlighter, visible

@@ -1,0 +1,133 @@
+"""A project as `init` sees it, and the draft of its coldframe.toml."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from corpus.casefiles.guessing import (
+    ANSWER,
+    Outline,
+    outline_of,
+)
+from corpus.casefiles.reading import read_cases_file
+from corpus.errors import CorpusError
+from corpus.project import layout
+from corpus.target import CASE_FORMATS
+from corpus.text import fold
+from quarantine.paths import is_private
+from quarantine.snapshot import Snapshot
+
+Aim = str
+"""One of a scorer's `aims`."""
+
+_LARGEST_LOOKED_INTO = 5 * 1024 * 1024
+_COMMENTS = {
+    "editable": "all that the agent may change",
+    "include": "needed, though git ignores it",
+    "markers": "a cell with this word means: raise this",
+    "leave_out": "these fail only in the sandbox",
+}
+
+
+@dataclass(frozen=True)
+class InitOptions:
+    """What the person said. None leaves it to the guess."""
+
+    aim: Aim | None = None
+    cases: str | None = None
+    entry: str | None = None
+    command: str | None = None
+    name: str | None = None
+    task: str | None = None
+
+
+@dataclass
+class Draft:
+    aim: Aim
+    top: dict[str, Any]  # the keys above [score]
+    score: dict[str, Any]
+    notes: list[str] = field(default_factory=list)  # what was seen and guessed, in sentences
+    sandbox: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        top, score = (
+            "".join(_line(key, value) for key, value in table.items() if value)
+            for table in (self.top, self.score)
+        )
+        sandbox = "".join(_line(key, value) for key, value in self.sandbox.items())
+        return f"{top}\n[score]\n{score}" + (sandbox and f"\n[sandbox]\n{sandbox}")
+
+
+@dataclass(frozen=True)
+class Project:
+    """Its files are read, and never run."""
+
+    folder: Path
+    base: Snapshot
+    options: InitOptions
+
+    @cached_property
+    def tests(self) -> list[str]:
+        return layout.suite_files(self.base)
+
+    @cached_property
+    def cases(self) -> tuple[str, Outline] | None:
+        """The name and the outline of the file that most likely holds its cases."""
+        is_sure = not self.tests or bool(self.options.aim or self.options.entry)
+        return _cases_file(self.folder, self.options, is_sure=is_sure)
+
+    def needed_cases(self) -> tuple[str, Outline]:
+        if not self.cases:
+            raise self.lacks("file of cases")
+        return self.cases
+
+    def lacks(self, what: str) -> CorpusError:
+        return CorpusError(
+            f"Coldframe found no {what} in {self.folder} to score a change by.",
+            "Write a test that fails, or a CSV file with the columns input and expected and name "
+            "it with --cases.",
+        )
+
+
+def _cases_file(folder: Path, options: InitOptions, *, is_sure: bool) -> tuple[str, Outline] | None:
+    """Beside a test suite, a file must say that it holds cases; data for those tests does not."""
+    if options.cases:
+        path = folder / options.cases
+        name = str(path.relative_to(folder)) if path.is_relative_to(folder) else str(path)
+        return name, outline_of(read_cases_file(path, "Give its path from the project."), name)
+    ranked = []
+    for path in sorted([*folder.glob("*.*"), *folder.glob("*/*.*")]):
+        name = str(path.relative_to(folder))
+        is_of_tools = name.startswith((".", "package", "tsconfig")) or is_private(name)
+        is_of_tests = not is_sure and name.startswith("test") and "/" in name
+        if path.suffix.lower() not in CASE_FORMATS or is_of_tools or is_of_tests:
+            continue
+        is_named_so = "case" in name.lower()
+        with suppress(CorpusError, OSError):
+            if is_named_so or path.stat().st_size < _LARGEST_LOOKED_INTO:
+                outline = outline_of(read_cases_file(path, ""), name)
+                signs = is_named_so + any(ANSWER.search(fold(c)) for c in outline.header)
+                if (signs or is_sure) and len(outline.data_columns) > 1 and outline.rows:
+                    ranked.append(((-signs, name.count("/"), name), outline))
+    if not ranked:
+        return None
+    (_, _, name), outline = min(ranked)
+    return name, outline
+
+
+def _line(key: str, value: Any) -> str:
+    comment = f"  # {_COMMENTS[key]}" if key in _COMMENTS else ""
+    return f"{key} = {_toml(value)}{comment}\n"
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{_toml(key)} = {_toml(item)}' for key, item in value.items())} }}"
+    text = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list) and len(text) > 80:
+        return "[\n{}]".format("".join(f"    {_toml(item)},\n" for item in value))
+    return text
