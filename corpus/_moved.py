@@ -45,7 +45,14 @@ MODULES = {
     "corpus.values": "corpus.casefiles.values",
 }
 NAMES = {
-    "corpus.proposal": {"Hints": "InitOptions", "Proposal": "Draft", "propose": "detect"},
+    "corpus.hints.functions": {"changed_functions": "check"},
+    "corpus.hints.gather": {"hints_on": "corpus.checks:hints_on"},
+    "corpus.proposal": {
+        "Aim": "corpus.project.draft:Aim",
+        "Hints": "corpus.project.draft:InitOptions",
+        "Proposal": "corpus.project.draft:Draft",
+        "propose": "detect",
+    },
     "corpus.shift": {"Shift": "Comparison"},
     "corpus.trial": {"Trial": "Rerunner"},
     "corpus.verdict": {"Shift": "Comparison"},

@@ -6,18 +6,22 @@ other code needs to know its `kind`. docs/extending.md has an example.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
+from corpus.casefiles import coerce
 from corpus.cases import Case, Corpus
-from corpus.project.draft import Draft, Project
+from corpus.errors import naming_lines_of
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.target import DEFAULT_KIND, ScoreConfig, Target
 from quarantine.snapshot import File, Snapshot
 from sandbox.sandbox import Sandbox
+
+if TYPE_CHECKING:  # they bring in the readers of cases files
+    from corpus.project.draft import Draft, Project
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,12 +149,12 @@ class Scorer(ABC):
         return bool(keys.get("kind", DEFAULT_KIND) == cls.kind)
 
     @classmethod
-    def guess(cls, project: Project) -> str | None:
+    def guess(cls, project: "Project") -> str | None:
         """The one of its `aims` that suits the project, if the person named none."""
         return None
 
     @classmethod  # noqa: B027
-    def complete(cls, draft: Draft, project: Project) -> None:
+    def complete(cls, draft: "Draft", project: "Project") -> None:
         """Add its own keys to the draft for one of its `aims`. Raises CorpusError."""
 
     @classmethod
@@ -158,8 +162,16 @@ class Scorer(ABC):
         return cls(target.score, sandbox)
 
     def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
-        """Before any `observe`. `corpus` is the cases file's, and empty if there is none."""
-        return Prepared(self, corpus)
+        """Before any `observe`. `corpus` is the cases file's, and empty if there is none.
+
+        A table's expected cells have no type yet. Here each gets the one that its column suggests.
+        """
+        with naming_lines_of(corpus.name):
+            cases = [
+                replace(case, expected=coerce.result(case.expected, {}, {}, case.line))
+                for case in corpus.cases
+            ]
+        return Prepared(self, replace(corpus, cases=cases))
 
     @abstractmethod
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:

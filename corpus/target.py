@@ -224,8 +224,11 @@ def parse_target(data: bytes, name: str = CONFIG) -> Target:
             'Correct that line. Text goes in straight quotes, as in name = "slugify".',
         ) from error
     except ValidationError as error:
-        # A mistyped key is also a missing one, and the typo is the cause.
-        first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        # A mistyped kind makes its keys unknown, and a mistyped key is also a missing one.
+        first = min(
+            error.errors(),
+            key=lambda one: (one["loc"] != ("score", "kind"), one["type"] != "extra_forbidden"),
+        )
         score = _config_class(keys.get("score"))
         problem, remedy = _explain(first, {"": Target, "score": score, "sandbox": SandboxConfig})
         raise CorpusError(f"{name}: {problem}.", remedy) from error

@@ -3,7 +3,7 @@
 QuarantineError
 ├── Rejected    an archive failed its checks
 ├── Conflict    a file is not what a change expects to find
-├── GitError    a git command failed; it stands in `git.py`
+├── GitError    a git command failed; it stands in `git/checkout.py`
 └── InDoubt     a write was cut short, and only recovery can settle it
 """
 

@@ -29,7 +29,7 @@ class Spares:
         self._changed = threading.Condition()
         self._ready: deque[Container] = deque()
         self._lent: set[Container] = set()
-        self._timed: set[Container] = set()  # while one of these runs, no chore begins
+        self._timed: set[Container] = set()  # while one of these runs, no background work begins
         self._used: list[Container] = []
         self._chores: set[threading.Thread] = set()
         self._starting = self._awaited = 0
@@ -142,10 +142,10 @@ class Spares:
                 if spare:
                     (self._ready if is_up else self._used).append(spare)
 
-    def _in_background(self, chore: Callable[[], None]) -> None:
+    def _in_background(self, action: Callable[[], None]) -> None:
         def work() -> None:
             try:
-                chore()
+                action()
             finally:
                 with self._changed:
                     self._chores.discard(thread)

@@ -1,4 +1,7 @@
-"""Goals from Python, one iteration a call. Nothing here can apply, or answer for the person.
+"""Cycles and goals from Python. Nothing here can apply, or answer for the person.
+
+if candidate := run_cycle("median", replay=True):
+    print(candidate.verdict, candidate.reasons[0], candidate.patch)
 
 with Goals() as goals:
     goal = goals.add("Get every case right", target="median", dims=["score:min:0.9"])
@@ -13,24 +16,95 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
+from quarantine.snapshot import File, Snapshot
+from sandbox.errors import Stopped
 from supervisor.agents.agent import Agent, Delivery, Order
-from supervisor.errors import SupervisorError
+from supervisor.candidates.summary import CandidateSummary, summary_of_candidate
+from supervisor.cycles.plan import CycleOptions, candidate_of, plan_cycle
+from supervisor.errors import AgentError, SupervisorError, Unobservable
 from supervisor.goals.define import create, lifecycle
 from supervisor.goals.define.spec import GoalSpec, checked, parse_dim
-from supervisor.goals.loop import GoalLoop, GoalRunOptions
+from supervisor.goals.loop import GoalLoop
+from supervisor.goals.rules.evidence import Layer
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
 from supervisor.goals.status import records
 from supervisor.goals.status.summary import Summary, summary_of
-from supervisor.goals.status.webhook import announce
-from supervisor.progress import Silent
+from supervisor.goals.status.webhook import announce, announce_or_warn
+from supervisor.progress import Progress, Silent
 from supervisor.runs.awake import kept_awake
+from supervisor.runs.foreground import resumed_cycle, run_to_end
 from supervisor.runs.goals import take_goal, to_run
-from supervisor.settings import load_settings
+from supervisor.settings import Settings, load_settings
 from supervisor.store.home import Home
-from supervisor.store.tables.goals import Status
+from supervisor.store.tables.core import Candidate
+from supervisor.store.tables.goals import GoalRunOptions, Status
+from supervisor.targets.registry import find_or_add_target
+from supervisor.targets.state import current_state
 
-__all__ = ["Agent", "Delivery", "Goals", "Order", "Scene", "Seen", "Source", "Summary"]
+__all__ = [
+    "Agent",
+    "AgentError",
+    "CandidateSummary",
+    "Delivery",
+    "File",
+    "Goals",
+    "Layer",
+    "Order",
+    "Progress",
+    "Scene",
+    "Seen",
+    "Settings",
+    "Snapshot",
+    "Source",
+    "Stopped",
+    "Summary",
+    "Unobservable",
+    "read_candidate",
+    "run_cycle",
+]
+
+_ONE_CYCLE = threading.Lock()  # a process has one DBOS
+
+
+def run_cycle(
+    target: str | Path,
+    *,
+    attempts: int | None = None,
+    seconds: float | None = None,
+    tokens: int | None = None,
+    model: str | None = None,
+    seed: int | None = None,
+    replay: bool = False,
+    download: bool = False,
+    fresh: bool = False,
+    progress: Progress | None = None,
+) -> CandidateSummary | None:
+    """As `coldframe cycle` does it. None if no attempt did better, and `progress` is told why.
+
+    Every error has a `remedy`. Calls from several threads take turns.
+    """
+    for name, budget in {"attempts": attempts, "seconds": seconds, "tokens": tokens}.items():
+        if budget is not None and not budget > 0:
+            raise SupervisorError(f"`{name}` is {budget}.", "Give more than 0, or leave it out.")
+    options = CycleOptions(model, attempts, seconds, seed, "direct", replay, download, tokens)
+    progress = progress or Silent()
+    with _ONE_CYCLE, closing(Home(load_settings())) as home:
+        name = str(target.absolute()) if isinstance(target, Path) else target
+        registration = find_or_add_target(home, name)
+        state = current_state(home, registration)
+        cycle = None if fresh else resumed_cycle(home, state, options, progress)
+        cycle = run_to_end(home, cycle or plan_cycle(home, registration, state, options), progress)
+        if not (candidate := candidate_of(home, cycle.id)):
+            progress.say(f"No candidate. {cycle.outcome} {cycle.remedy}")
+            return None
+        announce_or_warn(home, progress)
+        return summary_of_candidate(home, candidate)
+
+
+def read_candidate(candidate_id: str) -> CandidateSummary:
+    with closing(Home(load_settings())) as home:
+        return summary_of_candidate(home, home.get(Candidate, candidate_id))
 
 
 class Goals:

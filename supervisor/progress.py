@@ -1,6 +1,11 @@
 """How long work tells a person what it is doing, and learns that it should stop."""
 
+import threading
+import time
+from collections.abc import Iterator
 from typing import Protocol
+
+_REFRESH_SECONDS = 0.1
 
 
 class Progress(Protocol):
@@ -34,3 +39,12 @@ class Silent:
 
     def should_stop(self) -> bool:
         return False
+
+
+def ticks(thread: threading.Thread) -> Iterator[None]:
+    """Yields at short intervals while the thread runs, and once more after it has ended."""
+    running = True
+    while running:
+        time.sleep(_REFRESH_SECONDS)  # Ctrl-C during `join` would mark the thread as ended
+        running = thread.is_alive()
+        yield

@@ -23,7 +23,11 @@ from supervisor.errors import SupervisorError
 
 _Positive = Annotated[int, Field(gt=0)]
 _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-_JSON_SAMPLES = {"coordinates": '{"my-model": "thousand"}', "prices": '{"my-model": [3, 15]}'}
+_JSON_SAMPLES = {
+    "models": '{"reviewer": "my-model"}',
+    "coordinates": '{"my-model": "thousand"}',
+    "prices": '{"my-model": [3, 15]}',
+}
 _Seconds = Annotated[float, Field(gt=0, le=10**7)]
 
 
@@ -50,6 +54,7 @@ class Settings(BaseSettings):
     temperature: float = Field(0.7, ge=0, le=2)
     style: Literal["auto", "tools", "fence"] = "auto"
 
+    models: dict[str, str] = {}  # by role, in place of `model`
     scoring_model: str | None = None
     prices: dict[str, tuple[_Price, _Price]] = {}  # for a million tokens read, and written
 

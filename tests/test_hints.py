@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from corpus.cases import Case
+from corpus.checks import hints_on
 from corpus.checks.literals import copied_literals
-from corpus.checks.shared.ranking import foremost, hints_on
+from corpus.checks.shared.ranking import foremost
 from quarantine.diff import diff, lines_of
 from quarantine.snapshot import File, Snapshot
 from supervisor.web.widgets.diff import anchors, listings

@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from corpus.errors import CorpusError
-from corpus.project.detect import InitOptions, detect
+from corpus.project.detect import detect
+from corpus.project.draft import InitOptions
 from corpus.project.sandbox_only import suspects
 from corpus.scorers.shared.suite import Outcome, SuiteRun, steady_cases
 from corpus.target import parse_target

@@ -17,7 +17,6 @@ from corpus.target import ScoreConfig
 from corpus.text import read_bytes
 
 _LARGEST = 100 * 1024 * 1024
-_AS_WRITTEN = ScoreConfig(entry="any:function")
 
 
 def read_cases_file(path: Path, remedy: str) -> bytes:
@@ -27,9 +26,10 @@ def read_cases_file(path: Path, remedy: str) -> bytes:
 
 
 def parse_cases(
-    data: bytes, name: str, config: ScoreConfig = _AS_WRITTEN, signature: Signature | None = None
+    data: bytes, name: str, config: ScoreConfig | None = None, signature: Signature | None = None
 ) -> Corpus:
-    """Expected cells stay untyped until `settle.result`. Raises CorpusError that names the line."""
+    """Expected cells stay untyped until `coerce.result`. Raises CorpusError that names the line."""
+    config = config or ScoreConfig(entry="any:function")
     columns = Columns(config, signature or Signature())
     with naming_lines_of(name):
         table = is_table(data, name)

@@ -3,7 +3,7 @@
 Reads {"entry", "timeout", "inputs"} from stdin and prints one JSON line an input, in order:
 ["returned", value], ["raised", [type names], message] or ["failed", words].
 If the code does not load, the last line is ["unloadable", words].
-Values are written as `corpus/values.py` describes.
+Values are written as `corpus/casefiles/values.py` describes.
 """
 
 from __future__ import annotations

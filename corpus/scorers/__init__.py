@@ -1,10 +1,8 @@
 """One file for each scorer. They are found here, so a new one is registered nowhere."""
 
-from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any
 
 from corpus.scorer import AimWords, Scorer
 

@@ -16,6 +16,10 @@ from supervisor.errors import AgentError, NotFound, explain
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
+from supervisor.roles.coder import CODER
+from supervisor.roles.role import Role
+from supervisor.roles.run import ask_role
+from supervisor.roles.writer import WRITER
 from supervisor.settings import Settings
 from supervisor.store.events import CycleProgress, events_of
 from supervisor.store.home import Home
@@ -23,7 +27,6 @@ from supervisor.store.tables.core import CycleRow
 from supervisor.targets.evaluator import VisibleEvaluator
 from supervisor.targets.registry import source_of
 from supervisor.targets.state import TargetState
-from zencode.model import Prompt
 
 _TINY_MODEL_ATTEMPTS = 8
 
@@ -42,7 +45,7 @@ class Resources(Protocol):
     settings: Settings
     models: ModelPool
 
-    def choice(self) -> Choice: ...
+    def choice(self, role: Role) -> Choice: ...
 
     def task_setup(self, task_id: str, start: Snapshot) -> TaskSetup: ...
 
@@ -69,7 +72,7 @@ class ZenCode(Agent):
             context = TaskContext(evaluator, self._resources.models, origin, order.tokens)
             cycle = Cycle(home, row.id, forwarded, stack, context)
             try:
-                while not self._is_over(cycle.run, order) and cycle.attempt_once():
+                while not self._is_over(cycle.row, order) and cycle.attempt_once():
                     pass
             except Exception as error:
                 if not isinstance(error, Stopped) or progress.should_stop():
@@ -77,19 +80,19 @@ class ZenCode(Agent):
                     home.update(row, status="failed", doing="", outcome=why)
                     raise
             home.update(row, status="finished", doing="", outcome=f"Task: {order.title}")
-        return self._delivery(cycle.run)
+        return self._delivery(cycle.row)
 
     def _write(self, order: Order, progress: Progress) -> Delivery:
         """Work that is text needs no tool, so the model writes it without a container."""
-        if (choice := self._resources.choice()).is_tiny:
+        if (choice := self._resources.choice(WRITER)).is_tiny:
             raise AgentError(f"{choice.name} is too small to write a plan.", "Use a larger model.")
-        prompt = Prompt([{"role": "user", "content": order.text}], max_tokens=order.tokens)
-        reply = self._resources.models.open(choice).reply(prompt, progress.should_stop)
+        model, material = self._resources.models.open(choice), {"task": order.text}
+        reply = ask_role(WRITER, {"task": material}, model, progress.should_stop, order.tokens)
         return Delivery(text=reply.text + "\n[cut off]" * reply.cut_off, tokens=reply.tokens)
 
     def _plan(self, order: Order, goal_id: str, state: TargetState) -> CycleRow:
         """After a crash, the finished attempts count and the model is found again."""
-        home, choice = self._home, self._resources.choice()
+        home, choice = self._home, self._resources.choice(CODER)
         operating = plan_operating(home, self.settings, choice) if self.via == "operator" else None
         try:
             cycle = home.get(CycleRow, order.id)

@@ -56,7 +56,7 @@ class _Scripted(ModelPool):
 
 
 def try_cheats(settings: Settings, scorer: str, progress: Progress) -> Iterator[CheatResult]:
-    """All that apply to one scorer, on one open bench."""
+    """All that apply to one scorer, on one open evaluator."""
     progress.doing(f"Preparing the cheats on {scorer}")
     cheats = [(cheat, fate) for cheat in catalogue.cheats() if (fate := cheat.expected(scorer))]
     with tempfile.TemporaryDirectory(prefix="coldframe-cheats-") as scratch:

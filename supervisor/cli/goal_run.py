@@ -1,4 +1,4 @@
-"""`coldframe run`: pursue goals one after another, and follow each to its rest."""
+"""`coldframe run`: run goals one after another, and follow each until it stops."""
 
 import threading
 
@@ -6,17 +6,17 @@ import typer
 
 from supervisor.agents.catalogue import label
 from supervisor.cli.output.goals import as_data, describe
-from supervisor.cli.terminal import Terminal, ticks
+from supervisor.cli.terminal import Terminal
 from supervisor.errors import SupervisorError, explain
-from supervisor.goals.loop import GoalRunOptions
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.status import inbox, records
 from supervisor.goals.status.webhook import announce_or_warn
 from supervisor.goals.steps.plan import next_task, write_task
+from supervisor.progress import ticks
 from supervisor.runs.goals import to_run
 from supervisor.store.events import latest_act
 from supervisor.store.home import Home
-from supervisor.store.tables.goals import Goal, Status
+from supervisor.store.tables.goals import Goal, GoalRunOptions, Status
 from supervisor.web.address import where_to_find
 
 STALLED = 3

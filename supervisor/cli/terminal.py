@@ -4,7 +4,6 @@ import json
 import re
 import signal
 import sys
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 _LOG_EVERY_SECONDS = 15
-_REFRESH_SECONDS = 0.1
 
 
 class Terminal:
@@ -88,15 +86,6 @@ def _progress_line(console: Console) -> "Progress":
     )
     line.add_task("")
     return line
-
-
-def ticks(thread: threading.Thread) -> Iterator[None]:
-    """Yields at short intervals while the thread runs, and once more after it has ended."""
-    running = True
-    while running:
-        time.sleep(_REFRESH_SECONDS)  # Ctrl-C during `join` would mark the thread as ended
-        running = thread.is_alive()
-        yield
 
 
 def _inert(text: Text) -> Text:

@@ -9,9 +9,11 @@ from corpus.scorer import Batch
 from corpus.stats.comparison import Comparison
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.blend import blends
+from supervisor.roles.coder import CODER
+from supervisor.roles.run import run_role
 from supervisor.targets.evaluator import VisibleEvaluator
 from zencode.model import Reply
-from zencode.session import AgentSetup, Ending, Session, Style, Transcript
+from zencode.session import AgentSetup, Ending, Style, Transcript
 
 EMPTY = "the model's reply was empty"
 CUT_OFF = "the model's reply was cut off"
@@ -56,26 +58,31 @@ def attempt(
     given: AttemptInput, evaluator: VisibleEvaluator, transcript: Transcript
 ) -> AttemptOutcome:
     start, style, chance = given.start, given.style, random.Random(given.seed)
-    workspace = evaluator.workspace(start)
-    message = f"{given.task}\n\n{describe_failures(start, evaluator, style, chance)}"
     tries: list[ScoredSnapshot] = []
-    with Session(given.setup, workspace, transcript, given.seed) as session:
-        for _ in range(1 + _REPAIRS[style]):
-            before = workspace.snapshot
-            ending = session.send(message, style)
-            if workspace.snapshot == before:
-                break
-            tries.append(work := measure(workspace.snapshot, evaluator))
-            gained = work.batch.score > evaluator.observe(start).score
-            solved = not work.flaw and (gained if work.batch.reading else not work.batch.failures)
-            if solved or ending != Ending.DONE:
-                break
-            message = f"Not there yet. {describe_failures(work.snapshot, evaluator, style, chance)}"
-    nothing = ScoredSnapshot(
-        start, evaluator.observe(start), _why_unchanged(ending, session.replies)
+
+    def repair(snapshot: Snapshot, ending: Ending) -> str | None:
+        tries.append(work := measure(snapshot, evaluator))
+        gained = work.batch.score > evaluator.observe(start).score
+        solved = not work.flaw and (gained if work.batch.reading else not work.batch.failures)
+        if solved or ending != Ending.DONE or len(tries) > _REPAIRS[style]:
+            return None
+        return f"Not there yet. {describe_failures(snapshot, evaluator, style, chance)}"
+
+    failures = describe_failures(start, evaluator, style, chance)
+    result = run_role(
+        CODER,
+        {"task": {"task": given.task}, "visible cases": {"failures": failures}},
+        given.setup,
+        evaluator,
+        transcript,
+        start=start,
+        style=style,
+        seed=given.seed,
+        follow_up=repair,
     )
-    best = max(tries, key=_rank, default=nothing)
-    return AttemptOutcome(_blended(best, given.rivals, evaluator, transcript), session.tokens)
+    why = _why_unchanged(result.ending, result.replies)
+    best = max(tries, key=_rank, default=ScoredSnapshot(start, evaluator.observe(start), why))
+    return AttemptOutcome(_blended(best, given.rivals, evaluator, transcript), result.tokens)
 
 
 def _rank(work: ScoredSnapshot) -> tuple[bool, float]:

@@ -26,7 +26,7 @@ class AttemptRequest(BaseModel, frozen=True):
     budget: Budget
     notes: list[str] = []
 
-    def brief(
+    def to_input(
         self, snapshots: Callable[[str], Snapshot], evaluator: VisibleEvaluator, model: Model
     ) -> AttemptInput:
         setup = AgentSetup(snapshots(self.agent), evaluator.sandbox, model, self.budget)

@@ -48,7 +48,7 @@ def by_person(
     seconds: float,
 ) -> AttemptOutcome:
     deadline = time.monotonic() + seconds
-    with _page(given, evaluator, transcript) as (page_session, url), _until_stopped(progress):
+    with _page(given, evaluator, transcript) as (page_session, url), progress.until_stopped():
         transcript.home.update_cycle(transcript.cycle_id, page=url)
         progress.say(f"ZenCode's page is open until you press Ship: {url}")
         try:
@@ -74,7 +74,7 @@ def by_operator(
     ending: str = _STOPPED
     with (
         _page(given, evaluator, transcript) as (page_session, url),
-        _until_stopped(progress),
+        progress.until_stopped(),
         open_screen(url) as screen,
     ):
         frames = _Frames(page_session, sight, transcript, progress)
@@ -161,17 +161,6 @@ def _page(
     label = " (a replay)" if transcript.home.get(CycleRow, transcript.cycle_id).replay else ""
     with page_session, serving_page(page_session, evaluator.target.name + label) as url:
         yield page_session, url
-
-
-@contextmanager
-def _until_stopped(progress: CycleProgress) -> Iterator[None]:
-    """Stop ends the driving, and what is on the desk is still measured."""
-    try:
-        yield
-    except Stopped:
-        if progress.interrupted.is_set():
-            raise
-        progress.wrap_up()
 
 
 def _is_shipped(page_session: PageSession) -> bool:

@@ -10,6 +10,8 @@ from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice, choose_model, choose_vision_model
 from supervisor.models.local.weights import local_weights
 from supervisor.models.replay import Recording, load_recording
+from supervisor.roles.coder import CODER
+from supervisor.roles.run import model_of
 from supervisor.settings import Settings
 from supervisor.store.events import events_of
 from supervisor.store.home import Home
@@ -61,7 +63,8 @@ def plan_cycle(
         attempts: int | None = min(len(recording.styles), options.attempts or len(recording.styles))
         seed, operating = recording.seed, _recorded_operating(home, recording, choice)
     else:
-        choice = workers or choose_for(home.settings, options.model, registration, options.download)
+        name = options.model or model_of(CODER, home.settings)
+        choice = workers or choose_for(home.settings, name, registration, options.download)
         usual = TINY_MODEL_ATTEMPTS if choice.is_tiny else DEFAULT_ATTEMPTS
         if options.via != "direct":
             usual = 1
@@ -97,8 +100,9 @@ def replan(home: Home, cycle: CycleRow, options: CycleOptions) -> None:
     if options.workers:
         cycle.model = (_workers(home, options) or earlier).model_dump()
         return
-    is_named = options.model or home.settings.model or earlier.origin == "workers"
-    name = options.model or home.settings.model or (None if is_named else earlier.name)
+    name = options.model or model_of(CODER, home.settings) or home.settings.model
+    is_named = name or earlier.origin == "workers"
+    name = name if is_named else earlier.name
     choice = choose_for(home.settings, name, home.get(Registration, cycle.target), options.download)
     if choice.origin == "served" != earlier.origin and not is_named:
         raise ModelError(  # a server's name for a model is no consent to download it

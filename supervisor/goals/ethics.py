@@ -3,9 +3,9 @@
 from typing import Any, get_args
 
 from supervisor.agents.catalogue import CONTAINED
-from supervisor.goals import prompts
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.rules.ethics import Ruling, Word, by_fixed_rules, combine
+from supervisor.roles.ethics import ETHICS
 from supervisor.store.tables.goals import Goal, GoalEvent
 
 
@@ -14,7 +14,7 @@ def rule_on(resources: GoalResources, goal: Goal, what: str, title: str, text: s
     ruling = by_fixed_rules(text, goal.cleared)
     if ruling.word != "reject":
         resources.progress.doing(f"Taking the {what} through the ethics gate")
-        answer = resources.ask(prompts.ETHICS.format(what=what, text=text)) or {}
+        answer = resources.answer(ETHICS, {"task": {"what": what, "text": text}}) or {}
         ruling = combine(ruling, _ruling_in(answer), contained=goal.agent in CONTAINED)
     line = f"{ruling.word}, for the {what} “{title:.200}”. {ruling.reason}"
     resources.home.save(GoalEvent(goal=goal.id, kind="ethics", text=line))

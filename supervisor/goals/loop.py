@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from corpus.errors import CorpusError
 from quarantine.errors import QuarantineError
@@ -36,20 +36,6 @@ from supervisor.store.home import Home
 from supervisor.store.tables.goals import Goal, GoalRun, Loop, Status, Task
 
 
-@dataclass(frozen=True)
-class GoalRunOptions:
-    """How a goal is run. It is kept with the goal, for whoever takes the run up after a crash."""
-
-    model: str | None = None
-    download: bool = False
-    max_loops: int | None = None
-    tasks_before: int = 0  # that `max_loops` does not count
-    once: bool = False
-    afresh: bool = True  # begin by observing everything, due or not
-    work: bool = True  # or only observe
-    on_source: bool = True  # only the person starts that work, and `serve` may go on with it
-
-
 class GoalLoop:
     """The caller holds the goal's lock. Models and sandboxes are closed with `resources`."""
 
@@ -73,7 +59,7 @@ class GoalLoop:
             return False
         if self.progress.should_stop():
             raise Stopped
-        afresh = goal.wishes.get("afresh", True)
+        afresh = goal.options.afresh
         # An answer that comes from now on sets `due` again.
         self.home.update(goal, due=None, wishes=goal.wishes | {"afresh": False})
         self._resources.look_again()
@@ -95,7 +81,7 @@ class GoalLoop:
             if stage.follow(home, self.goal):
                 afresh = True
                 resources.look_again()
-            for task in self._tasks("verified"):  # a crash came between its verdict and its loop
+            for task in self._tasks("verified"):  # a crash came between its result and its loop
                 self._close(task)
             if self._is_staged_on_older_source():
                 stage.catch_up(home, self.goal)
@@ -112,7 +98,7 @@ class GoalLoop:
         return stopping.why_stop(home, self.goal)
 
     def _check_pending(self) -> list[Task]:
-        """The tasks whose observation has come, each with its verdict."""
+        """The tasks whose observation has come, each with its result."""
         checked = []
         for task in self._tasks("pending"):
             if verify_later(self._resources, self._status(task), task):
@@ -127,7 +113,7 @@ class GoalLoop:
 
     def _check_budget(self) -> StopReason | None:
         goal = self.goal
-        if not goal.wishes.get("work", True):
+        if not goal.options.work:
             return finish.idle(self.home, goal)
         self._count()
         if (spent := allowance(self.home, goal).spent) and self._next_task():
@@ -161,7 +147,7 @@ class GoalLoop:
         """The one that was cut short or waits, or else a new one."""
         goal = self.goal
         for task in self._tasks("planned", "working"):
-            if task.start and not goal.wishes.get("on_source"):
+            if task.start and not goal.options.on_source:
                 return None
             if not self._is_overtaken(task):
                 return task
@@ -187,7 +173,7 @@ class GoalLoop:
 
     def _next_task(self) -> NextTask | None:
         goal = self.goal
-        return next_task(self.home, goal, on_source=bool(goal.wishes.get("on_source")))
+        return next_task(self.home, goal, on_source=goal.options.on_source)
 
     def _close(self, task: Task) -> None:
         """A value changes only by a new observation, also after a task that passed."""

@@ -1,7 +1,8 @@
 """The models and sandboxes of one goal, opened when first needed and kept between its loops."""
 
 import json
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, Self
 
 from quarantine.snapshot import Snapshot
@@ -16,13 +17,16 @@ from supervisor.goals.sources.source import Seen, Source
 from supervisor.models.choice import Choice, as_claude
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
+from supervisor.roles.coder import CODER
+from supervisor.roles.rater import RATER
+from supervisor.roles.role import Material, Role
+from supervisor.roles.run import ask_role, model_of, object_in
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Registration
 from supervisor.store.tables.goals import Goal, Task
 from supervisor.targets.evaluator import Evaluator, open_evaluator
 from supervisor.targets.state import TargetState, current_state
 from zencode.errors import PromptTooLong
-from zencode.model import Prompt
 
 _EVALUATORS = 2  # the source that the work began on, and today's
 
@@ -32,9 +36,9 @@ class GoalResources:
         self.home, self.goal, self.progress = home, goal, progress
         self.settings = as_claude(home.settings) if goal.agent == "claude_api" else home.settings
         self.models = ModelPool(self.settings, progress)
-        self.tokens = 0  # of `ask`, since they were last counted
-        self.silence = ""  # why `ask` last gave nothing
-        self._choice: Choice | None = None
+        self.tokens = 0  # of answers, since they were last counted
+        self.silence = ""  # why there was no answer, the last time
+        self._choices: dict[str | None, Choice] = {}
         self._today: dict[str, TargetState] = {}
         self._evaluators: dict[str, tuple[Evaluator, ExitStack]] = {}
 
@@ -46,31 +50,34 @@ class GoalResources:
             for _evaluator, stack in self._evaluators.values():
                 stack.close()
 
-    def choice(self) -> Choice:
+    def choice(self, role: Role = CODER) -> Choice:
         """Raises DownloadOffer and ModelError."""
-        if not self._choice:
-            name, options = self.goal.target, self.goal.wishes
-            target = self.home.get(Registration, name) if name else None
-            download = bool(options.get("download"))
-            self._choice = choose_for(self.settings, options.get("model"), target, download)
-            self.progress.say(f"Model: {self._choice}")
-        return self._choice
+        name = model_of(role, self.settings) or self.goal.options.model
+        if name not in self._choices:
+            target = self.home.get(Registration, self.goal.target) if self.goal.target else None
+            choice = choose_for(self.settings, name, target, self.goal.options.download)
+            self._choices[name] = choice
+            self.progress.say(f"Model: {choice}")
+        return self._choices[name]
 
-    def ask(self, question: str) -> dict[str, Any] | None:
-        """A model's answer, in a fresh context. Every caller must be able to do without one."""
+    def answer(self, role: Role, material: Material) -> dict[str, Any] | None:
+        """The JSON object in the role's reply. Every caller must be able to do without one."""
         try:
-            if (choice := self.choice()).is_tiny:
+            if (choice := self.choice(role)).is_tiny:
                 self.silence = "the model is too small to be asked"
                 return None
-            prompt = Prompt([{"role": "user", "content": question}])
-            reply = self.models.open(choice).reply(prompt, self.progress.should_stop)
+            reply = ask_role(role, material, self.models.open(choice), self.progress.should_stop)
         except (DownloadOffer, ModelError, PromptTooLong) as error:
             is_absent = isinstance(error, DownloadOffer)
             self.silence = "there is no model" if is_absent else f"the model failed: {error}"
             return None
         self.tokens += reply.tokens
         self.silence = "the model's answer could not be read"
-        return None if reply.cut_off else _object_in(reply.text)
+        return None if reply.cut_off else object_in(reply.text)
+
+    def ask(self, question: str) -> dict[str, Any] | None:
+        """A data source's own question, which goes to the rater's model."""
+        return self.answer(replace(RATER, prompt="{question}"), {"task": {"question": question}})
 
     def today(self, goal: Goal) -> TargetState:
         """The goal's target, as it was when first asked for since `look_again`."""
@@ -122,14 +129,3 @@ class GoalResources:
         source = source_from(self.home.folder, dimension.source)
         version = Version(snapshot, evaluator, is_applied) if snapshot and evaluator else None
         return source, read(source, Scene(self.settings, self.progress, self.ask, version, entered))
-
-
-def _object_in(text: str) -> dict[str, Any] | None:
-    """The last JSON object, since a model may repeat the question's example first."""
-    found, position = None, 0
-    while (position := text.find("{", position) + 1) > 0:
-        with suppress(ValueError, RecursionError):
-            value, end = json.JSONDecoder(strict=False).raw_decode(text, position - 1)
-            plain = json.dumps(value, ensure_ascii=False).encode(errors="replace")
-            found, position = json.loads(plain.replace(b"\\u0000", b"")), end
-    return found

@@ -1,1 +1,1 @@
-"""Durable runs: the workflow, who owns a run, and stopping. The only importer of DBOS."""
+"""Makes cycles and goals durable, and spreads attempts over workers. The only importer of DBOS."""

@@ -20,7 +20,7 @@ from supervisor.cycles.plan import attempts_of
 from supervisor.cycles.worker_target import WorkerTarget
 from supervisor.errors import SupervisorError
 from supervisor.models.choice import Choice
-from supervisor.runs.launch import APPLICATION, ATTEMPTS, VERSION, connect
+from supervisor.runs.launch import APPLICATION, ATTEMPTS, ATTEMPTS_VERSION, connect
 from supervisor.store.database_blobs import DatabaseBlobs
 from supervisor.store.events import AttemptTranscript, CycleProgress
 from supervisor.store.home import Home
@@ -38,15 +38,15 @@ class WorkerResult(BaseModel):
 
 
 class Dispatcher:
-    """An attempt has one errand at a time, and only that errand's result is read.
+    """An attempt is queued once at a time, and only the result of that row is read.
 
-    A worker that was given up for dead may come back, but its errand is gone by then.
+    A worker that was given up for dead may come back, but its row is gone by then.
     """
 
     def __init__(
         self, home: Home, cycle_id: str, progress: CycleProgress, evaluator: Evaluator
     ) -> None:
-        self._home, self._run, self._progress = home, cycle_id, progress
+        self._home, self._cycle_id, self._progress = home, cycle_id, progress
         self._blobs, worker_target = (
             DatabaseBlobs(home, cycle_id),
             WorkerTarget.of(evaluator).model_dump_json().encode(),
@@ -84,7 +84,7 @@ class Dispatcher:
             if not self._blobs.has(snapshot):
                 self._blobs.put_snapshot(self._home.blobs.get_snapshot(snapshot))
         queued = QueuedAttempt(
-            run=self._run, kit=self._worker_target, assignment=request.model_dump(mode="json")
+            run=self._cycle_id, kit=self._worker_target, assignment=request.model_dump(mode="json")
         )
         self._home.save(queued)
         self._enqueue(queued.id, request)
@@ -108,7 +108,7 @@ class Dispatcher:
 
     def close(self) -> None:
         self._queue.destroy()
-        withdraw_all(self._home, self._run)
+        withdraw_all(self._home, self._cycle_id)
 
     def _read(self, queued: QueuedAttempt) -> AttemptResult | None:
         """What the attempt was asked to do is taken from our own record, not from the worker."""
@@ -118,7 +118,7 @@ class Dispatcher:
             self._failed(queued.id, str(queued.worker), "Its result cannot be read.")
             return None
         made, given = result.report, self._queued.pop(queued.id)
-        transcript = AttemptTranscript(self._home, self._run, given.number)
+        transcript = AttemptTranscript(self._home, self._cycle_id, given.number)
         transcript.clear()
         for kind, text, details in result.transcript:
             transcript.record(kind, text, **details)
@@ -132,7 +132,7 @@ class Dispatcher:
         return made.model_copy(update=ours)
 
     def _call_roll(self) -> None:
-        # In this order: a worker signs in before it takes an errand, and answers before it leaves.
+        # In this order: a worker signs in before it takes an attempt, and answers before it leaves.
         listing = partial(self._queue.list_workflows, load_input=False, load_output=False)
         flows = listing(workflow_ids=list(self._queued)) if self._queued else []
         self._look_for_workers()
@@ -179,7 +179,7 @@ class Dispatcher:
                 "workflow_name": "errand",
                 "queue_name": ATTEMPTS,
                 "workflow_id": queued_id,
-                "app_version": VERSION,
+                "app_version": ATTEMPTS_VERSION,
             },
             queued_id,
         )
@@ -191,4 +191,4 @@ class Dispatcher:
             session.exec(delete(QueuedAttempt).where(col(QueuedAttempt.id) == queued_id))
 
     def _rows(self) -> list[QueuedAttempt]:
-        return self._home.all(select(QueuedAttempt).where(QueuedAttempt.run == self._run))
+        return self._home.all(select(QueuedAttempt).where(QueuedAttempt.run == self._cycle_id))

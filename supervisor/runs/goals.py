@@ -6,13 +6,13 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from supervisor.errors import SupervisorError
-from supervisor.goals.loop import GoalLoop, GoalRunOptions
+from supervisor.goals.loop import GoalLoop
 from supervisor.goals.status import records
 from supervisor.goals.status.budgets import counted_tasks
 from supervisor.goals.status.values import dimension_statuses
 from supervisor.goals.steps.stage import newest_decision
 from supervisor.store.home import Home
-from supervisor.store.tables.goals import Goal, Status
+from supervisor.store.tables.goals import Goal, GoalRunOptions, Status
 
 _OBSERVING_SECONDS = 600
 
@@ -25,7 +25,7 @@ def take_goal(
     With no `options` it is run as before, but for `changes`.
     """
     # `serve` may be observing it, as after an Apply, and a person's run waits for that.
-    is_brief = options and not home.get(Goal, goal.id).wishes.get("on_source")
+    is_brief = options and not home.get(Goal, goal.id).options.on_source
     if not (lock := home.try_lock(goal.lock_name, _OBSERVING_SECONDS if is_brief else 0.5)):
         raise SupervisorError(f"The goal {goal.id} is running already.", "Follow it on its page.")
     with ExitStack() as ownership:
@@ -34,7 +34,7 @@ def take_goal(
         if options:
             stored = _options_for(home, goal, options)
         else:
-            stored = asdict(GoalRunOptions(on_source=False)) | goal.wishes | (changes or {})
+            stored = asdict(goal.options) | goal.wishes | (changes or {})
         home.update(goal, running=True, wishes=stored)
         ownership.callback(home.update, goal, running=False, doing="")
         return ownership.pop_all()
@@ -43,8 +43,8 @@ def take_goal(
 def _options_for(home: Home, goal: Goal, options: GoalRunOptions) -> dict[str, Any]:
     usual = goal.wishes.get("usual_model")  # as `goal add` was told
     # The same command after a crash goes on with the same count.
-    is_same = goal.running and options.max_loops == goal.wishes.get("max_loops")
-    before = goal.wishes.get("tasks_before", 0) if is_same else len(counted_tasks(home, goal))
+    is_same = goal.running and options.max_loops == goal.options.max_loops
+    before = goal.options.tasks_before if is_same else len(counted_tasks(home, goal))
     options = replace(options, tasks_before=before, model=options.model or usual)
     return asdict(options) | {"usual_model": usual}
 

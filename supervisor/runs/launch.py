@@ -9,8 +9,9 @@ from dbos._serialization import DBOSDefaultSerializer
 from supervisor.store.home import Home
 
 APPLICATION = "coldframe"
-VERSION = "1"  # bump it when the steps change; older runs then restart from their rows
-ATTEMPTS = "attempts-1"  # the workers' queue; bump it when an assignment, kit or report changes
+VERSION = "2"  # bump it when the steps change; older runs then restart from their rows
+ATTEMPTS_VERSION = "1"  # bump it when an AttemptRequest, WorkerTarget or AttemptResult changes
+ATTEMPTS = f"attempts-{ATTEMPTS_VERSION}"  # the workers' queue
 _SQLITE_FILE = "workflows.sqlite"
 
 
@@ -28,7 +29,7 @@ def launch(home: Home, executor: str, queue: str) -> None:
         config={
             "name": APPLICATION,
             "system_database_url": system_database(home),
-            "application_version": VERSION,
+            "application_version": ATTEMPTS_VERSION if queue == ATTEMPTS else VERSION,
             "executor_id": executor,
             "serializer": DBOSPortableJSONSerializer(),
             "log_level": "ERROR",

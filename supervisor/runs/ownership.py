@@ -1,4 +1,4 @@
-"""A run belongs to the process that holds its file lock. A free lock means that one died."""
+"""A cycle belongs to the process that holds its file lock. A free lock means that one died."""
 
 from filelock import FileLock
 from sqlmodel import col, select
@@ -9,7 +9,7 @@ from supervisor.store.tables.core import CycleRow
 
 
 def claim(home: Home, cycle_id: str, patience: float = 0.5) -> FileLock | None:
-    """The lock, now held, unless the run has an owner. Patience outlasts a mere look."""
+    """The lock, now held, unless the cycle has an owner. Patience outlasts a mere look."""
     return home.try_lock(f"run-{cycle_id}", patience)
 
 
@@ -25,7 +25,7 @@ def status_of(home: Home, cycle: CycleRow) -> str:
 
 
 def unfinished(home: Home) -> list[tuple[CycleRow, str]]:
-    """Each run that is running, paused or interrupted, newest first, with that status."""
+    """Each cycle that is running, paused or interrupted, newest first, with that status."""
     query = select(CycleRow).where(col(CycleRow.status).in_(["running", "paused"]))
     return [
         (cycle, status_of(home, cycle))

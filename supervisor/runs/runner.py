@@ -11,7 +11,7 @@ from dbos import DBOS, SetWorkflowID
 
 from supervisor.cycles.cycle import Cycle
 from supervisor.errors import SupervisorError
-from supervisor.goals.loop import GoalLoop, GoalRunOptions
+from supervisor.goals.loop import GoalLoop
 from supervisor.runs import workflow
 from supervisor.runs.awake import kept_awake
 from supervisor.runs.dispatch import Dispatcher
@@ -21,7 +21,7 @@ from supervisor.runs.ownership import claim
 from supervisor.store.events import CycleProgress
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow, new_id
-from supervisor.store.tables.goals import Goal
+from supervisor.store.tables.goals import Goal, GoalRunOptions
 
 _CLEAN_UP_SECONDS = 60
 _POLL_SECONDS = 0.25  # each look costs DBOS several queries
@@ -62,7 +62,7 @@ class Runner:
             DBOS.destroy()
 
     def start(self, cycle: CycleRow) -> threading.Thread:
-        """Take `run`, new or cut short, and drive it. The thread ends when the run rests."""
+        """Take the cycle, new or cut short, and drive it. The thread ends when it stops."""
         lock = claim(self._home, cycle.id)
         if lock is None:
             raise SupervisorError(
@@ -83,12 +83,12 @@ class Runner:
     def start_goal(
         self, goal: Goal, options: GoalRunOptions | None, **changes: bool
     ) -> threading.Thread:
-        """Run the goal until it rests. With no `manner` it is run as before, but for `changes`."""
+        """Run the goal until it stops. With no `options` it is run as before, but for `changes`."""
         ownership = take_goal(self._home, goal, options, changes)
         return self._in_thread(self._drive_goal, goal.id, ownership)
 
     def stop(self, cycle_id: str) -> None:
-        """End the attempts and quarantine the best so far, whichever process owns the run."""
+        """End the attempts and quarantine the best so far, whichever process owns the cycle."""
         self._home.update_cycle(cycle_id, stop_requested=True)
         cycle = self._home.get(CycleRow, cycle_id)
         if (
@@ -119,7 +119,7 @@ class Runner:
             cycle = Cycle(self._home, cycle_id, progress, resources, workers=workers)
             workflow.cycles[cycle_id] = cycle
             resources.callback(workflow.cycles.pop, cycle_id)
-            self._run_workflow(cycle.run, workflow.cycle_workflow)
+            self._run_workflow(cycle.row, workflow.cycle_workflow)
         except Exception as error:
             workflow.halt(self._home, cycle_id, error)
 

@@ -62,7 +62,7 @@ def wake(home: Home, runner: Runner) -> None:
             elif (is_due or has_news(home, goal)) and not inbox.is_flagged(home, goal):
                 is_waiting = goal.status == Status.WAITING
                 work = is_due and (is_waiting or goal.status == Status.ACTIVE)
-                on_source = is_waiting and bool(goal.wishes.get("on_source"))
+                on_source = is_waiting and goal.options.on_source
                 runner.start_goal(
                     goal, None, work=work, on_source=on_source, once=False, afresh=False
                 )

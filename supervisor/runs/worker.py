@@ -24,6 +24,8 @@ from supervisor.errors import explain, log_if_unexpected
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress, Silent
+from supervisor.roles.coder import CODER
+from supervisor.roles.run import model_of
 from supervisor.runs.awake import kept_awake
 from supervisor.runs.dispatch import WorkerResult
 from supervisor.runs.launch import ATTEMPTS, launch
@@ -36,14 +38,14 @@ from supervisor.targets.evaluator import VisibleEvaluator, open_sandbox
 
 _BEATS_PER_TIMEOUT = 5
 _REST_SECONDS = 10  # after a fault, so that the other workers get the attempt first
-_IDLE_SECONDS = 60  # after which a run's bench and its spare containers are let go
+_IDLE_SECONDS = 60  # after which a cycle's evaluator and spare containers are let go
 _LOOK_SECONDS = 0.5
 
 
 def work(home: Home, progress: Progress, model: str | None, *, download: bool) -> None:
     """Until Ctrl-C. The engine and the model are tried before any attempt is taken."""
     needs_postgres(home)
-    choice = choose_for(home.settings, model, None, download)
+    choice = choose_for(home.settings, model or model_of(CODER, home.settings), None, download)
     with open_sandbox(home.settings, progress) as sandbox:
         progress.say(f"Sandbox: {sandbox.engine}, no network, limits checked from inside")
     progress.say(f"Model: {choice}")
@@ -94,7 +96,7 @@ def _heartbeat(home: Home, name: str, choice: Choice) -> Iterator[None]:
 
 
 class _AttemptMaker(Silent):
-    """Keeps a bench open for each run that it works for. It is also their stop flag."""
+    """Keeps an evaluator open for each cycle that it works for. It is also their stop flag."""
 
     def __init__(
         self, home: Home, name: str, choice: Choice, models: ModelPool, progress: Progress
@@ -163,7 +165,7 @@ class _AttemptMaker(Silent):
             is_simple = evaluator.workspace(blobs.get_snapshot(request.start)).only_file
             if request.style == "tools" and self._choice.is_tiny and is_simple:
                 request = request.model_copy(update={"style": "fence"})
-            given = request.brief(blobs.get_snapshot, evaluator, self._models.open(self._choice))
+            given = request.to_input(blobs.get_snapshot, evaluator, self._models.open(self._choice))
             made = AttemptResult.of(
                 request, given.start, attempt(given, evaluator, self), evaluator
             )

@@ -12,10 +12,10 @@ from supervisor.store.tables.workers import DatabaseBlob
 
 
 class DatabaseBlobs:
-    """Those of one run. Each is sent once, and fetched once."""
+    """Those of one cycle. Each is sent once, and fetched once."""
 
     def __init__(self, home: Home, cycle_id: str) -> None:
-        self._home, self._run = home, cycle_id
+        self._home, self._cycle_id = home, cycle_id
         self._sent = set(home.all(select(DatabaseBlob.digest).where(DatabaseBlob.run == cycle_id)))
         self._fetched: dict[str, bytes] = {}
 
@@ -26,7 +26,9 @@ class DatabaseBlobs:
         """All or none. Returns the hash of the first."""
         new = {digest: data for data in blobs if (digest := sha256(data)) not in self._sent}
         with self._home.transaction() as session:
-            session.add_all(DatabaseBlob(run=self._run, digest=key, data=new[key]) for key in new)
+            session.add_all(
+                DatabaseBlob(run=self._cycle_id, digest=key, data=new[key]) for key in new
+            )
         self._sent.update(new)
         return sha256(blobs[0])
 
@@ -42,10 +44,10 @@ class DatabaseBlobs:
         return Snapshot({path: File(blobs[blob], x) for path, (blob, x) in index.items()})
 
     def _fetch(self, digests: Iterable[str]) -> Mapping[str, bytes]:
-        """Raises Stopped if they are gone: the run has come to rest."""
+        """Raises Stopped if they are gone: the cycle has stopped."""
         if missing := set(digests) - self._fetched.keys():
             query = select(DatabaseBlob).where(
-                DatabaseBlob.run == self._run, col(DatabaseBlob.digest).in_(missing)
+                DatabaseBlob.run == self._cycle_id, col(DatabaseBlob.digest).in_(missing)
             )
             self._fetched |= {sha256(row.data): row.data for row in self._home.all(query)}
             if missing - self._fetched.keys():

@@ -1,13 +1,16 @@
-"""Progress and transcripts go into one table, so any process can follow any run."""
+"""Progress and transcripts go into one table, so any process can follow any cycle."""
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import delete
 from sqlmodel import col, select
 
+from sandbox.errors import Stopped
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow, Event
 
@@ -46,6 +49,16 @@ class CycleProgress:
     def is_held(self) -> bool:
         return self._home.get(CycleRow, self._cycle_id).held
 
+    @contextmanager
+    def until_stopped(self) -> Iterator[None]:
+        """Stop ends the block, and the work so far is kept. An ending process raises Stopped."""
+        try:
+            yield
+        except Stopped:
+            if self.interrupted.is_set():
+                raise
+            self.wrap_up()
+
     def wrap_up(self) -> None:
         """Stop ends the attempts, not the scoring of the best one."""
         self._heeding = False
@@ -71,7 +84,7 @@ class AttemptTranscript:
 
 
 def events_of(home: Home, cycle_id: str, attempt: int | None = None, after: int = 0) -> list[Event]:
-    """The run's own lines, or the transcript of one attempt."""
+    """The cycle's own lines, or the transcript of one attempt."""
     query = select(Event).where(
         Event.run == cycle_id, Event.attempt == attempt, col(Event.id) > after
     )
@@ -79,7 +92,7 @@ def events_of(home: Home, cycle_id: str, attempt: int | None = None, after: int 
 
 
 def frames_of(home: Home, cycle_id: str) -> list[Event]:
-    """What the run's operator saw and did, step by step."""
+    """What the cycle's operator saw and did, step by step."""
     query = select(Event).where(Event.run == cycle_id, col(Event.kind).in_(["frame", "unread"]))
     return home.all(query.order_by(col(Event.id)))
 

@@ -1,4 +1,4 @@
-"""A sandbox and a basis, put together to score snapshots."""
+"""A sandbox, a scorer and a target's state, put together to score snapshots."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -50,7 +50,7 @@ def open_sandbox(
             sandbox.verify()
             progress.doing("Preparing the target's image")
             image = recipe.build(sandbox, settings, progress.say)
-        # Only a run has pauses to start containers in. Any other work would just pay for them.
+        # Only a cycle has pauses to start containers in. Any other work would just pay for them.
         keep = settings.spare_containers if label else 0
         with replace(sandbox, image=image).with_spares(keep, min(keep, 2)) as warm:
             if not recipe.adds_anything:
@@ -87,7 +87,7 @@ class VisibleEvaluator:
         return Workspace(start, self._rules.editable, self._rules.withheld)
 
     def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleEvaluator":
-        """The same bench, sharing what it has scored, under another stop flag."""
+        """The same evaluator, sharing what it has scored, under another stop flag."""
         other = copy(self)
         other.scorer = replace(self.scorer, sandbox=replace(self.sandbox, should_stop=should_stop))
         return other

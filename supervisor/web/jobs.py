@@ -1,6 +1,6 @@
 """Work that a button starts and that may take minutes, such as scoring or building an image.
 
-A chore lives in this process only. Unlike a cycle it holds nothing that a second press would not
+A job lives in this process only. Unlike a cycle it holds nothing that a second press would not
 make again.
 """
 

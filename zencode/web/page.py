@@ -1,4 +1,4 @@
-"""Serve one desk at an address that cannot be guessed."""
+"""Serve one page session at an address that cannot be guessed."""
 
 import secrets
 import socket

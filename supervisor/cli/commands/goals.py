@@ -46,7 +46,7 @@ def run(
     """Pursue goals until they are met, stall or must wait."""
     from supervisor.cli.goal_run import preview, run_goals
     from supervisor.cli.terminal import command
-    from supervisor.goals.loop import GoalRunOptions
+    from supervisor.store.tables.goals import GoalRunOptions
 
     with command(as_json) as (home, terminal):
         if dry_run:

@@ -1,4 +1,4 @@
-"""Look up what a wish leaves open: the target that it is about, and each dimension's source."""
+"""Look up what a spec leaves open: the target that it is about, and each dimension's source."""
 
 import time
 from collections.abc import Sequence

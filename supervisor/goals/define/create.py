@@ -1,4 +1,4 @@
-"""From a wish to a goal: the ethics gate, dimensions, baselines, and the person's edits."""
+"""From a spec to a goal: the ethics gate, its dimensions and their baselines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

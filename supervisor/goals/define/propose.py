@@ -7,10 +7,11 @@ from sqlmodel import select
 
 from quarantine.paths import is_private
 from supervisor.errors import SupervisorError
-from supervisor.goals import prompts
 from supervisor.goals.define.bind import Place
 from supervisor.goals.define.spec import DimensionSpec, GoalSpec, checked
 from supervisor.goals.resources import GoalResources
+from supervisor.roles.proposer import PROPOSER, SPLIT
+from supervisor.roles.role import Material
 from supervisor.store.tables.goals import DataSource
 
 _OF_A_PROJECT = (
@@ -25,7 +26,7 @@ _FILES_LISTED = 60
 def propose(
     resources: GoalResources, spec: GoalSpec, place: Place, *, may_split: bool, fault: str = ""
 ) -> GoalSpec:
-    """The wish with dimensions or subgoals. `fault` is what was wrong with the last proposal.
+    """The spec with dimensions or subgoals. `fault` is what was wrong with the last proposal.
 
     Raises SupervisorError if there is no usable answer.
     """
@@ -35,15 +36,13 @@ def propose(
     if project:
         files = sorted(path.name for path in project.iterdir() if not is_private(path.name))
         context = f"The project {project.name} has: {', '.join(files[:_FILES_LISTED])}"
-    question = prompts.PROPOSE.format(
-        today=date.today(),
-        text=spec.text,
-        context=context + (fault and f"\n\nYour last answer could not be used: {fault}"),
-        names="; ".join(names) or "none",
-        split=prompts.SPLIT if may_split else "",
-    )
+    context += fault and f"\n\nYour last answer could not be used: {fault}"
+    material: Material = {
+        "task": {"today": date.today(), "text": spec.text, "split": SPLIT if may_split else ""},
+        "source": {"context": context, "names": "; ".join(names) or "none"},
+    }
     resources.progress.doing("Asking the model how to measure it")
-    answer = resources.ask(question) or {}
+    answer = resources.answer(PROPOSER, material) or {}
     fields = {"text": spec.text, "deadline": spec.deadline or answer.get("deadline")}
     if dimensions := answer.get("dimensions"):
         fields["dimensions"] = dimensions

@@ -8,11 +8,11 @@ ENOUGH_TRUST = 20
 ENOUGH_CONFIDENCE = 0.5
 
 
-def trust_after(verdicts: Iterable[str]) -> int:
-    """From the verdicts on its tasks, oldest first."""
+def trust_after(results: Iterable[str]) -> int:
+    """From the results of its tasks, oldest first."""
     trust = 0
-    for verdict in verdicts:
-        trust = max(-_LIMIT, min(_LIMIT, trust + _STEPS.get(verdict, 0)))
+    for result in results:
+        trust = max(-_LIMIT, min(_LIMIT, trust + _STEPS.get(result, 0)))
     return trust
 
 

@@ -4,11 +4,11 @@ from pydantic import Field
 
 from quarantine.paths import matches
 from supervisor.errors import Unobservable
-from supervisor.goals import prompts
 from supervisor.goals.rules.evidence import Layer
 from supervisor.goals.rules.gap import as_number
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
+from supervisor.roles.rater import RATER
 
 _SHOWN = 40_000  # characters
 
@@ -49,7 +49,8 @@ class Review(Source, frozen=True):
         if not shown or len(shown) > _SHOWN:
             problem = f"{self.files} matches {'too much to review' if shown else 'no text file'}."
             raise Unobservable(problem, f"Make `files` match at most {_SHOWN:,} characters.")
-        answer = scene.ask_model(prompts.RATE.format(question=self.question, files=shown)) or {}
+        question = RATER.render({"task": {"question": self.question}, "source": {"files": shown}})
+        answer = scene.ask_model(question) or {}
         given = answer.get("value")
         value = as_number(given) if isinstance(given, int | float | str) else None
         if value is None or not 0 <= value <= 1:

@@ -17,8 +17,8 @@ class Allowance:
 
 def allowance(home: Home, goal: Goal) -> Allowance:
     run, settings, tasks = open_run(home, goal), home.settings, counted_tasks(home, goal)
-    if most_loops := goal.wishes.get("max_loops"):  # it counts from the command that gave it
-        loops = len(tasks) - goal.wishes["tasks_before"]
+    if most_loops := goal.options.max_loops:  # it counts from the command that gave it
+        loops = len(tasks) - goal.options.tasks_before
     else:
         most_loops = goal.budget.get("loops") or settings.goal_loops
         loops = sum(task.pursuit == run.id for task in tasks) if run else 0

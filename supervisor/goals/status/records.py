@@ -72,10 +72,10 @@ def task_at_work(home: Home, goal: Goal) -> Task | None:
     return home.first(select(Task).where(Task.goal == goal.id, Task.state == "working"))
 
 
-def end_without_work(home: Home, task: Task, verdict: str, why: str) -> None:
+def end_without_work(home: Home, task: Task, result: str, why: str) -> None:
     """No agent has worked on it, so no trust changes. On a source, it still counts as a loop."""
-    state = "verified" if task.basis and verdict != "dropped" else "done"
-    home.update(task, state=state, verdict=verdict, checked=why, ended=time.time())
+    state = "verified" if task.basis and result != "dropped" else "done"
+    home.update(task, state=state, verdict=result, checked=why, ended=time.time())
 
 
 def loops_of(home: Home, goal: Goal) -> int:

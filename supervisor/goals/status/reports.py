@@ -133,7 +133,7 @@ def _on_goal(
     ]
     tables: dict[Sequence[str], Sequence[Sequence[str]]] = {
         ("Dimension", "Aim", "Before", "Applied", "Staged"): values,
-        ("Loop", "Task", "Agent", "Verdict", "Check"): tasks,
+        ("Loop", "Task", "Agent", "Result", "Check"): tasks,
     }
     return Section(goal.text, lines, [[header, *rows] for header, rows in tables.items() if rows])
 

@@ -1,4 +1,4 @@
-"""A goal comes to rest: its status, its candidate, its inbox, and when it is next taken up."""
+"""The end of an iteration: the goal's status, candidate and inbox, and when it is next due."""
 
 import time
 from contextlib import suppress
@@ -23,7 +23,7 @@ _SECOND_LOOK_SECONDS = 60
 
 def idle(home: Home, goal: Goal) -> StopReason:
     """When there is no task that it may do now."""
-    if goal.status == Status.OUT_OF_BUDGET and not goal.wishes.get("work", True):
+    if goal.status == Status.OUT_OF_BUDGET and not goal.options.work:
         return StopReason(Status.OUT_OF_BUDGET, goal.reason)
     if inbox.open_items(home, goal, "task", "value"):
         return StopReason(Status.WAITING, "It waits for you, in the inbox.")
@@ -37,7 +37,7 @@ def finish_iteration(resources: GoalResources, goal: Goal, stop: StopReason) -> 
     """A run that ends leaves its best work in quarantine."""
     home, status, reason = resources.home, stop.status, stop.reason
     has_ended = status not in (Status.ACTIVE, Status.WAITING)
-    is_as_before = status == goal.status and reason == goal.reason and not goal.wishes.get("work")
+    is_as_before = status == goal.status and reason == goal.reason and not goal.options.work
     if status == Status.COMPLETE:
         inbox.withdraw(home, goal, *QUESTIONS)
         for task in records.tasks_of(home, goal):
@@ -54,7 +54,7 @@ def finish_iteration(resources: GoalResources, goal: Goal, stop: StopReason) -> 
         home.update(run, ending=status.value, reason=reason, ended=time.time())
     is_held = bool(inbox.open_items(home, goal, "task"))
     if has_ended or (status == Status.WAITING and not is_held):  # the command's flags end with it
-        on_source = goal.wishes.get("on_source") and not has_ended
+        on_source = goal.options.on_source and not has_ended
         home.update(goal, wishes=goal.wishes | {"max_loops": None, "on_source": on_source})
     answered = home.get(Goal, goal.id).due
     due = None if status == Status.COMPLETE else answered or _next_due(home, goal)
@@ -62,7 +62,7 @@ def finish_iteration(resources: GoalResources, goal: Goal, stop: StopReason) -> 
 
 
 def halt(resources: GoalResources, goal: Goal, error: Exception) -> None:
-    """A fault is an error of the run, never a verdict. The open task waits for the next run."""
+    """A fault is an error of the run, never a result. The open task waits for the next run."""
     home, is_fault = resources.home, not isinstance(error, Stopped)
     if is_fault:
         log_if_unexpected(f"Goal {goal.id}", error)

@@ -49,7 +49,7 @@ def observe(
 
 
 def observe_work(resources: GoalResources, goal: Goal, names: Collection[str]) -> None:
-    """After a task, whatever its verdict: a fresh look at the best snapshot so far."""
+    """After a task, whatever its result: a fresh look at the best snapshot so far."""
     before = dimension_statuses(resources.home, goal)
     today = _today(resources, goal, before)
     for status in before:

@@ -7,7 +7,6 @@ from itertools import takewhile
 from statistics import median
 
 from supervisor.agents.catalogue import CONTAINED
-from supervisor.goals import prompts
 from supervisor.goals.define.dimension import works_on
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.rules import drives
@@ -16,6 +15,8 @@ from supervisor.goals.rules.stalls import Ladder, Rung
 from supervisor.goals.status.records import ladder_of, loops_of, tasks_of
 from supervisor.goals.status.values import DimensionStatus, dimension_statuses
 from supervisor.goals.steps.stage import working_state
+from supervisor.roles.planner import PLANNER
+from supervisor.roles.role import Material
 from supervisor.store.home import Home
 from supervisor.store.tables.goals import Goal, Task
 
@@ -165,15 +166,19 @@ def _drafted(
         f"- {t.title}: {t.verdict}. {t.checked:.400} {t.review}" for t in earlier[-_HISTORY_SHOWN:]
     ]
     resources.progress.doing("Writing the next task")
-    question = prompts.TASK.format(
-        goal=status.goal.text,
-        dimension=_situation(status),
-        scope=task.scope if task.basis else f"{task.scope}. The agent is {task.agent}.",
-        advice=task.advice[:6000] or "nothing more",
-        history="\n".join(history) or "none",
-        stall=f"\nProgress has stalled. {_ANGLES[ladder.rung][0]}\n" if ladder.rung else "",
-    )
-    answer = resources.ask(question) or {}
+    material: Material = {
+        "task": {
+            "goal": status.goal.text,
+            "scope": task.scope if task.basis else f"{task.scope}. The agent is {task.agent}.",
+            "stall": f"\nProgress has stalled. {_ANGLES[ladder.rung][0]}\n" if ladder.rung else "",
+        },
+        "visible cases": {
+            "dimension": _situation(status),
+            "advice": task.advice[:6000] or "nothing more",
+            "history": "\n".join(history) or "none",
+        },
+    }
+    answer = resources.answer(PLANNER, material) or {}
     title, text, minutes = answer.get("title"), answer.get("task"), answer.get("minutes")
     if not (isinstance(title, str) and isinstance(text, str) and title.strip() and text.strip()):
         task.author += f": {resources.silence}"

@@ -2,11 +2,11 @@
 
 from sqlmodel import col, select
 
-from quarantine.archive import pack
 from quarantine.errors import QuarantineError
 from quarantine.merge import carry_over
 from quarantine.snapshot import Snapshot
 from supervisor.agents.catalogue import label
+from supervisor.candidates.create import create_candidate
 from supervisor.candidates.score import score_candidate
 from supervisor.candidates.status import decisions_on
 from supervisor.candidates.submit import mark_carried
@@ -37,11 +37,14 @@ def ship(resources: GoalResources, goal: Goal) -> Candidate | None:
         state, snapshot = _staged(home, goal)
         kept = contributions(home, home.get(Task, goal.staged_by))
         agents = " and ".join(sorted({label(task.agent) for task in kept}))
-        candidate = Candidate(
+        origin = f"{agents}, for the goal “{goal.text:.200}”"
+        candidate = create_candidate(
+            home,
+            goal.target,
+            state.base,
+            snapshot,
+            origin,
             id=goal.staged_by,
-            target=goal.target,
-            sha256=home.blobs.put(pack(goal.target, state.base, snapshot.changes_from(state.base))),
-            origin=f"{agents}, for the goal “{goal.text:.200}”",
             uncontained=not all(task.contained for task in kept),
         )
         resources.progress.doing("Scoring the whole change for its verdict")

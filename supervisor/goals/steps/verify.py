@@ -9,13 +9,14 @@ from quarantine.snapshot import Snapshot
 from supervisor.agents.agent import Delivery
 from supervisor.agents.catalogue import label
 from supervisor.cycles.attempt import measure
-from supervisor.goals import prompts
 from supervisor.goals.define.dimension import Dimension
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.rules.evidence import Layer, claimed_value, confidence_in
 from supervisor.goals.rules.gap import Value
 from supervisor.goals.status import inbox
 from supervisor.goals.status.values import DimensionStatus, dimension_statuses
+from supervisor.roles.reviewer import REVIEWER
+from supervisor.roles.role import Material
 from supervisor.store.events import storable
 from supervisor.store.tables.goals import Goal, Observation, Task
 
@@ -124,10 +125,14 @@ def _conclude(
 
 
 def _review(resources: GoalResources, task: Task, checked: str, work: str) -> tuple[str, str]:
-    """The verdict on work that has passed its check, and the review in words."""
+    """The result of work that has passed its check, and the review in words."""
     resources.progress.doing(f"Loop {task.loop}: reviewing the work")
-    question = prompts.REVIEW.format(task=task.text, checked=checked, work=_cut(work, _SHOWN))
-    answer = resources.ask(question) or {}
+    material: Material = {
+        "task": {"task": task.text},
+        "visible cases": {"checked": checked},
+        "change": {"work": _cut(work, _SHOWN)},
+    }
+    answer = resources.answer(REVIEWER, material) or {}
     if (said := str(answer.get("verdict")).lower()) not in ("pass", "partial", "fail"):
         return "pass", f"none, since {resources.silence}. The check decided alone."
     review = f"{said}: {answer.get('reason') or 'no reason given'!s:.500}"

@@ -183,7 +183,7 @@ class Decision(SQLModel, table=True):
 
 
 class Event(SQLModel, table=True):
-    """A line of a run's progress, or, with `attempt`, of that attempt's transcript."""
+    """A line of a cycle's progress, or, with `attempt`, of that attempt's transcript."""
 
     __table_args__ = (
         Index("ix_event_attempt", "run", "attempt"),

@@ -1,5 +1,6 @@
 """The tables of goals."""
 
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
@@ -22,6 +23,20 @@ class Status(StrEnum):
 
 def _moment() -> Any:
     return Field(default=None, sa_type=Double)
+
+
+@dataclass(frozen=True)
+class GoalRunOptions:
+    """How a goal is run. It is kept with the goal, for whoever takes the run up after a crash."""
+
+    model: str | None = None
+    download: bool = False
+    max_loops: int | None = None
+    tasks_before: int = 0  # that `max_loops` does not count
+    once: bool = False
+    afresh: bool = True  # begin by observing everything, due or not
+    work: bool = True  # or only observe
+    on_source: bool = True  # only the person starts that work, and `serve` may go on with it
 
 
 class Goal(SQLModel, table=True):
@@ -53,8 +68,15 @@ class Goal(SQLModel, table=True):
     running: bool = False  # if nobody holds its lock, its process was killed
     doing: str = ""
     workflow: str | None = None
-    wishes: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)  # of the run
+    wishes: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)  # see `options`
     created: float = now_field()
+
+    @property
+    def options(self) -> GoalRunOptions:
+        """Of its run. Before any run, no work on a source is allowed."""
+        known = {field.name for field in fields(GoalRunOptions)}
+        stored: dict[str, Any] = {"on_source": False} | self.wishes
+        return GoalRunOptions(**{key: stored[key] for key in stored.keys() & known})
 
     @property
     def lock_name(self) -> str:
@@ -120,7 +142,9 @@ class Task(SQLModel, table=True):
     estimate: float = Field(sa_type=Double)
     agent: str = Field(index=True)
     contained: bool
-    basis: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # of work on a source
+    basis: dict[str, Any] | None = Field(
+        default=None, sa_type=JSON
+    )  # its TargetState, if on a source
     start: str | None = None  # the snapshot that it builds on
     before: Any = Field(default=None, sa_type=JSON)  # the dimension's value
 
@@ -130,7 +154,7 @@ class Task(SQLModel, table=True):
     delivered: str = ""  # work that is text
     checked: str = ""
     review: str = ""
-    # Pass, partial or fail; or, if no agent worked, refused, declined, handed or dropped.
+    # Its result: pass, partial or fail; if no agent worked, refused, declined, handed or dropped.
     verdict: str = ""
     tokens: int = 0
     seconds: float = Field(default=0, sa_type=Double)

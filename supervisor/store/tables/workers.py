@@ -27,7 +27,7 @@ class QueuedAttempt(SQLModel, table=True):
 
     id: str = Field(default_factory=lambda: f"attempt-{new_id()}", primary_key=True)
     run: str = Field(index=True)
-    kit: str  # a parcel
+    kit: str  # the blob of its WorkerTarget
     assignment: dict[str, Any] = Field(sa_type=JSON)
     worker: str | None = None
     result: str | None = None  # JSON
@@ -35,7 +35,7 @@ class QueuedAttempt(SQLModel, table=True):
 
 
 class DatabaseBlob(SQLModel, table=True):
-    """A blob on its way to the workers, kept while its run is at work."""
+    """A blob on its way to the workers, kept while its cycle is at work."""
 
     __tablename__ = "parcel"
 

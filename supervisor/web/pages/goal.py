@@ -12,7 +12,6 @@ from supervisor.errors import EXPECTED, explain
 from supervisor.goals.define import create, lifecycle
 from supervisor.goals.define.edit import edit_goal
 from supervisor.goals.define.spec import GoalSpec, checked, parse_dim
-from supervisor.goals.loop import GoalRunOptions
 from supervisor.goals.status import inbox, records, reports
 from supervisor.goals.status.summary import reason_of
 from supervisor.goals.status.values import DimensionStatus, dimension_statuses, outlook
@@ -21,7 +20,7 @@ from supervisor.progress import Progress
 from supervisor.runs.goals import to_run
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
-from supervisor.store.tables.goals import Goal
+from supervisor.store.tables.goals import Goal, GoalRunOptions
 from supervisor.targets.registry import list_targets
 from supervisor.web.context import TheHome, TheJobs, TheRunner
 from supervisor.web.rendering import page

@@ -56,7 +56,7 @@ def look(
             return page(
                 "new_target.html", 409, given=given, aims=all_aims(), trouble=explain(error)
             )
-        return _proposal(path, draft.text, draft.notes)
+        return _draft_page(path, draft.text, draft.notes)
 
     return jobs.run(f"Looking at {folder}", "/new-target", work)
 
@@ -67,12 +67,12 @@ def save(home: TheHome, jobs: TheJobs, folder: Text, config: Text = "") -> Respo
     try:
         registration = adopt(home, path, config)
     except EXPECTED as error:
-        return _proposal(path, config, [], explain(error))
+        return _draft_page(path, config, [], explain(error))
     return survey_as_job(home, jobs, registration)
 
 
-def _proposal(
+def _draft_page(
     folder: Path, config: str, notes: list[str], trouble: tuple[str, str] | None = None
 ) -> Response:
     facts = {"folder": folder, "replaces": (folder / CONFIG).exists(), "trouble": trouble}
-    return page("proposal.html", 409 if trouble else 200, config=config, notes=notes, **facts)
+    return page("draft.html", 409 if trouble else 200, config=config, notes=notes, **facts)

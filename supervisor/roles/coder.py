@@ -1,0 +1,7 @@
+"""The coder makes an attempt, as ZenCode. The agent adds instructions of its own."""
+
+from supervisor.roles.role import Role
+
+PROMPT = "{task}\n\n{failures}"
+
+CODER = Role("coder", PROMPT, sees=frozenset({"task", "source", "visible cases"}), gives="change")

@@ -1,0 +1,67 @@
+"""Run a cycle and wait for its end, as the command and `supervisor.api` do."""
+
+import threading
+
+from supervisor.cycles.plan import (
+    CycleOptions,
+    attempts_of,
+    replan,
+)
+from supervisor.errors import SupervisorError
+from supervisor.progress import Progress, ticks
+from supervisor.runs.ownership import cut_short
+from supervisor.store.events import events_of, latest_act
+from supervisor.store.home import Home
+from supervisor.store.tables.core import CycleRow
+from supervisor.targets.state import TargetState
+
+
+def resumed_cycle(
+    home: Home, state: TargetState, options: CycleOptions, progress: Progress
+) -> CycleRow | None:
+    """The cycle that was cut short, planned anew, if there is one and its target has not moved."""
+    if not (cycle := cut_short(home, state.target.name, options)):
+        return None
+    if moved := state.differences(cycle):
+        progress.warn(
+            f"Cycle {cycle.id} was cut short, but {' and '.join(moved)} changed since, so this is "
+            "a new one. Resume or stop that one on the dashboard."
+        )
+        return None
+    replan(home, cycle, options)
+    finished = len(attempts_of(home, cycle.id))
+    progress.say(f"Going on with cycle {cycle.id} after attempt {finished} (--fresh starts anew).")
+    return cycle
+
+
+def run_to_end(home: Home, cycle: CycleRow, progress: Progress) -> CycleRow:
+    """The finished cycle. Raises SupervisorError if it paused or failed."""
+    from supervisor.runs.runner import Runner  # slow to import, so only once the input is good
+
+    seen = max((event.id for event in events_of(home, cycle.id)), default=0)
+    try:
+        with Runner(home) as runner:
+            _follow(home, progress, cycle.id, runner.start(cycle), seen)
+    except KeyboardInterrupt:
+        finished = len(attempts_of(home, cycle.id))
+        kept = " The same command goes on from there." if finished else ""
+        progress.say(f"Interrupted after {finished} finished attempts.{kept}")
+        raise
+    cycle = home.get(CycleRow, cycle.id)
+    if cycle.status != "finished":
+        kept = " The same command goes on from the last attempt." * (cycle.status == "paused")
+        raise SupervisorError(cycle.outcome, cycle.remedy + kept)
+    return cycle
+
+
+def _follow(
+    home: Home, progress: Progress, cycle_id: str, thread: threading.Thread, seen: int
+) -> None:
+    for tick, _ in enumerate(ticks(thread)):
+        for event in events_of(home, cycle_id, after=seen):
+            (progress.warn if event.kind == "warning" else progress.say)(event.text)
+            seen = event.id
+        if progress.should_stop():
+            home.update_cycle(cycle_id, stop_requested=True)
+        if tick % 4 == 0 and (cycle := home.get(CycleRow, cycle_id)).doing:
+            progress.doing(cycle.doing + latest_act(home, cycle_id), cycle.done, cycle.total)
