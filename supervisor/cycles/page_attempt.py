@@ -136,10 +136,8 @@ def _page(
 
     def check(snapshot: Snapshot, should_stop: Callable[[], bool]) -> PageScore:
         stoppable = evaluator.stopping_on(should_stop)
-        work, text = (
-            measure(snapshot, stoppable),
-            describe_failures(snapshot, stoppable, given.style, chance),
-        )
+        work = measure(snapshot, stoppable)
+        text = describe_failures(snapshot, stoppable, given.style, chance)
         batch, reading = work.batch, work.batch.reading
         words = (
             reading.gauge.show(reading.value)

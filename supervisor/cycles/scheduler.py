@@ -67,10 +67,8 @@ class Scheduler:
 
     def _share_of_tokens(self, done: list[Attempt]) -> int:
         """For the next attempt; none if there is no room, or all is spent or spoken for."""
-        free, usual = (
-            self._executor.capacity - len(self._executor.busy),
-            self._home.settings.attempt_tokens,
-        )
+        free = self._executor.capacity - len(self._executor.busy)
+        usual = self._home.settings.attempt_tokens
         if free <= 0 or (most := self._most_tokens) is None:
             return usual if free > 0 else 0
         left = most - search.tokens_of(done) - sum(one.budget.tokens for one in self._executor.busy)

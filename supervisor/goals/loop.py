@@ -1,6 +1,6 @@
 """The goal loop, one iteration a call. All its state is in the tables, so any may be repeated.
 
-observe -> gap -> score -> task -> delegate -> verify -> loop
+observe -> plan -> delegate -> verify -> stage -> finish, each a file in `steps/`
 """
 
 import threading

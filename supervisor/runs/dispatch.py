@@ -38,7 +38,7 @@ class WorkerResult(BaseModel):
 
 
 class Dispatcher:
-    """An attempt is queued once at a time, and only the result of that row is read.
+    """An attempt has one row in the queue at a time, and only that row's result is read.
 
     A worker that was given up for dead may come back, but its row is gone by then.
     """
@@ -47,10 +47,8 @@ class Dispatcher:
         self, home: Home, cycle_id: str, progress: CycleProgress, evaluator: Evaluator
     ) -> None:
         self._home, self._cycle_id, self._progress = home, cycle_id, progress
-        self._blobs, worker_target = (
-            DatabaseBlobs(home, cycle_id),
-            WorkerTarget.of(evaluator).model_dump_json().encode(),
-        )
+        self._blobs = DatabaseBlobs(home, cycle_id)
+        worker_target = WorkerTarget.of(evaluator).model_dump_json().encode()
         self._blobs.put_snapshot(evaluator.state.base)
         self._worker_target = self._blobs.put(worker_target)
         self._queue = connect(home, application_name=APPLICATION)

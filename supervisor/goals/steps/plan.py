@@ -66,11 +66,9 @@ def has_work_on_source(home: Home, goal: Goal) -> bool:
 
 def next_task(home: Home, goal: Goal, *, on_source: bool = True) -> NextTask | None:
     """None while nothing is to be done but to wait for an observation."""
-    known, tasks, ladder = (
-        dimension_statuses(home, goal),
-        tasks_of(home, goal),
-        ladder_of(home, goal),
-    )
+    known = dimension_statuses(home, goal)
+    tasks = tasks_of(home, goal)
+    ladder = ladder_of(home, goal)
     unmet, loops, pulls = _open_among(known), loops_of(home, goal), {}
     for name, status in unmet.items():
         own = [task for task in tasks if task.dimension == name and task.verdict != "dropped"]

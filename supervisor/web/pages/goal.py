@@ -83,10 +83,8 @@ def add(
 @router.get("/goals/{goal_id}")
 def show(goal_id: str, home: TheHome) -> Response:
     goal = home.get(Goal, goal_id)
-    below, events = (
-        list(records.tree(home, goal)),
-        records.goal_events(home, goal.id, most=_EVENTS_SHOWN),
-    )
+    below = list(records.tree(home, goal))
+    events = records.goal_events(home, goal.id, most=_EVENTS_SHOWN)
     tasks = records.tasks_of(home, goal)[::-1][:_TASKS_SHOWN]
     return page(
         "goal.html",

@@ -52,10 +52,8 @@ def show(name: str, home: TheHome, older: Older = 0) -> Response:
         behind = packages_warning(state)
     except EXPECTED as error:
         trouble = explain(error)
-    scored, cycles = (
-        scorings_on(home, name),
-        list_cycles(home, 0, _CYCLES_SHOWN, CycleRow.target == name),
-    )
+    scored = scorings_on(home, name)
+    cycles = list_cycles(home, 0, _CYCLES_SHOWN, CycleRow.target == name)
     recent = newest(home, CycleRow, [CycleRow.target == name], _CYCLES_SHOWN)
     return page(
         "target.html",

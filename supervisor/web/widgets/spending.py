@@ -27,10 +27,8 @@ class Spending:
 
 
 def spending_on(home: Home, target: str) -> Spending | None:
-    cycles, prices = (
-        newest(home, CycleRow, [CycleRow.target == target], _MOST_CYCLES),
-        home.settings.prices,
-    )
+    cycles = newest(home, CycleRow, [CycleRow.target == target], _MOST_CYCLES)
+    prices = home.settings.prices
     sums = select(func.count(), func.sum(Attempt.tokens), func.sum(Attempt.seconds))
     with home.transaction() as session:
         query = sums.where(col(Attempt.run).in_([cycle.id for cycle in cycles]))
