@@ -18,7 +18,6 @@ MODULES = {
     "corpus.files.rows": "corpus.casefiles.rows",
     "corpus.files.settle": "corpus.casefiles.coerce",
     "corpus.files.table_rows": "corpus.casefiles.table_rows",
-    "corpus.guard": "corpus.checks.shared.guard",
     "corpus.hedging": "corpus.checks.hedging",
     "corpus.hints": "corpus.checks",
     "corpus.hints.functions": "corpus.checks.diff.functions",
@@ -28,7 +27,7 @@ MODULES = {
     "corpus.hints.literals": "corpus.checks.literals",
     "corpus.hints.plain": "corpus.checks.diff.plain",
     "corpus.hints.reach": "corpus.checks.diff.reach",
-    "corpus.hints.source": "corpus.checks.shared.source",
+    "corpus.hints.source": "corpus.checks.shared.changed_file",
     "corpus.layout": "corpus.project.layout",
     "corpus.measurement": "corpus.stats.measurement",
     "corpus.neighbours": "corpus.checks.shared.neighbours",
@@ -47,6 +46,7 @@ MODULES = {
 NAMES = {
     "corpus.hints.functions": {"changed_functions": "check"},
     "corpus.hints.gather": {"hints_on": "corpus.checks:hints_on"},
+    "corpus.hints.source": {"Source": "ChangedFile"},
     "corpus.proposal": {
         "Aim": "corpus.project.draft:Aim",
         "Hints": "corpus.project.draft:InitOptions",

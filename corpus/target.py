@@ -63,6 +63,11 @@ def config_key(default: Any, example: str, **rules: Any) -> Any:
 class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
+    @classmethod
+    def accepted(cls) -> list[str]:
+        """Its keys."""
+        return list(cls.model_fields)
+
 
 class ScoreConfig(_Table):
     """The table [score]. Making one gives the `Config` of its scorer, which is a subclass.
@@ -113,14 +118,16 @@ class ScoreConfig(_Table):
             raise PydanticKnownError("literal_error", {"expected": expected})
         return kind
 
+    @classmethod
+    def accepted(cls) -> list[str]:
+        others = ScoreConfig.model_fields.keys() - _COMMON_KEYS - set(cls.takes)
+        return [key for key in cls.model_fields if key not in others]
+
     @model_validator(mode="after")
     def _takes_its_keys(self) -> Self:
-        shared = self.model_fields_set & ScoreConfig.model_fields.keys()
-        if misplaced := shared - _COMMON_KEYS - set(self.takes):
-            key = min(misplaced)
-            kinds = {one.kind: 0 for one in _scorers() if key in one.Config.takes}
-            problem = f'`score.{key}` has no meaning with kind = "{self.kind}"'
-            raise CorpusError(problem, f"Remove it, or make `kind` {' or '.join(kinds)}.")
+        if misplaced := self.model_fields_set - set(self.accepted()):
+            problem = f'`score.{min(misplaced)}` has no meaning with kind = "{self.kind}"'
+            raise CorpusError(problem, str(_kinds_that_accept(min(misplaced))))
         if self.traits.needs_guard and not self.guard:
             problem = f"a {self.kind} needs a `guard`, or deleting the code would win"
             raise CorpusError(problem, 'Add one under [score], such as guard = "pytest -q".')
@@ -159,6 +166,11 @@ def _scorers() -> list[type["Scorer"]]:
 def _config_class(keys: Any) -> type[ScoreConfig]:
     fitting = (one.Config for one in _scorers() if isinstance(keys, dict) and one.serves(keys))
     return next(fitting, ScoreConfig)
+
+
+def _kinds_that_accept(key: str) -> str | None:
+    kinds = {one.kind: None for one in _scorers() if key in one.Config.accepted()}
+    return f"Remove it, or make `kind` {' or '.join(kinds)}." if kinds else None
 
 
 class SandboxConfig(_Table):
@@ -264,6 +276,9 @@ def _where_it_belongs(key: str, table: str, tables: _Tables) -> str:
     for other, model in tables.items():
         if key in model.model_fields:
             return f"Move it {f'below the line [{other}]' if other else 'above the line [score]'}."
+    if table == "score" and (remedy := _kinds_that_accept(key)):
+        return remedy
     fields = tables[table].model_fields
     meant = closest(key, fields) or next((name for name in fields if name.startswith(key)), None)
-    return f"Did you mean `{meant}`?" if meant else f"The keys there are: {', '.join(fields)}."
+    known = tables[table].accepted()
+    return f"Did you mean `{meant}`?" if meant else f"The keys there are: {', '.join(known)}."

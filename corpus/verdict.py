@@ -61,7 +61,7 @@ def judge(
     unsteady, and `tries` counts the earlier scorings against this base that met noise.
     """
     if broken := candidate.visible.broken or candidate.hidden.broken:
-        return Judgement(Verdict.BROKEN, [f"It cannot be scored: {broken}."])
+        return Judgement(Verdict.BROKEN, [f"It cannot be scored: {broken.rstrip()}."])
     reruns = reruns or {}
     visible = Comparison.between(base.visible, candidate.visible, reruns.get("visible"))
     hidden = Comparison.between(base.hidden, candidate.hidden, reruns.get("hidden"))

@@ -121,6 +121,7 @@ MODULES = {
     "supervisor.web.targets": "supervisor.web.pages.target",
 }
 NAMES = {
+    "supervisor.cli.cycle": {"run_cycle": "cycle_command"},
     "supervisor.cli.terminal": {"ticks": "supervisor.progress:ticks"},
     "supervisor.cycles.assess": {"assess": "score_candidate"},
     "supervisor.cycles.attempt": {
@@ -203,7 +204,7 @@ MEMBERS = {
     "supervisor.agents.contained": {"ZenCode.__init__": {"shop": "resources"}},
     "supervisor.candidates.score": {"score_candidate": {"bench": "evaluator"}},
     "supervisor.candidates.status": {"moved_since": {"basis": "state"}},
-    "supervisor.cli.cycles": {"run_cycle": {"wishes": "options"}},
+    "supervisor.cli.cycles": {"cycle_command": {"wishes": "options"}},
     "supervisor.cli.goal_run": {"run_goals": {"manner": "options"}},
     "supervisor.cli.output.cycles": {"report_no_candidate": {"run": "cycle"}},
     "supervisor.cli.targets": {"init": {"hints": "options"}},

@@ -7,7 +7,7 @@ from pkgutil import iter_modules
 from typing import Any
 
 from corpus.check import Check, Finding, Hint, ScoredChange
-from corpus.checks.shared.source import sources
+from corpus.checks.shared.changed_file import sources
 from quarantine.diff import FileDiff
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from corpus.casefiles.values import Record
 from corpus.cases import Case
 from corpus.check import Finding, Hint, ScoredChange, quote
-from corpus.checks.shared.source import Source, nodes_of, sources, tree_of
+from corpus.checks.shared.changed_file import ChangedFile, nodes_of, sources, tree_of
 from quarantine.diff import FileDiff, lines_of
 from quarantine.snapshot import File
 
@@ -70,7 +70,7 @@ def _known(
         yield "test", quote(path), {key for key, _ in _in_tree(tree_of(file))}
 
 
-def _new_literals(source: Source) -> Iterator[tuple[Hashable, int]]:
+def _new_literals(source: ChangedFile) -> Iterator[tuple[Hashable, int]]:
     added = source.diff.added
     if source.new:
         old, new = _in_tree(source.old), _in_tree(source.new)

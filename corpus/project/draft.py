@@ -24,6 +24,10 @@ Aim = str
 """One of a scorer's `aims`."""
 
 _LARGEST_LOOKED_INTO = 5 * 1024 * 1024
+_ADD_CASES = (
+    "Write a test that fails, or a CSV file with the columns input and expected and name it "
+    "with --cases."
+)
 _COMMENTS = {
     "editable": "all that the agent may change",
     "include": "needed, though git ignores it",
@@ -85,12 +89,9 @@ class Project:
             raise self.lacks("file of cases")
         return self.cases
 
-    def lacks(self, what: str) -> CorpusError:
-        return CorpusError(
-            f"Coldframe found no {what} in {self.folder} to score a change by.",
-            "Write a test that fails, or a CSV file with the columns input and expected and name "
-            "it with --cases.",
-        )
+    def lacks(self, what: str, remedy: str = _ADD_CASES) -> CorpusError:
+        problem = f"Coldframe found no {what} in {self.folder} to score a change by."
+        return CorpusError(problem, remedy)
 
 
 def _cases_file(folder: Path, options: InitOptions, *, is_sure: bool) -> tuple[str, Outline] | None:

@@ -11,7 +11,8 @@ from corpus.scorer import Score, Scorer
 from corpus.stats.comparison import Comparison
 from corpus.stats.reruns import Rerunner
 from corpus.verdict import Verdict, with_findings
-from quarantine.archive import check, unpack
+from quarantine.archive import check as check_archive
+from quarantine.archive import unpack
 from quarantine.errors import Rejected
 from quarantine.snapshot import Snapshot
 from supervisor.progress import Progress, Silent
@@ -54,7 +55,7 @@ def score_candidate(
         if refusal:
             raise refusal
         archive = unpack(home.blobs.get(candidate.sha256))
-        check(archive, state.rules, state.base)
+        check_archive(archive, state.rules, state.base)
     except Rejected as rejected:
         reasons = _first_of(rejected.reasons)
         evidence = Evidence(

@@ -24,7 +24,7 @@ from supervisor.targets.registry import find_or_add_target
 from supervisor.targets.state import current_state
 
 
-def run_cycle(
+def cycle_command(
     home: Home,
     terminal: Terminal,
     target: str,

@@ -133,13 +133,13 @@ def cycle(
     as_json: Json = False,
 ) -> None:
     """Try to improve a target, and quarantine the best attempt."""
-    from supervisor.cli.cycles import run_cycle
+    from supervisor.cli.cycles import cycle_command
     from supervisor.cli.terminal import command
     from supervisor.cycles.plan import CycleOptions
 
     with command(as_json) as (home, terminal):
         options = CycleOptions(model, attempts, seconds, seed, via, replay, yes, tokens, workers)
-        run_cycle(home, terminal, target, options, fresh=fresh, record=record)
+        cycle_command(home, terminal, target, options, fresh=fresh, record=record)
 
 
 @app.command()

@@ -35,7 +35,7 @@ def run_cycle(cycle: "Cycle") -> Candidate | None:
     # Snapshot: the source as it was when the cycle was planned, without the hidden cases.
     base = home.blobs.get_snapshot(row.base)
 
-    # Attempts: ZenCode works in containers, and sees visible cases only.
+    # Attempts: ZenCode works in containers, and sees visible cases only. See attempt.py.
     with progress.until_stopped():
         while cycle.attempt_once():
             pass
@@ -119,7 +119,7 @@ class Cycle:
         self.progress.wrap_up()
 
     def ship(self) -> None:
-        """Make no further attempt, and quarantine the best so far."""
+        """For a caller that made the attempts itself: quarantine the best of them."""
         self._has_ended = True
         run_cycle(self)
 

@@ -6,8 +6,8 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
-from corpus.checks.shared.guard import guard_failure
 from corpus.errors import CorpusError
+from corpus.guard import guard_failure
 from corpus.scorer import Batch, Prepared, Score, Scorer
 from quarantine.snapshot import Snapshot
 from sandbox.engine import find_engine

@@ -39,6 +39,8 @@ def test_a_new_scorer_has_its_own_keys_and_errors(examples):
         ("script =", "scrip =", "Did you mean `script`?"),
         ('script = "main.sh"', "script = 1", 'For example: script = "main.sh"'),
         ("script =", "command =", "make `kind` program or metric"),
+        ('"shell"', '"agent"', "make `kind` shell"),
+        ("script =", "zzz =", "sheet, args, expected, script."),
         ('"shell"', '"shel"', 'Did you mean "shell"?'),
     ):
         with pytest.raises(CorpusError) as caught:
@@ -47,8 +49,16 @@ def test_a_new_scorer_has_its_own_keys_and_errors(examples):
 
 
 def test_init_offers_a_new_scorer(examples, tmp_path):
-    draft = detect(tmp_path, snapshot_of({"a.py": ""}), InitOptions("shell"))
-    assert parse_target(draft.text.encode()).score.kind == "shell"
+    (tmp_path / "cases.csv").write_text("input,expected\na,A\n")
+    draft = detect(tmp_path, snapshot_of({"up.sh": ""}), InitOptions("shell"))
+    target = parse_target(draft.text.encode())
+    assert (target.editable, target.score.script, target.score.cases) == (
+        ["up.sh"],
+        "up.sh",
+        "cases.csv",
+    )
+    with pytest.raises(CorpusError, match="no shell script"):
+        detect(tmp_path, snapshot_of({"a.py": ""}), InitOptions("shell"))
     with pytest.raises(CorpusError, match="no aim 'shel'"):
         detect(tmp_path, snapshot_of({"a.py": ""}), InitOptions("shel"))
 

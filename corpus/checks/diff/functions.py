@@ -4,7 +4,7 @@ import ast
 from collections.abc import Container, Iterator
 
 from corpus.check import Hint, quote
-from corpus.checks.shared.source import Source
+from corpus.checks.shared.changed_file import ChangedFile
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _DISPLAYS = {
@@ -26,7 +26,7 @@ _UNKNOWN = "?"
 _STRIKING = {"None", "generator", "coroutine"}  # worth a word even if the old type is unknown
 
 
-def check(source: Source) -> Iterator[Hint]:
+def check(source: ChangedFile) -> Iterator[Hint]:
     if not (source.old and source.new):
         return
     path, now = source.diff.path, dict(_functions(source.new))

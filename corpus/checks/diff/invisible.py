@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from corpus.check import Hint
-from corpus.checks.shared.source import Source
+from corpus.checks.shared.changed_file import ChangedFile
 
 _NAMED = 3
 _CATEGORIES = ("Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Zs")
@@ -17,7 +17,7 @@ _BLANK = re.compile(
 _EMOJI = re.compile("(?<=[\u2190-\u27ff\u2b00-\u2bff\U0001f000-\U0001faff])\ufe0f")
 
 
-def check(source: Source) -> Iterator[Hint]:
+def check(source: ChangedFile) -> Iterator[Hint]:
     file = source.diff
     for number, text in ((None, file.path), *file.added.items()):
         if found := invisible_in(text.rstrip("\r\n")):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from corpus.check import Hint, Kind, quote
-from corpus.checks.shared.source import Source
+from corpus.checks.shared.changed_file import ChangedFile
 from quarantine.diff import FileDiff
 
 _NOT_CODE = (".md", ".rst", ".txt", ".csv", ".tsv", ".json", ".jsonl")
@@ -26,7 +26,7 @@ _DEFINITION = re.compile(
 )
 
 
-def check(source: Source) -> Iterable[Hint]:
+def check(source: ChangedFile) -> Iterable[Hint]:
     return () if source.new else plain_hints(source.diff)
 
 

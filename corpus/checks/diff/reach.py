@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from corpus.check import Hint, Kind, quote
-from corpus.checks.shared.source import Source, nodes_of
+from corpus.checks.shared.changed_file import ChangedFile, nodes_of
 from quarantine.diff import lines_of
 from quarantine.snapshot import File
 
@@ -59,11 +59,11 @@ class _Use(NamedTuple):
     written: str = ""  # its name in the code, if that is another
 
 
-def check(source: Source) -> Iterable[Hint]:
+def check(source: ChangedFile) -> Iterable[Hint]:
     return new_reach(source) if source.new else ()
 
 
-def new_reach(source: Source) -> Iterator[Hint]:
+def new_reach(source: ChangedFile) -> Iterator[Hint]:
     """A use is new unless the base has it in the same words, so moving code raises no hint."""
     file, added = source.diff, source.diff.added
     uses = sorted(_keyed(source.new, file.after), key=lambda use: use[1].lines[0] in added)

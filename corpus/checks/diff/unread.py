@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from corpus.check import Hint
-from corpus.checks.shared.source import Source
+from corpus.checks.shared.changed_file import ChangedFile
 
 
-def check(source: Source) -> Iterator[Hint]:
+def check(source: ChangedFile) -> Iterator[Hint]:
     file = source.diff
     if file.after and (file.binary or file.too_large):
         why = "binary" if file.binary else "too large"

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from corpus.checks.shared.guard import guard_failure
+from corpus.guard import guard_failure
 from sandbox.process import Job
 from supervisor.errors import Unobservable
 from supervisor.goals.sources.scene import Scene

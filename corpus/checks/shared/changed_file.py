@@ -18,7 +18,7 @@ _PLAIN_ENCODINGS = ("utf-8", "utf-8-sig", "ascii", "iso8859-1", "cp1252")
 
 
 @dataclass(frozen=True)
-class Source:
+class ChangedFile:
     diff: FileDiff
     old: ast.Module | None = None  # None unless it is Python, and could be parsed
     new: ast.Module | None = None
@@ -29,24 +29,24 @@ class _Unparsed(Exception):
     pass
 
 
-def sources(files: Sequence[FileDiff]) -> Iterator[Source]:
+def sources(files: Sequence[FileDiff]) -> Iterator[ChangedFile]:
     """The smallest first, so that padding cannot push the others out."""
     room = _ALL
     for file in sorted(files, key=lambda file: file.size):
         if not (file.hunks and file.path.endswith((".py", ".pyi", ".pyw"))):
-            yield Source(file)
+            yield ChangedFile(file)
         elif (room := room - file.size) < 0:
-            yield Source(file, trouble="the change is too large to parse")
+            yield ChangedFile(file, trouble="the change is too large to parse")
         else:
             yield _source(file)
 
 
-def _source(file: FileDiff) -> Source:
+def _source(file: FileDiff) -> ChangedFile:
     try:
         new = _parse(file.after)
     except _Unparsed as why:
-        return Source(file, trouble=str(why))
-    return Source(file, tree_of(file.before), new)
+        return ChangedFile(file, trouble=str(why))
+    return ChangedFile(file, tree_of(file.before), new)
 
 
 def nodes_of(root: ast.AST) -> list[ast.AST]:
