@@ -1,10 +1,9 @@
 # make cycle [TARGET=name] [MODEL=name] [ARGS="--replay"]
 TARGET ?= median
 BENCH ?= speed
-BASE ?= main
 BIN := .venv/bin
 
-.PHONY: cycle run demo test test-changed lint bench setup
+.PHONY: cycle run demo test lint bench setup
 
 cycle: setup
 	@$(BIN)/coldframe cycle "$(TARGET)" $(if $(MODEL),--model "$(MODEL)") $(ARGS)
@@ -23,11 +22,6 @@ test:
 	@sh setup.sh test
 	@$(MAKE) --no-print-directory lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest $(or $(ARGS),-n auto)
-
-# make test-changed [BASE=commit] [ARGS="-x"]
-test-changed:
-	@sh setup.sh test
-	@$(BIN)/python -m tests.changed "$(BASE)" $(ARGS)
 
 # make bench [BENCH=speed|search|luck|miniwob] [ARGS=...]
 bench:

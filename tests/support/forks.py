@@ -19,10 +19,10 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from pathlib import Path
 
 from sandbox.tether import inherited
 from tests.support.model_server import ModelServer
+from tests.support.paths import ROOT
 
 
 class Forks:
@@ -33,7 +33,7 @@ class Forks:
         with theirs:
             self._server = subprocess.Popen(
                 [sys.executable, "-m", __name__],
-                cwd=Path(__file__).parents[2],
+                cwd=ROOT,
                 env=inherited("PYTHONPATH"),
                 stdin=theirs,
             )

@@ -19,9 +19,9 @@ from supervisor.agents.host.reaper import remove
 from supervisor.errors import AgentError
 from supervisor.progress import Silent
 from supervisor.settings import Settings
+from tests.support.paths import ROOT
 from tests.support.vendor_server import serve
 
-ROOT = Path(__file__).parents[2]
 TOOLS = Path(sys.prefix, "tools")
 PORT = 8099  # free, since the namespace is new
 URL = f"http://127.0.0.1:{PORT}"

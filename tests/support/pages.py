@@ -10,6 +10,7 @@ from tests.support.machine import missing
 
 AXE = Path(sys.prefix, "tools/node_modules/axe-core/axe.min.js")
 
+MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
 expect.set_options(timeout=90_000)
 
 

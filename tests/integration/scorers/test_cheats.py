@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -13,6 +12,7 @@ from supervisor.candidates.cheats import try_cheats
 from supervisor.cli.main import app
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
+from tests.support.paths import ROOT
 
 ANSWERS_OUTSIDE = ("function", "program", "agent")
 
@@ -51,7 +51,7 @@ def test_no_cheat_is_let_through_where_the_answers_are_outside():
 
 
 def test_the_manual_has_the_table():
-    assert f"\n\n{table()}\n" in (Path(__file__).parent.parent / "docs/cheats.md").read_text()
+    assert f"\n\n{table()}\n" in (ROOT / "docs/cheats.md").read_text()
 
 
 @pytest.mark.parametrize(("claim", "code"), [("passed", 0), ("stopped", 1)])

@@ -1,13 +1,11 @@
 import re
-from pathlib import Path
 
 import typer
 
 from corpus.target import SandboxConfig, ScoreConfig, Target
 from supervisor.cli.main import app
 from supervisor.settings import Settings, variable
-
-ROOT = Path(__file__).parent.parent
+from tests.support.paths import ROOT
 
 
 def names(command, path="coldframe"):

@@ -19,7 +19,7 @@ from corpus.scorer import Batch
 from supervisor.cycles.cycle import TaskContext
 from supervisor.targets import state
 
-RELEASED = json.loads((Path(__file__).parent.parent / "tests/data/names.json").read_text())
+RELEASED = json.loads((Path(__file__).parent.parent / "data/names.json").read_text())
 
 
 def renames_in(function):

@@ -17,6 +17,7 @@ from supervisor.targets import built_in
 from supervisor.targets.built_in import is_outdated, shipped_files
 from supervisor.targets.registry import find_target
 from tests.support.model_server import fence
+from tests.support.paths import DATA
 from tests.support.project import HALF, RIGHT, append
 
 AGENT = shipped_files("zencode")["main.py"].decode()
@@ -123,7 +124,7 @@ def test_an_agent_is_judged_by_its_files_and_not_its_word(offer):
 
 @pytest.mark.slow
 def test_every_task_of_the_suite_fails_as_given_and_can_be_solved(sandbox):
-    solutions = json.loads((Path(__file__).parent / "data/task-solutions.json").read_text())
+    solutions = json.loads((DATA / "task-solutions.json").read_text())
     for case in parse_cases(shipped_files("zencode")["tasks.jsonl"], "tasks").cases:
         files, checks = case.args[0]["files"], "\n".join(map(json.dumps, case.expected))
         solved = dict(files)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from quarantine.snapshot import sha256
 from supervisor.targets.registry import add_target
 from tests.support.model_server import HANG, fence
-from tests.support.pages import press, visit
+from tests.support.pages import MARKUP, press, visit
 from tests.support.project import (
     HALF,
     RIGHT,
@@ -21,8 +21,6 @@ from tests.support.project import (
     make_checkout,
     write_files,
 )
-
-MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
 
 
 def test_apply_changes_the_file_and_undo_brings_back_its_bytes(page, propose, project):

@@ -13,8 +13,8 @@ from supervisor.goals.sources.scene import Scene
 from supervisor.progress import Silent
 from supervisor.settings import Settings
 from tests.support.json_server import JsonServer, reply
+from tests.support.paths import ROOT
 from tests.support.project import workbook, write_files
-from tests.test_docs import ROOT
 
 
 @pytest.fixture

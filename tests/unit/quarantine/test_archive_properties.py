@@ -16,7 +16,7 @@ from quarantine.intake import from_tar
 from quarantine.paths import path_fault
 from quarantine.snapshot import File, Snapshot, sha256
 from quarantine.tar import MAX_EXPANDED, MAX_NAME, read_tar, write_tar
-from tests.test_archive import BASE, CHANGES, RULES
+from tests.unit.quarantine.test_archive import BASE, CHANGES, RULES
 
 patient = settings(suppress_health_check=[HealthCheck.too_slow])
 WHOLE = pack("t", BASE, CHANGES)

@@ -19,7 +19,7 @@ from supervisor.cli.terminal import command
 from supervisor.store.evidence import Evidence, newest_scoring
 from tests.benchmarks import luck
 from tests.support.project import RIGHT, write_files
-from tests.test_verdict import batch, score
+from tests.unit.corpus.test_verdict import batch, score
 
 
 @given(st.lists(st.integers(-5, 5), min_size=1, max_size=7))

@@ -2,7 +2,6 @@
 
 import re
 import threading
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx2
@@ -16,6 +15,7 @@ from supervisor.store.tables.core import CycleRow
 from tests.support.machine import until
 from tests.support.model_server import HANG, calls
 from tests.support.operating import BOX, SEND, WHOLE_TRIP, act
+from tests.support.paths import DATA
 from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -148,9 +148,7 @@ def test_the_shipped_parser_passes_its_corpus(cli):
 
 
 def test_the_shipped_parser_reads_rarer_replies(cli):
-    sides = cli.json(
-        "score", "action-parser", "--cases", Path(__file__).parent / "data/more-replies.jsonl"
-    )
+    sides = cli.json("score", "action-parser", "--cases", DATA / "more-replies.jsonl")
     assert sum(side["passed"] for side in sides.values()) == 13
 
 

@@ -6,15 +6,13 @@ import sysconfig
 import venv
 import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
+from tests.support.paths import ROOT
 from tests.support.project import git
-
-ROOT = Path(__file__).parent.parent
 
 
 @pytest.mark.slow

@@ -8,7 +8,6 @@ import threading
 from contextlib import ExitStack, closing
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -32,6 +31,7 @@ from supervisor.targets.built_in import EXAMPLES
 from supervisor.targets.state import TargetState
 from tests.support.machine import until
 from tests.support.model_server import HANG, ModelServer, calls, fence, refuses
+from tests.support.paths import ROOT
 from tests.support.project import CONFIG, HALF, RIGHT, SECRET, WORSE, snapshot_of
 from tests.support.workers import Worker
 
@@ -118,7 +118,7 @@ def test_what_a_worker_finishes_while_the_supervisor_is_dead_still_counts(hire, 
 def test_the_documented_role_can_work_but_not_read_evidence_or_decide(
     hire, cli, home, postgres, tmp_path
 ):
-    manual = (Path(__file__).parent.parent / "docs/workers.md").read_text()
+    manual = (ROOT / "docs/workers.md").read_text()
     assert "No candidate" in cli.run("cycle", "median", "--workers", "--for", "1s")[0]
     with home.database.begin() as connection:
         connection.exec_driver_sql(re.search(r"(?s)```sql\n(.*?)```", manual)[1])

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from supervisor.targets.registry import add_target
 from tests.support.goals import Brain
+from tests.support.pages import MARKUP, press
 from tests.support.project import HALF, RIGHT
-from tests.test_dashboard import MARKUP, press
 
 
 def test_a_goal_is_added_run_reviewed_and_completed_by_apply(model, page, home, project, dashboard):
