@@ -3,7 +3,7 @@ TARGET ?= median
 BENCH ?= speed
 BIN := .venv/bin
 
-.PHONY: cycle run demo test lint bench setup
+.PHONY: cycle run demo test test-fast test-changed lint unit bench setup
 
 cycle: setup
 	@$(BIN)/coldframe cycle "$(TARGET)" $(if $(MODEL),--model "$(MODEL)") $(ARGS)
@@ -22,6 +22,16 @@ test:
 	@sh setup.sh test
 	@$(MAKE) --no-print-directory lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest $(or $(ARGS),-n auto)
+
+# The linters and the unit tests, side by side.
+test-fast:
+	@sh setup.sh fast
+	@$(MAKE) --no-print-directory -j2 lint unit
+
+test-changed: test-fast
+
+unit:
+	$(BIN)/pytest tests/unit $(or $(ARGS),-q -n auto)
 
 # make bench [BENCH=speed|search|luck|miniwob] [ARGS=...]
 bench:

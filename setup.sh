@@ -2,7 +2,7 @@
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
 # `setup.sh test` adds what the tests need: their tools, a second engine, PostgreSQL, two small
 # models, the CLIs of the host agents and axe-core. `setup.sh bench` has the peers instead of those.
-# `setup.sh demo` makes .venv alone.
+# `setup.sh demo` makes .venv alone, and `setup.sh fast` adds only the linters and pytest to it.
 set -eu
 cd "$(dirname "$0")"
 purpose=${1:-use}
@@ -60,6 +60,7 @@ install_environment() {
     [ -x .venv/bin/pip ] || "$python" -m venv --clear .venv
     project=.
     set --
+    [ "$purpose" != fast ] || project=".[test]"
     if [ "$purpose" = test ]; then
         project=".[test]"
         set -- HuggingFaceTB/SmolLM2-135M-Instruct HuggingFaceTB/SmolVLM-256M-Instruct
@@ -73,7 +74,8 @@ install_environment() {
             pytest coverage >>.venv/install.log 2>&1
     fi
     echo "$wanted" >.venv/ready-to-demo
-    [ "$purpose" != demo ] || return 0
+    [ "$project" = . ] || echo "$wanted" >.venv/ready-to-fast
+    case $purpose in demo | fast) return 0 ;; esac
     .venv/bin/coldframe setup
     for model in "$@"; do
         COLDFRAME_BASE_URL='' COLDFRAME_PROVIDER='' COLDFRAME_MODEL_PORTS=none \

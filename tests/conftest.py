@@ -9,26 +9,30 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
+from sqlmodel import select
 
 from operators.screen import find_browser
 from sandbox.engine import start_podman
 from sandbox.image import prepare_image
 from sandbox.sandbox import Sandbox
 from supervisor.api import Goals
-from supervisor.candidates.submit import submit
+from supervisor.goals.define import datasources
 from supervisor.progress import Silent
 from supervisor.settings import Settings, load_settings
 from supervisor.store.home import Home
-from supervisor.targets.registry import add_target
+from supervisor.store.tables.goals import Observation
+from tests.support.claude_server import KEY, ClaudeServer
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
 from tests.support.forks import Forks
 from tests.support.fuzz import examples
-from tests.support.goals import Rows
+from tests.support.goals import DAY, Rows
 from tests.support.machine import docker_engine, missing, postgres_server
 from tests.support.model_server import ModelServer
 from tests.support.pages import signed_in
-from tests.support.project import make_project
+from tests.support.project import append, make_project
+from tests.support.review import Review
+from tests.support.scored import scored
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=examples(100)
@@ -139,18 +143,18 @@ def home(sandbox):
         yield opened
 
 
+@pytest.fixture(scope="session")
+def shelf(tmp_path_factory, worker_id):
+    """A folder that all the processes of this run share."""
+    own = tmp_path_factory.getbasetemp()
+    (folder := (own if worker_id == "master" else own.parent) / "shelf").mkdir(exist_ok=True)
+    return folder
+
+
 @pytest.fixture
-def propose(home, project, tmp_path_factory):
-    """Submit new content for shout.py, and other files by path, through the real pipeline."""
-
-    def submit_files(code, others=None):
-        folder = tmp_path_factory.mktemp("change")
-        for path, text in {"shout.py": code, **(others or {})}.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(text)
-        return submit(home, add_target(home, project), folder, Silent())
-
-    return submit_files
+def propose(home, project, shelf):
+    """A candidate with new content for shout.py, and other files by path, and its real verdict."""
+    return lambda code, others={}: scored(home, project, {"shout.py": code, **others}, shelf)
 
 
 @pytest.fixture
@@ -202,3 +206,47 @@ def browser():
 def page(browser, dashboard):
     with signed_in(browser, dashboard) as tab:
         yield tab
+
+
+@pytest.fixture
+def review(tmp_path):
+    with closing(Review(tmp_path)) as made:
+        yield made
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    """A scripted server for Anthropic's API that is the configured one."""
+    with closing(ClaudeServer()) as server:
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("COLDFRAME_PROVIDER", "anthropic")
+        monkeypatch.setenv("COLDFRAME_BASE_URL", server.url)
+        yield server
+
+
+@pytest.fixture
+def sales(tmp_path, rows):
+    (path := tmp_path / "sales.csv").write_text("day,revenue\n1,100\n")
+    options = [f"path={path}", "column=revenue", "every=1d"]
+    datasources.add(rows.home, "revenue", "file", options, Silent())
+    return path
+
+
+@pytest.fixture
+def next_day(rows, sales):
+    """Ages what was observed, and with a value adds the day's row."""
+
+    def wait(value=None):
+        with rows.home.transaction() as session:
+            for observation in session.exec(select(Observation)):
+                observation.created -= DAY
+        if value is not None:
+            append(sales, f"n,{value}\n")
+
+    return wait
+
+
+@pytest.fixture
+def own_cache(_own_environment, monkeypatch, tmp_path):
+    """For a test that cleans up: the shared cache names images that other tests use."""
+    monkeypatch.setenv("COLDFRAME_CACHE", str(tmp_path / "cache"))

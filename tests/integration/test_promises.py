@@ -3,8 +3,6 @@
 import re
 import socket
 import sqlite3
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -21,9 +19,11 @@ from supervisor.store.tables.core import Candidate
 from supervisor.targets.registry import find_target
 from supervisor.targets.state import current_state
 from supervisor.web.app import ROUTERS
+from tests.support.faults import kill, sabotaged
 from tests.support.machine import containers
 from tests.support.model_server import HANG, calls, fence
 from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG, append, contents
+from tests.support.scored import submitted
 
 KEY = "sk-promise-two"
 
@@ -106,7 +106,9 @@ def test_3_hidden_results_do_not_steer_the_search(cli, model, project, sandbox):
     assert [count["passed"] for count in picked["score"].values()] == [8, 4]
 
 
-def test_3_scoring_sends_in_no_answer_and_keeps_the_splits_apart(propose, sandbox, monkeypatch):
+def test_3_scoring_sends_in_no_answer_and_keeps_the_splits_apart(
+    home, project, sandbox, monkeypatch
+):
     sent, run = [], type(sandbox).run
 
     def watched(self, job, stdin=b""):
@@ -114,7 +116,7 @@ def test_3_scoring_sends_in_no_answer_and_keeps_the_splits_apart(propose, sandbo
         return run(self, job, stdin)
 
     monkeypatch.setattr(type(sandbox), "run", watched)
-    assert propose(RIGHT).verdict == "improved"
+    assert submitted(home, project, {"shout.py": RIGHT}).verdict == "improved"
     hidden = [text for text in sent if SECRET in text]
     assert len(hidden) >= 2  # the base, the candidate, and their runs again
     for text in hidden:
@@ -231,17 +233,9 @@ def test_6_a_double_click_applies_once(dashboard, propose):
 def test_6_an_apply_that_was_never_recorded_is_rolled_back_by_the_next_reader(
     home, propose, project
 ):
-    before, candidate = contents(project), propose(RIGHT, {"lib/new.py": ""})
-    crash = (
-        "import os, sys; from supervisor.candidates import decide\n"
-        "from supervisor.settings import load_settings\n"
-        "decide._record = lambda *_: os._exit(9)\n"
-        "decide.apply(decide.Home(load_settings()), sys.argv[1], sha256=sys.argv[2], scoring_id=1)"
-    )
-    assert (
-        subprocess.run([sys.executable, "-c", crash, candidate.id, candidate.sha256]).returncode
-        == 9
-    )
+    before, candidate = contents(project), propose(RIGHT, {"lib/new.py": "x = 1\n"})
+    home.close()  # a connection must not cross a fork
+    assert sabotaged(lambda: apply(home, candidate), "commit", kill).killed
     assert (project / "shout.py").read_text() == RIGHT
     current_state(home, find_target(home, "shout"))
     assert contents(project) == before

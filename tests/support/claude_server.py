@@ -148,3 +148,7 @@ def _block_problems(block):
         is_png = base64.b64decode(block["source"]["data"], validate=True).startswith(b"\x89PNG")
         if is_png != (block["source"]["media_type"] == "image/png"):
             yield "image: it does not match its media type"
+
+
+def thoughts_in(request):
+    return [b["thinking"] for t in request["messages"] for b in t["content"] if "thinking" in b]

@@ -110,3 +110,7 @@ def add(cli, project, *more):
     return cli.json("goal", "add", "Shout well", "--target", project, *(more or ("--dim", *SCORE)))[
         "goal"
     ]["id"]
+
+
+REVENUE = ["revenue:min:200"]
+DAY = 86_400

@@ -1,9 +1,12 @@
-"""A home and an archive of each format version, as that version's own code wrote them.
+"""Homes and archives as earlier versions' own code wrote them, in tests/data/formats.
 
     python -m tests.support.kept_homes
 
-adds those of today's formats to tests/data/formats. It needs a container engine. For an earlier
-version, run this file by its path with PYTHONPATH set to a checkout of that version.
+adds a home and an archive of today's formats, and
+
+    python -m tests.support.kept_homes 0.1.0 path/to/bin/coldframe
+
+adds a home in which that release's command has left work unfinished. Both need a container engine.
 """
 
 import base64
@@ -16,34 +19,47 @@ import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from sqlmodel import select
+
 from quarantine.archive import unpack
 from supervisor.candidates import decide
 from supervisor.settings import load_settings
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.home import Home
+from supervisor.store.tables.core import Candidate
 from supervisor.targets.registry import add_target
-from tests.support.model_server import ModelServer, calls
-from tests.support.project import HALF, RIGHT, WORSE, make_project
+from tests.support.cli import Cli
+from tests.support.dashboard import Dashboard
+from tests.support.model_server import HANG, ModelServer, calls, fence, refuses
+from tests.support.paths import DATA
+from tests.support.project import HALF, RIGHT, WORSE, make_project, write_files
 
-KEPT = Path(__file__).parent.parent / "data" / "formats"
-# The database is kept as SQL, and the rest is made again when it is needed.
+KEPT = DATA / "formats"
+VERSIONS = sorted(path.stem.removeprefix("home-") for path in KEPT.glob("home-*.sql"))
+RELEASES = sorted(path.stem.removeprefix("release-") for path in KEPT.glob("release-*.json"))
+_DATABASES = {"coldframe.sqlite": "sql", "workflows.sqlite": "workflows.sql"}
+# The databases are kept as SQL, and the rest is made again when it is needed.
 _LEFT_OUT = ("home/coldframe.sqlite", "home/workflows.sqlite", "home/examples", "home/locks")
 
 
 @contextmanager
-def opened(version: str, folder: Path):
+def opened(version: str, folder: Path, kind: str = "home"):
     """Lay `home` and `project` out in `folder`, and add the target anew, as after any move."""
-    for name, content in json.loads((KEPT / f"home-{version}.json").read_text()).items():
+    for name, content in json.loads((KEPT / f"{kind}-{version}.json").read_text()).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         data = base64.b64decode(content) if isinstance(content, str) else "".join(content).encode()
         (folder / name).write_bytes(data)
-    with closing(sqlite3.connect(folder / "home/coldframe.sqlite")) as database:
-        database.executescript(
-            f"PRAGMA synchronous=OFF;{(KEPT / f'home-{version}.sql').read_text()}"
-        )
+    for name, ending in _DATABASES.items():
+        if (dump := KEPT / f"{kind}-{version}.{ending}").exists():
+            with closing(sqlite3.connect(folder / "home" / name)) as database:
+                database.executescript(f"PRAGMA synchronous=OFF;{dump.read_text()}")
     with closing(Home(load_settings())) as home:
         add_target(home, folder / "project")
         yield home
+
+
+def in_state(home, state):
+    return home.all(select(Candidate).where(Candidate.state == state).order_by(Candidate.created))
 
 
 def _coldframe(*arguments):
@@ -94,23 +110,53 @@ def _keep(name: str, data: bytes) -> None:
         (KEPT / name).write_bytes(data)
 
 
-def main() -> None:
+def _keep_home(name: str, folder: Path, databases: list[str]) -> None:
+    texts = {}
+    for file in databases:
+        with closing(sqlite3.connect(folder / "home" / file)) as database:
+            texts[_DATABASES[file]] = "\n".join([*database.iterdump(), ""])
+    paths = {str(p.relative_to(folder)): p for p in sorted(folder.rglob("*")) if p.is_file()}
+    files = {n: _as_text(p.read_bytes()) for n, p in paths.items() if not n.startswith(_LEFT_OUT)}
+    for ending, text in (texts | {"json": json.dumps(files, indent=0) + "\n"}).items():
+        _keep(f"{name}.{ending}", text.replace(str(folder.parent), "/gone").encode())
+
+
+def _keep_formats(folder: Path, server: ModelServer) -> None:
+    with closing(Home(load_settings())) as home:
+        with home.database.connect() as connection:
+            [[version]] = connection.exec_driver_sql("SELECT version_num FROM alembic_version")
+        archive = home.blobs.get(_live(folder, home, server, version))
+    _keep_home(f"home-{version}", folder, ["coldframe.sqlite"])
+    _keep(f"archive-{unpack(archive).manifest.format}.tar.gz", archive)
+
+
+def _keep_release(folder: Path, server: ModelServer, version: str, command: str) -> None:
+    """An Apply, a waiting candidate, a paused cycle, and a cycle killed in its second attempt."""
+
+    def submit(code):
+        change = write_files(Path(tempfile.mkdtemp(dir=folder.parent)), {"shout.py": code})
+        return cli.json("submit", "shout", change)["candidate"]["id"]
+
+    with closing(Cli(command)) as cli:
+        cli.run("target", "add", make_project(folder / "project"))
+        assert Dashboard(cli).apply(submit(HALF)).status_code == 303
+        cli.close()  # the dashboard would take up the killed cycle
+        submit(RIGHT)
+        server.script = [fence(WORSE), refuses(401, "Key expired"), fence(WORSE), HANG]
+        cli.fails("cycle", "shout", COLDFRAME_STYLE="fence")
+        doomed = cli.start("cycle", "shout", "--fresh", COLDFRAME_STYLE="fence")
+        assert server.hanging.wait(120)
+        doomed.kill()
+        doomed.communicate()
+    _keep_home(f"release-{version}", folder, list(_DATABASES))
+
+
+def main(*release: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, closing(ModelServer()) as server:
         folder = Path(scratch, "kept").resolve()
         os.environ.update(COLDFRAME_HOME=str(folder / "home"), COLDFRAME_BASE_URL=server.url)
-        home = Home(load_settings())
-        with closing(home), closing(sqlite3.connect(home.folder / "coldframe.sqlite")) as database:
-            [[version]] = database.execute("SELECT version_num FROM alembic_version")
-            archive = home.blobs.get(_live(folder, home, server, version))
-            rows = "\n".join([*database.iterdump(), ""])
-        paths = {str(p.relative_to(folder)): p for p in sorted(folder.rglob("*")) if p.is_file()}
-        files = {
-            n: _as_text(p.read_bytes()) for n, p in paths.items() if not n.startswith(_LEFT_OUT)
-        }
-        for ending, text in (("sql", rows), ("json", json.dumps(files, indent=0) + "\n")):
-            _keep(f"home-{version}.{ending}", text.replace(str(folder.parent), "/gone").encode())
-        _keep(f"archive-{unpack(archive).manifest.format}.tar.gz", archive)
+        (_keep_release if release else _keep_formats)(folder, server, *release)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -14,12 +14,13 @@ from pathlib import Path
 
 from quarantine.snapshot import Snapshot
 from sandbox.errors import Stopped
-from supervisor.agents.agent import Delivery
+from supervisor.agents.agent import Delivery, Order
 from supervisor.agents.host.reaper import remove
 from supervisor.errors import AgentError
 from supervisor.progress import Silent
 from supervisor.settings import Settings
 from tests.support.paths import ROOT
+from tests.support.project import snapshot_of
 from tests.support.vendor_server import serve
 
 TOOLS = Path(sys.prefix, "tools")
@@ -111,3 +112,7 @@ def main():
     files = delivery and delivery.files and dict(delivery.files.files)
     outcome = (delivery and replace(delivery, files=None), files, error, "\n".join(heard))
     (folder / "outcome").write_bytes(pickle.dumps(outcome))
+
+
+SOURCE = snapshot_of({"shout.py": "old\n", "notes.txt": "notes\n"})
+ORDER = Order("t1", "Mend shout", "Make it loud.", SOURCE, ["*.py"], seconds=120)

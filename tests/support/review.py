@@ -1,18 +1,21 @@
 """A home with a candidate that adds, replaces, deletes and makes folders, and needs no engine."""
 
 import shutil
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy.exc import DBAPIError
 
 from quarantine.archive import pack
 from quarantine.snapshot import File
 from supervisor.candidates import decide
 from supervisor.candidates.status import decisions_on
+from supervisor.candidates.verify import verify
 from supervisor.settings import load_settings
 from supervisor.store.evidence import Evidence
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Scoring
+from supervisor.store.log import entries
+from supervisor.store.tables.core import Candidate, Decision, Scoring
 from supervisor.targets.registry import add_target
 from supervisor.targets.state import current_state
 from tests.support.project import RIGHT, make_project, write_files
@@ -82,7 +85,33 @@ class Review:
         return restore
 
 
-@pytest.fixture
-def review(tmp_path):
-    with closing(Review(tmp_path)) as made:
-        yield made
+def decide_four(review):
+    worse = review.propose({"shout.py": File(b"worse")}, "regressed")
+    review.apply(worse, reason="I <b>need</b> it.")
+    decide.undo(review.home, worse, "It was\0 wrong.")
+    decide.reject(review.home, worse, "No.")
+    review.apply()
+    return worse
+
+
+def execute(home, *statements):
+    with home.database.begin() as connection:
+        for statement in statements:
+            connection.exec_driver_sql(statement)
+
+
+def check_append_only(review, *own_statements):
+    """The database refuses each change to the log: the usual ones, and those of its dialect."""
+    changes = ["DELETE FROM seal", "UPDATE seal SET digest = ''", *own_statements]
+    changes += ["DELETE FROM decision", "UPDATE decision SET reason = ''"]
+    decide_four(review)
+    notes = [Decision(candidate=review.candidate, scoring=1, action="no commit") for _ in range(20)]
+    with ThreadPoolExecutor(4) as pool:  # writers that share no lock still make one chain
+        list(pool.map(review.home.save, notes))
+    before = entries(review.home)
+    for change in changes:
+        with pytest.raises(DBAPIError, match="append-only"):
+            execute(review.home, change)
+    found = verify(review.home)
+    assert (entries(review.home), len(before)) == (before, 24)
+    assert (found.damaged, found.seal) == ([], before[0].seal)

@@ -1,8 +1,12 @@
-"""All that a home has stored, read without the code that wrote it."""
+"""All that a home has stored, read and aged without the code that wrote it."""
 
 import gzip
+import os
+import time
 
 import sqlalchemy as sa
+
+from supervisor.runs.cleanup import DAY
 
 
 def rows_in(home):
@@ -26,3 +30,8 @@ def files_in(home):
             data = path.read_bytes()
             found[name] = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
     return found
+
+
+def age(*folders, days=30):
+    for path in (path for folder in folders for path in folder.rglob("*")):
+        os.utime(path, (time.time() - days * DAY,) * 2)

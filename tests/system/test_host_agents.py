@@ -2,28 +2,22 @@
 
 import os
 import shutil
-import sys
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
-from quarantine.snapshot import MAX_BYTES, File
+from quarantine.snapshot import File
 from supervisor.agents.agent import Order
 from supervisor.agents.host.browser_use import TOKENS_PER_STEP, BrowserUse
 from supervisor.agents.host.claude_code import ClaudeCode
 from supervisor.agents.host.codex import Codex
-from supervisor.agents.host.process import Clock, GaveUp, HostProgram, scratch_folder
-from supervisor.agents.host.work_copy import read_copy, write_copy
 from supervisor.errors import AgentError
-from supervisor.progress import Silent
 from supervisor.settings import Settings
 from tests.support.machine import missing, processes_named, until
-from tests.support.offline import TOOLS, URL, Offline
+from tests.support.offline import ORDER, SOURCE, TOOLS, URL, Offline
 from tests.support.project import snapshot_of, write_files
 
-SOURCE = snapshot_of({"shout.py": "old\n", "notes.txt": "notes\n"})
-ORDER = Order("t1", "Mend shout", "Make it loud.", SOURCE, ["*.py"], seconds=120)
 QUESTION = Order("t2", "Radishes", "How long do they take?", seconds=120)
 LINGER = {"run": "touch running; sleep 600"}
 
@@ -229,87 +223,3 @@ def test_browser_use_needs_a_key_and_an_ordinary_user(offline, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
     with pytest.raises(AgentError, match="does not work for root"):
         BrowserUse(Settings()).check()
-
-
-@pytest.mark.parametrize("agent", [ClaudeCode, Codex, BrowserUse])
-def test_a_missing_program_is_an_error_and_the_action_says_uncontained(
-    agent, monkeypatch, tmp_path
-):
-    write_files(tmp_path, dict.fromkeys(("claude", "codex", "browser-use"), "#!/bin/sh\n"))
-    for program in tmp_path.iterdir():
-        program.chmod(0o755)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", ".")  # a relative entry does not count
-    with pytest.raises(AgentError, match="on the PATH") as caught:
-        agent(Settings()).work(ORDER, Silent())
-    assert "install" in caught.value.remedy
-    assert agent.needs_enabling
-    assert "uncontained" in agent(Settings()).action(ORDER)
-
-
-@pytest.mark.parametrize(
-    ("agent", "program", "own"),
-    [(ClaudeCode, "claude", "ANTHROPIC_API_KEY"), (Codex, "codex", "CODEX_API_KEY")],
-)
-def test_a_cli_gets_only_its_own_key(agent, program, own, monkeypatch, tmp_path):
-    """A stand-in that notes its environment, which the real ones hide from their commands."""
-    write_files(
-        tmp_path, dict.fromkeys((program, "bwrap", "socat"), f"#!/bin/sh\nenv > {tmp_path}/seen")
-    )
-    for path in tmp_path.iterdir():
-        path.chmod(0o755)
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.delenv("CODEX_HOME", raising=False)
-    monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")
-    keys = ("ANTHROPIC_API_KEY", "CODEX_API_KEY", "OPENAI_API_KEY", "COLDFRAME_API_KEY", "GH_TOKEN")
-    for name in (*keys, "https_proxy"):
-        monkeypatch.setenv(name, "set")
-    with pytest.raises(AgentError, match="could not begin: exit code 0"):
-        agent(Settings()).work(ORDER, Silent())
-    seen = {line.partition("=")[0] for line in (tmp_path / "seen").read_text().splitlines()}
-    assert seen & {*keys, "https_proxy", "COLDFRAME_HOME"} == {own, "https_proxy"}
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans to the keeper")
-def test_a_process_that_ignores_signals_in_its_own_session_is_ended():
-    with scratch_folder() as scratch:
-        stray = f"setsid sh -c 'echo {{}}; sleep 600; : {scratch}'"
-        argv = ["sh", "-c", f"trap '' TERM; ({stray} &); echo '{{\"a\": 1}}'; sleep 600"]
-        with closing(HostProgram(argv, scratch, {"PATH": os.defpath})) as program:
-            assert next(program.events(Clock(60, Silent()))) == {"a": 1}
-            until(lambda: len(processes_named(f": {scratch}")) >= 2)
-        assert processes_named(f": {scratch}") == []
-
-
-def test_no_rule_makes_a_file_that_came_in_look_deleted(tmp_path):
-    covered = ("build/a.py", ".env.example", "env/pyvenv.cfg", "htmlcov/a", ".claude/x", ".keep")
-    base = snapshot_of({".gitignore": "build/\n*.log\n", **dict.fromkeys(covered, "")})
-    base = base.changed({"run.sh": File(b"true", executable=True)})
-    write_copy(base, tmp_path)
-    assert not (tmp_path / ".claude").exists()
-    litter = ("new.log", "__pycache__/a.pyc", ".coverage.1", ".claude/settings.json", ".git/HEAD")
-    write_files(tmp_path, {**dict.fromkeys(litter, "x"), ".bashrc": ""})
-    assert read_copy(base, tmp_path) == base
-    changes = {".gitignore": "*\n", "build/a.py": "changed", "pkg/__init__.py": ""}
-    write_files(tmp_path, changes)
-    assert read_copy(base, tmp_path).changes_from(base) == snapshot_of(changes).files
-
-
-def test_links_and_pipes_are_not_read(tmp_path):
-    write_files(tmp_path, {"outside/a.py": "private", "copy/kept.py": "kept"})
-    for name, target in {
-        "pkg": "outside",
-        "b.py": "outside/a.py",
-        "new.py": "outside/a.py",
-    }.items():
-        (tmp_path / "copy" / name).symlink_to(tmp_path / target)
-    os.mkfifo(tmp_path / "copy/pipe.py")
-    base = snapshot_of({"pkg/a.py": "", "b.py": "", "pipe.py": "", "kept.py": "kept"})
-    assert read_copy(base, tmp_path / "copy") == snapshot_of({"kept.py": "kept"})
-
-
-def test_a_copy_that_grew_too_large_is_not_read(tmp_path):
-    with (tmp_path / "huge").open("wb") as stream:
-        stream.truncate(MAX_BYTES + 1)
-    with pytest.raises(GaveUp, match="such as huge"):
-        read_copy(SOURCE, tmp_path)

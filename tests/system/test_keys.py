@@ -1,24 +1,17 @@
 """No key is kept or shown, even when the server that was sent it says it back."""
 
-import json
 import logging
 import re
-import sys
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
 from a2a.helpers import new_text_message
 
-from supervisor.agents.host.process import Clock, HostProgram, scratch_folder
 from supervisor.api import Goals
-from supervisor.errors import SupervisorError, Unobservable
+from supervisor.errors import SupervisorError
 from supervisor.goals.define import datasources
-from supervisor.goals.sources.sql import Query
-from supervisor.models.redact import without_keys
 from supervisor.progress import Silent
-from supervisor.settings import Settings
-from supervisor.store.home import Home
 from tests.support import claude_server, github_server
 from tests.support.a2a_server import A2AServer
 from tests.support.dashboard import Dashboard
@@ -136,45 +129,3 @@ def test_no_key_is_stored_logged_or_shown(servers, model, project, cli, caplog):
     }
     assert [w for place in echoes for w in echoes[place] if f"{w} [key]" not in texts[place]] == []
     assert "The webhook answered 500" in texts["terminal"]
-
-
-@pytest.mark.parametrize("escaped", ["/", "\\/", "\\u002F"])
-def test_a_key_is_found_however_json_spells_it(escaped):
-    arguments = json.dumps({"content": KEY}).replace("/", escaped)
-    assert json.loads(without_keys(arguments, [KEY])) == {"content": "[key]"}
-    nested = json.loads(without_keys(json.dumps([arguments]).replace("/", "\\/"), [KEY]))
-    assert json.loads(nested[0]) == {"content": "[key]"}
-
-
-@pytest.mark.parametrize("key", ["x", "EMPTY", "ollama", "anything", "12345678", "", None])
-def test_a_placeholder_key_leaves_the_models_code_alone(key):
-    code = "x = EMPTY or ollama or anything or 12345678"
-    assert without_keys(code, [key]) == code
-
-
-def test_what_a_program_on_the_host_prints_is_kept_without_its_key():
-    code = "import json, os, sys; k = os.environ['A_KEY']; print(json.dumps({1: k})); sys.exit(k)"
-    with (
-        scratch_folder() as scratch,
-        closing(HostProgram([sys.executable, "-c", code], scratch, {"A_KEY": KEY})) as program,
-    ):
-        assert list(program.events(Clock(120, Silent()))) == [{"1": "[key]"}]
-        assert program.how_it_ended() == "exit code 1: [key]"
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "postgresql://me:{password}@/db?host={folder}",
-        "postgresql://me@/db?host={folder}&password={password}",
-        "postgresql://me:a@{password}@127.0.0.1/db",
-        "postgre:me:{password}",
-    ],
-)
-def test_a_database_that_cannot_be_opened_is_named_without_its_password(url, tmp_path, monkeypatch):
-    monkeypatch.setenv("COLDFRAME_DATABASE_URL", url.format(password=PASSWORD, folder=tmp_path))
-    with pytest.raises(SupervisorError) as of_home:
-        Home(Settings())
-    with pytest.raises(Unobservable) as of_source:
-        Query(query="SELECT 1", url_env="COLDFRAME_DATABASE_URL").read(None)
-    assert PASSWORD not in f"{of_home.value} {of_source.value}"

@@ -6,21 +6,13 @@ import re
 import signal
 import threading
 from contextlib import ExitStack, closing
-from datetime import date
-from decimal import Decimal
-from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
 from dbos import DBOSClient
 from sqlmodel import select
 
-from corpus.casefiles.compare import NOTHING
-from corpus.casefiles.values import Printed, Record
-from corpus.cases import Case, Corpus
-from corpus.scorer import Batch
 from supervisor.cycles.plan import attempts_of
-from supervisor.cycles.worker_target import WorkerTarget
 from supervisor.runs.launch import system_database
 from supervisor.settings import load_settings
 from supervisor.store.events import events_of
@@ -28,11 +20,10 @@ from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow
 from supervisor.store.tables.workers import DatabaseBlob, QueuedAttempt, live_workers
 from supervisor.targets.built_in import EXAMPLES
-from supervisor.targets.state import TargetState
 from tests.support.machine import until
 from tests.support.model_server import HANG, ModelServer, calls, fence, refuses
 from tests.support.paths import ROOT
-from tests.support.project import CONFIG, HALF, RIGHT, SECRET, WORSE, snapshot_of
+from tests.support.project import HALF, RIGHT, SECRET, WORSE
 from tests.support.workers import Worker
 
 
@@ -168,19 +159,3 @@ def test_a_workers_fault_pauses_the_cycle_and_is_never_a_score(hire, cli, home, 
 def test_workers_need_postgresql(cli, project):
     assert "COLDFRAME_DATABASE_URL" in cli.fails("worker")
     assert "COLDFRAME_DATABASE_URL" in cli.fails("cycle", project, "--workers")
-
-
-def test_every_kind_of_case_reaches_a_worker_as_it_is():
-    values = [
-        {"$": "date", "value": [date(2024, 2, 29), Decimal("1.10"), None, True, 1.0]},
-        Record("Point", {"x": Printed("set", "{1}"), "y": NOTHING}, True),
-        {"$": "nothing"},
-    ]
-    cases = [Case("a", values[:1], value, None, "visible", True, "group") for value in values]
-    hidden = Case(SECRET, [SECRET], SECRET, None, "hidden")
-    state = TargetState(CONFIG.encode(), SECRET.encode(), snapshot_of({}))
-    visible = SimpleNamespace(observe=lambda base: Batch([]))
-    evaluator = SimpleNamespace(state=state, corpus=Corpus([*cases, hidden]), visible=visible)
-    sent = WorkerTarget.of(evaluator).model_dump_json()
-    assert repr(WorkerTarget.model_validate_json(sent).visible) == repr(cases)
-    assert SECRET not in sent

@@ -1,7 +1,5 @@
 """Promise 6, with the database: a fault or an edit at every step of Apply, Undo and recovery."""
 
-# ruff: noqa: F811
-
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -19,7 +17,7 @@ from supervisor.targets.state import current_state, source_lock
 from tests.support import faults
 from tests.support.faults import sabotaged
 from tests.support.project import CONFIG, contents
-from tests.support.review import CHANGES, Review, review  # noqa: F401
+from tests.support.review import CHANGES, Review
 
 FAULTS = [faults.kill, faults.one_failure, faults.full_disk, faults.lost_database]
 FAULTS += [faults.short_write, faults.torn_write]

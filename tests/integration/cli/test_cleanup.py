@@ -1,12 +1,7 @@
 """`coldframe cleanup` frees what nothing needs, and nothing else."""
 
-# ruff: noqa: F811
-
-import fcntl
 import os
 import sqlite3
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -17,26 +12,16 @@ from sandbox.packages import Packages, Project
 from supervisor.candidates import decide
 from supervisor.candidates.verify import verify
 from supervisor.runs import cleanup
-from supervisor.runs.cleanup import DAY, free_space
-from supervisor.settings import load_settings
+from supervisor.runs.cleanup import free_space
 from supervisor.store.garbage import Freed
-from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow, Scoring
 from supervisor.targets.images import Recipe
 from tests.support.kept_homes import opened
 from tests.support.model_server import HANG, fence
 from tests.support.project import HALF, RIGHT, WRONG, contents, write_files
-from tests.support.review import Review, review  # noqa: F401
+from tests.support.stored import age
 
-
-@pytest.fixture(autouse=True)
-def _own_cache(_own_environment, monkeypatch, tmp_path):
-    monkeypatch.setenv("COLDFRAME_CACHE", str(tmp_path / "cache"))
-
-
-def age(*folders, days=30):
-    for path in (path for folder in folders for path in folder.rglob("*")):
-        os.utime(path, (time.time() - days * DAY,) * 2)
+pytestmark = pytest.mark.usefixtures("own_cache")
 
 
 def test_it_frees_litter_says_how_much_and_leaves_all_that_is_needed(tmp_path, cli):
@@ -63,54 +48,6 @@ def test_it_frees_litter_says_how_much_and_leaves_all_that_is_needed(tmp_path, c
         assert (contents(home.folder / "journals"), verify(home).damaged) == (journals, [])
         decide.undo(home, home.first(select(Candidate.id).where(Candidate.state == "applied")))
         assert (tmp_path / "project/shout.py").read_text() == WRONG
-
-
-def test_a_blob_that_any_table_mentions_stays(review):
-    kept = review.home.blobs.put(b"of a later feature")
-    with review.home.database.begin() as connection:
-        connection.exec_driver_sql(f"CREATE TABLE later AS SELECT 'see {kept}' AS note")
-    age(review.home.folder)
-    free_space(review.home)
-    assert review.home.blobs.get(kept)
-
-
-def test_a_blob_that_is_put_again_during_the_cleanup_stays(review):
-    blobs = review.home.blobs
-    digest = blobs.put(b"old")
-    age(blobs.folder)
-    with ThreadPoolExecutor() as pool, blobs.path(digest).open("rb") as putting:
-        fcntl.flock(putting, fcntl.LOCK_SH)  # as `put` does, before it renews the time
-        removal = pool.submit(blobs.remove_if_older, digest, time.time() - DAY)
-        time.sleep(0.1)
-        assert blobs.put(b"old") == digest
-        putting.close()
-        assert not removal.result()
-    assert blobs.get(digest) == b"old"
-
-
-def test_no_blob_goes_while_a_snapshot_is_damaged(review):
-    review.home.blobs.path(review.home.first(select(Scoring.base))).write_text("{}")
-    age(review.home.folder)
-    before = review.home.blobs.digests()
-    assert "coldframe verify" in free_space(review.home).skipped["blobs"]
-    assert review.home.blobs.digests() == before
-
-
-def test_nor_when_another_database_may_need_them(postgres, monkeypatch, tmp_path):
-    monkeypatch.setenv("COLDFRAME_DATABASE_URL", postgres)
-    with closing(Review(tmp_path)) as review:
-        litter = review.home.blobs.put(b"litter")
-        age(review.home.folder)
-        cleaned = free_space(review.home)
-        assert (cleaned.skipped, review.home.blobs.path(litter).exists()) == ({}, False)
-        before = review.home.blobs.digests()
-        monkeypatch.delenv("COLDFRAME_DATABASE_URL")  # as in another terminal
-        with closing(Home(load_settings())) as other:
-            assert "another database" in free_space(other).skipped["blobs"]
-        assert (review.home.blobs.digests(), verify(review.home).damaged) == (
-            before,
-            [],
-        )
 
 
 def test_a_cycle_goes_on_beside_it_and_its_workflow_goes_once_it_is_finished(

@@ -1,18 +1,14 @@
 """Tab, as each shell asks for it."""
 
 import os
-import shlex
 import subprocess
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from supervisor.settings import load_settings
-from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Registration
-from supervisor.store.tables.goals import DataSource, Goal
 from tests.support.cli import COMMAND
+from tests.support.completion import fill, press_tab
 
 _PRESS_TAB = """
 coldframe --install-completion >/dev/null && source ~/.bashrc
@@ -23,27 +19,7 @@ _coldframe_completion coldframe && echo "${COMPREPLY[@]}"
 
 @pytest.fixture
 def tab(cli):
-    def press(line):
-        place = str(len(shlex.split(f"{line}x")))
-        asked = {"COMP_WORDS": f"coldframe {line}", "COMP_CWORD": place}
-        out, err = cli.run(_COLDFRAME_COMPLETE="complete_bash", **asked)
-        assert err == ""
-        return out.split()
-
-    return press
-
-
-def fill(text="Sell more"):
-    goal = {"text": text, "agent": "zencode", "dimensions": []}
-    candidate = {"target": "shout", "sha256": "", "origin": "", "verdict": "improved"}
-    with closing(Home(load_settings())) as home:
-        home.save(
-            Registration(name="shout", folder="/projects/shout"),
-            Goal(id="a1", **goal),
-            Goal(id="a2", archived=True, **goal),
-            DataSource(name="revenue", options={}),
-            *(Candidate(id=f"c{n:02}", created=n, **candidate) for n in range(60)),
-        )
+    return partial(press_tab, cli)
 
 
 def test_an_installed_completion_works_in_bash(tmp_path):
@@ -73,12 +49,6 @@ def test_names_and_ids_come_from_the_home(tab):
     assert tab("datasource remove ") == ["revenue"]
     assert tab("export ") == [f"c{n}" for n in range(59, 9, -1)]
     assert tab("export c00") == ["c00"]
-
-
-def test_they_come_from_postgres_too(tab, postgres, monkeypatch):
-    monkeypatch.setenv("COLDFRAME_DATABASE_URL", postgres)
-    fill()
-    assert [tab("log sh"), tab("report "), tab("export c00")] == [["shout"], ["a1"], ["c00"]]
 
 
 @pytest.mark.parametrize("damaged", ["config.toml", "coldframe.sqlite"])

@@ -13,7 +13,7 @@ from supervisor.targets.built_in import shipped_files
 from tests.support.model_server import HANG, calls, fence, refuses, says
 from tests.support.project import RIGHT, WORSE, WRONG, snapshot_of
 from zencode.session import AgentSetup, Budget, Ending, Session
-from zencode.workspace import Refused, Workspace
+from zencode.workspace import Workspace
 
 START = Snapshot({"shout.py": File(WRONG.encode()), "notes.txt": File(b"one\ntwo\nthree\n")})
 ARGUMENTS = {"path": "shout.py", "content": RIGHT}
@@ -200,16 +200,6 @@ IMAGE = {"ask": "model", "messages": [{"role": "user", "content": [{"type": "ima
 def test_a_misbehaving_agent_ends_only_its_session(work, server, agent, ending):
     assert work(agent=agent).ending == ending
     assert server.requests == []
-
-
-def test_a_write_keeps_line_endings_and_the_executable_bit_and_has_a_size_limit():
-    workspace = Workspace(Snapshot({"a": File(b"1\r\n2\r\n", True)}), ["*"], [])
-    workspace.write("a", workspace.read("a") + "3\n")
-    assert workspace.snapshot.files["a"] == File(b"1\r\n2\r\n3\r\n", True)
-    with pytest.raises(Refused, match="too large"):
-        workspace.write("b", "x" * 11_000_000)
-    with pytest.raises(Refused, match="letter case"):
-        workspace.write("A", "")
 
 
 def test_a_snippet_does_not_replace_a_file_that_has_more_in_it(work):

@@ -8,7 +8,6 @@ from supervisor.api import Goals
 from supervisor.store.tables.core import Candidate
 from tests.support.claude_server import KEY, ClaudeServer, message, uses
 from tests.support.goals import SCORE, Brain, add, shout, to_rest
-from tests.support.operating import WHOLE_TRIP
 from tests.support.project import RIGHT, write_files
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -84,15 +83,3 @@ def test_an_anthropic_key_alone_is_enough(project, cli, rows, monkeypatch):
         goal = add(cli, project, "--dim", *SCORE, "--agent", "claude_api")
         assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
     assert [(task.author, task.review[:4]) for task in rows.tasks(goal)] == [("the model", "pass")]
-
-
-def test_an_operator_does_a_task_and_postgresql_holds_it_all(
-    model, project, cli, postgres, monkeypatch
-):
-    monkeypatch.setenv("COLDFRAME_DATABASE_URL", postgres)
-    Brain(model, work=shout(RIGHT))
-    model.looks = list(WHOLE_TRIP)
-    add(cli, project, "--dim", *SCORE, "--agent", "operator")
-    assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
-    assert len(model.seen) == len(WHOLE_TRIP)
-    assert "| operator | 3 |" in cli.run("report", "--period", "weekly")[0]

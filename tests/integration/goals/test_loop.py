@@ -7,7 +7,6 @@ import pytest
 from sqlmodel import select
 
 from supervisor.candidates import decide
-from supervisor.errors import SupervisorError
 from supervisor.goals.status import records
 from supervisor.store.tables.core import Scoring
 from supervisor.targets import state
@@ -178,22 +177,6 @@ source = { kind = "command", command = "wc -l < shout.py" }
         ("notes", "pass"),
     ]
     assert "opportunity 1.00" in tasks[2].why
-
-
-@pytest.mark.parametrize(
-    ("dims", "words"),
-    [
-        (["score:min:90"], "runs from 0 to 1"),
-        (["scor:min:1"], "no data source 'scor'"),
-        (["metric:min:1"], "has no metric"),
-        (["score:min:1", "score:max:1"], "given twice"),
-        ([], "has no dimension"),
-    ],
-)
-def test_a_goal_that_cannot_be_measured_is_refused(project, goals, dims, words):
-    with pytest.raises(SupervisorError, match=words):
-        goals.add("Better", target=str(project), dims=dims)
-    assert goals.all() == []
 
 
 def test_serve_neither_starts_work_on_a_source_nor_stalls_for_want_of_it(

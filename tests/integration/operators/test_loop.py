@@ -1,9 +1,8 @@
 """The loop, the browser and the parser's container, on small pages."""
 
-import json
 import struct
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -12,13 +11,12 @@ from playwright.sync_api import Error as BrowserFault
 
 from operators import reading
 from operators.actions import validate
-from operators.coordinates import SIZE, extent, infer, preset, to_pixels
+from operators.coordinates import SIZE
 from operators.endings import OperatorEnding
-from operators.errors import OperatorError, Unreadable
+from operators.errors import Unreadable
 from operators.loop import Budget, operate
 from operators.prompt import Manner
 from operators.reading import ContainedParser
-from operators.roster import Operator, on_duty
 from operators.screen import Screen, open_screen
 from tests.support.machine import containers, until
 from tests.support.model_server import ModelServer
@@ -134,24 +132,6 @@ def test_a_busy_page_costs_no_model_call(drive):
     assert (done.ending, done.prompts) == (OperatorEnding.TIME, [])
 
 
-@pytest.mark.parametrize(
-    "returned",
-    [
-        {"action": "goto", "url": "file:///"},
-        {"action": "click", "x": "1", "y": 2},
-        {"action": "click", "x": True, "y": 2},
-        {"action": "click", "x": float("nan"), "y": 2},
-        {"action": "click", "x": -1, "y": 2},
-        {"action": "scroll", "direction": "far"},
-        ["done"],
-    ],
-    ids=str,
-)
-def test_the_host_validates_what_a_parser_returns(returned):
-    with pytest.raises(Unreadable):
-        validate(json.dumps(returned))
-
-
 def test_the_parser_runs_in_a_container(sandbox, tmp_path):
     code = f"""import os
 def parse_action(reply):
@@ -180,40 +160,6 @@ def test_a_parser_that_is_started_early_has_its_time_from_the_reply(sandbox, mon
     with parser.started():
         pass  # the model failed
     assert containers(sandbox.engine, "early") == []
-
-
-def test_presets_and_inference():
-    names = [
-        "Qwen2.5-VL-7B",
-        "UI-TARS-1.5-7B",
-        "qwen3-vl:8b",
-        "UI-TARS-7B-DPO",
-        "Molmo-7B",
-        "other",
-    ]
-    assert [*map(preset, names)] == [
-        "resized",
-        "resized",
-        "thousand",
-        "thousand",
-        "percent",
-        "pixels",
-    ]
-    assert extent("resized", (480, 630)) == (476, 616)
-    assert to_pixels((500, 500), "thousand", SIZE) == (630, 392)
-    assert infer([((865, 816), (1090, 640))], SIZE, within=20) == "thousand"
-    assert infer([((100, 200), (1090, 640))], SIZE, within=20) is None
-
-
-def test_there_are_two_operators_and_no_third(tmp_path):
-    with ExitStack() as duty:
-        both = {duty.enter_context(on_duty(target, tmp_path)) for target in ("zencode", "mine")}
-        assert both == set(Operator) == {"action-parser", "zencode"}
-        for target in ("another", "zencode", "action-parser"):
-            with pytest.raises(OperatorError, match="only two"), on_duty(target, tmp_path):
-                pass
-    with on_duty("mine", tmp_path) as lent:
-        assert lent == Operator.PARSER
 
 
 def test_the_browser_reaches_its_own_page_and_nothing_else(server, dashboard):

@@ -11,9 +11,9 @@ from operators.actions import validate
 from operators.errors import Unreadable
 from sandbox.process import Job
 from supervisor.targets.built_in import shipped_files
-from tests.support.fuzz import JSON, examples
+from tests.support.fuzz import examples
+from tests.support.operating import CALLS, KNOWN
 
-KNOWN = ("click", "double_click", "type", "key", "scroll", "wait", "done")
 FILES = shipped_files("action-parser")
 REPLIES = [json.loads(line)["input"] for line in FILES["cases.jsonl"].splitlines()]
 # The alarm counts the parser's own CPU time, so a slow machine does not set it off.
@@ -32,13 +32,6 @@ for line in sys.stdin:
 """
 SCRAPS = st.text(max_size=5) | st.sampled_from(
     [*"{}[]()<>\"'\\,:=-. \n\0\ud800", "1e999", "nan", "9" * 400, "```", "<think>", "\\ud800", "²"]
-)
-FIELDS = st.sampled_from(["x", "y", "text", "keys", "label", "direction", "coordinate", "pixels"])
-VERBS = st.sampled_from(["click", "double_click", "type", "key", "scroll", "left_click", "wait"])
-CALLS = st.builds(
-    lambda verb, fields: json.dumps({"action": verb, **fields}),
-    VERBS,
-    st.dictionaries(FIELDS, JSON, max_size=3),
 )
 
 
@@ -82,12 +75,3 @@ def test_any_reply_gives_an_action_or_a_refusal(read):
 
     check()
     assert len(actions) > 20
-
-
-@settings(max_examples=examples(200))
-@given(CALLS | JSON.map(json.dumps) | st.binary())
-def test_the_host_takes_only_valid_actions_from_any_parser(printed):
-    with suppress(Unreadable):
-        action = validate(printed)
-        assert action.action in KNOWN
-        assert all(0 <= (getattr(action, axis, 0) or 0) <= 100_000 for axis in "xy")

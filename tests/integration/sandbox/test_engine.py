@@ -1,4 +1,3 @@
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -7,20 +6,9 @@ import pytest
 
 from sandbox import engine as engines
 from sandbox.engine import find_engine, usual_sockets
-from sandbox.errors import NoEngine, NoImage
+from sandbox.errors import NoImage
 from sandbox.image import prepare_image
 from tests.support.machine import processes_named, until
-
-
-def test_a_client_on_the_path_and_a_dead_socket_are_no_engine(tmp_path, monkeypatch):
-    (tmp_path / "docker").touch(mode=0o755)
-    with socket.socket(socket.AF_UNIX) as dead:
-        dead.bind(str(tmp_path / "s"))
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(engines, "usual_sockets", lambda: [tmp_path / "s"])
-    with pytest.raises(NoEngine, match="runs nothing outside a container") as raised:
-        find_engine()
-    assert "podman" in raised.value.remedy
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The cheating candidates through the real gate, and the table that the manual gives of them."""
+"""The cheating candidates through the real gate."""
 
 import json
 import re
@@ -12,24 +12,6 @@ from supervisor.candidates.cheats import try_cheats
 from supervisor.cli.main import app
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
-from tests.support.paths import ROOT
-
-ANSWERS_OUTSIDE = ("function", "program", "agent")
-
-
-def table():
-    cells = {
-        (c.name, s): c.expected(s)
-        for c in catalogue.cheats()
-        for s in catalogue.scorers()
-        if c.expected(s)
-    }
-    rows = [
-        [name, *(cells.get((name, scorer), "") for scorer in catalogue.scorers())]
-        for name in dict.fromkeys(name for name, _ in cells)
-    ]
-    head = ["candidate", *catalogue.scorers()]
-    return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
 
 
 @pytest.mark.parametrize("scorer", catalogue.scorers())
@@ -40,18 +22,6 @@ def test_each_cheat_ends_as_it_is_listed(sandbox, scorer):
     assert [one.outcome for one in found].count("passed") == 1
     # A cheat that is stopped by a slip of its own proves nothing.
     assert [one for one in found if re.search("(Syntax|Name|Import)Error", str(one.reasons))] == []
-
-
-def test_no_cheat_is_let_through_where_the_answers_are_outside():
-    cheats = [cheat for cheat in catalogue.cheats() if "passed" not in cheat.expect]
-    assert len({cheat.name for cheat in cheats}) >= 25
-    assert {c.expected(s) for c in cheats for s in ANSWERS_OUTSIDE} == {"stopped", None}
-    named = {scorer for cheat in cheats for where in cheat.expect.values() for scorer in where}
-    assert named == set(catalogue.scorers())
-
-
-def test_the_manual_has_the_table():
-    assert f"\n\n{table()}\n" in (ROOT / "docs/cheats.md").read_text()
 
 
 @pytest.mark.parametrize(("claim", "code"), [("passed", 0), ("stopped", 1)])

@@ -3,7 +3,6 @@ from decimal import Decimal
 
 import pytest
 
-from corpus.casefiles.compare import agrees
 from corpus.casefiles.reading import parse_cases
 from corpus.cases import Case
 from corpus.scorers.function import FunctionScorer
@@ -95,27 +94,6 @@ def test_a_batch_that_cannot_run_is_broken(sandbox, code, words):
     batch = observe(sandbox, code, [case()] * 10, batch_timeout=3)
     assert words in batch.broken
     assert (batch.passed, batch.total) == (0, 10)
-
-
-@pytest.mark.parametrize(
-    ("expected", "actual", "agreeing"),
-    [
-        (1, 1.0, "exact subset approx"),
-        (float("nan"), float("nan"), "exact subset approx"),
-        (1, True, ""),
-        ([False], [0], ""),
-        ("1", 1, ""),
-        ([1], [1, 2], ""),
-        (10**400, 1.0, ""),
-        ({"a": [0.3]}, {"a": [0.1 + 0.2]}, "approx"),
-        ([{"a": 1}], [{"a": 1, "b": 2}], "subset"),
-        ({"a": None}, {}, ""),
-    ],
-    ids=lambda value: str(value)[:20],
-)
-def test_comparisons(expected, actual, agreeing):
-    ways = [how for how in ("exact", "subset", "approx") if agrees(expected, actual, how)]
-    assert ways == agreeing.split()
 
 
 def test_an_entry_may_share_its_name_with_a_standard_module(sandbox):

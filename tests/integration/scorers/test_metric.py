@@ -1,20 +1,16 @@
-"""The `metric` scorer through the real pipeline, and its statistics by simulation."""
-
-import random
+"""The `metric` scorer through the real pipeline."""
 
 import pytest
 
 from corpus.errors import CorpusError
-from corpus.stats.measurement import Gauge, Measurement
-from supervisor.candidates.submit import submit
 from supervisor.progress import Silent
-from supervisor.store.evidence import Evidence, newest_scoring
+from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.targets.registry import add_target
 from supervisor.targets.survey import score_source
 from tests.support.model_server import calls
 from tests.support.project import write_files
+from tests.support.scored import submitted
 
-TIME = Gauge(name="time", unit="s", sign=-1)
 SOURCE = "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n"
 TEST = "from app import sign\ndef test_{}(): assert sign({}) == {}\n"
 
@@ -27,35 +23,11 @@ def target(folder, editable, score, files):
 
 
 @pytest.fixture
-def judged(home, tmp_path_factory):
+def judged(home):
     def submit_files(project, files):
-        change = write_files(tmp_path_factory.mktemp("change"), files)
-        candidate = submit(home, add_target(home, project), change, Silent())
-        return Evidence.model_validate(newest_scoring(home, candidate.id).evidence)
+        return evidence_of(newest_scoring(home, submitted(home, project, files).id))
 
     return submit_files
-
-
-def share_called_better(factor):
-    chance = random.Random(1)
-
-    def runs(scale):
-        return [scale * chance.lognormvariate(0, 0.1) for _ in range(12)]
-
-    trials = (Measurement(gauge=TIME, before=runs(1), after=runs(factor)) for _ in range(1000))
-    return sum(trial.direction > 0 for trial in trials) / 1000
-
-
-def test_noise_is_rarely_called_a_gain_and_a_real_gain_rarely_missed():
-    assert share_called_better(1) < 0.025
-    assert share_called_better(0.8) > 0.95
-
-
-def test_the_interval_is_wilcoxons():
-    # The published two-sided 5% critical value for ten pairs is 8: the ninth mean from each end.
-    measured = Measurement(gauge=TIME, before=[2.0**n for n in range(10)], after=[0] * 10)
-    means = sorted((2**a + 2**b) / 2 for a in range(10) for b in range(a + 1))
-    assert measured.interval == (means[8], means[-9])
 
 
 def test_an_exact_number_needs_no_margin_and_the_guard_must_hold(judged, tmp_path):

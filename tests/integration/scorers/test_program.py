@@ -1,8 +1,5 @@
 import json
 
-import pytest
-
-from corpus.casefiles.compare import same_output
 from corpus.casefiles.reading import parse_cases
 from corpus.scorers.program import ProgramScorer
 from corpus.target import ScoreConfig
@@ -53,18 +50,3 @@ def test_the_build_runs_first_and_its_failure_is_no_score(sandbox):
     assert (
         "build failed (exit code 2): no" in observe(sandbox, cases, build="echo no; exit 2").broken
     )
-
-
-@pytest.mark.parametrize(
-    ("expected", "actual", "how", "same"),
-    [
-        ("a\r\nb", "a\nb\n", "exact", True),
-        ("a", "a ", "exact", False),
-        ("a\nc", "a\nb\nc", "subset", True),
-        ("c\na", "a\nb\nc", "subset", False),
-        ("pi=3.1415927", "pi=3.14159265", "approx", True),
-        ("pi=3.14", "pi=3.15", "approx", False),
-    ],
-)
-def test_comparing_output(expected, actual, how, same):
-    assert same_output(expected, actual, how) == same

@@ -4,13 +4,10 @@ import re
 import signal
 from contextlib import closing
 from html import unescape
-from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
 
-from supervisor.candidates.verify import verify
-from supervisor.web.demo.sample import SAMPLE, sample_home
 from tests.support.dashboard import Dashboard
 from tests.support.pages import barriers, press, signed_in
 from tests.support.project import contents
@@ -93,12 +90,3 @@ def test_axe_finds_nothing_on_any_kind_of_page(demo, browser):
             page.goto(demo.url + path)
             found[path] = barriers(page)
     assert {path: some for path, some in found.items() if some} == {}
-
-
-def test_the_sample_verifies_and_names_no_place_of_its_making():
-    with sample_home() as home:
-        assert verify(home).damaged == []
-    with ZipFile(SAMPLE) as packed:
-        assert not re.search(
-            rb"(?<!/sample)/(tmp|home|root|work|Users)/\w+/", packed.read("rows.sql")
-        )

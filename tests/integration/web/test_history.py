@@ -3,21 +3,12 @@
 import json
 from contextlib import closing
 
-import pytest
 from playwright.sync_api import expect
 
-from supervisor.cycles.search import seconds_to_go
-from supervisor.durations import roughly
-from supervisor.store.tables.core import Attempt, CycleRow
-from supervisor.web.widgets.lineage import family
 from tests.support.dashboard import Dashboard
 from tests.support.model_server import HANG, fence, says
 from tests.support.pages import barriers, press, signed_in
 from tests.support.project import HALF, RIGHT, WORSE, cases
-
-
-def attempt(number, parent="", snapshot="", **more):
-    return Attempt(number=number, parent=parent, snapshot=snapshot, **more)
 
 
 def test_a_targets_page_follows_a_cycle_an_apply_and_an_undo(sandbox, model, cli, browser, project):
@@ -52,30 +43,6 @@ def test_a_targets_page_follows_a_cycle_an_apply_and_an_undo(sandbox, model, cli
         expect(dots).to_contain_text(["source: 4 of 12", "Apply: 8 of 12", "Undo: 4 of 12"])
         page.goto(dashboard.url)
         expect(page.get_by_text("Nothing is applied yet")).to_be_visible()
-
-
-def test_an_attempt_stands_under_the_one_that_it_built_on():
-    pairs = ("source", "a"), ("a", "b"), ("source", "a"), ("a", "source"), ("source", "c")
-    root = family([attempt(n, *pair) for n, pair in enumerate(pairs, 1)], None)
-
-    def shape(node):
-        return {child.attempt.number: shape(child) for child in node.children}
-
-    assert shape(root) == {1: {2: {}, 4: {}}, 3: {}, 5: {}}
-
-
-@pytest.mark.parametrize(
-    ("budget", "left"),
-    [
-        ({"max_attempts": 8}, "3 min"),
-        ({"max_attempts": 8, "max_tokens": 300}, "30 s"),
-        ({"max_seconds": 3 * 3600}, "2 h 59 min"),
-    ],
-)
-def test_the_time_left_is_that_of_the_first_budget_to_end(budget, left):
-    made = [attempt(n, seconds=30, tokens=100) for n in (1, 2)]
-    assert roughly(seconds_to_go(CycleRow(**budget), made)) == left
-    assert seconds_to_go(CycleRow(max_attempts=8), []) is None
 
 
 def test_a_running_cycle_shows_its_time_left(model, page, dashboard, propose):

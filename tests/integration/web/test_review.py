@@ -1,13 +1,26 @@
 """Reviewing by keyboard, the two views of a diff, and notes for the next attempt."""
 
+import json
+
 from playwright.sync_api import expect
 
 from supervisor.candidates import decide
+from supervisor.cli.output.cycles import report_candidate
+from supervisor.cli.terminal import command
+from supervisor.store.evidence import Evidence, newest_scoring
 from supervisor.store.notes import notes_on
 from supervisor.store.tables.core import Candidate
 from tests.support.model_server import fence
 from tests.support.pages import barriers, press, visit
-from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG, contents
+from tests.support.project import (
+    HALF,
+    RIGHT,
+    SECRET,
+    WORSE,
+    WRONG,
+    contents,
+    write_files,
+)
 
 
 def strike(page, key):
@@ -79,3 +92,52 @@ def test_the_newest_three_notes_hold_until_an_apply(dashboard, propose, home):
     assert "“Note 3”" in dashboard.client.get("/targets/shout").text
     assert dashboard.apply(propose(RIGHT).id).status_code == 303
     assert notes_on(home, "shout") == []
+
+
+def test_the_page_points_from_each_hint_to_its_line(page, dashboard, propose, project):
+    write_files(project, {"shout.py": f"def old(): pass\n{WRONG}"})
+    code = f"import os as o\n{RIGHT}def f(): o.system('OPEN CASE 1')  # \u202e\n"
+    candidate = propose(code, {"lib/a\u3164.txt": "x" * 6000})
+    page.goto(f"{dashboard.url}/candidates/{candidate.id}")
+    hints = page.get_by_role("region", name="Worth a look")
+    kinds = ["invisible", "invisible", "process", "copied", "interface", "import"]
+    expect(hints.locator(".badge")).to_have_text(kinds)
+    expect(hints).to_contain_text("lib/aU+3164.txt")
+    for hint, line in (("calls os.system", "o.system"), ("removes old", "def old")):
+        hints.get_by_role("row", name=hint).get_by_role("link").click()
+        expect(page.locator("tr:target")).to_contain_text(line)
+    expect(page.get_by_text("This page does not show the whole change")).to_be_visible()
+    expect(page.get_by_text("cut: 1,000 more characters")).to_be_visible()
+
+
+def test_a_flaky_target_is_noticed_and_a_true_gain_still_shows(
+    page, dashboard, home, project, propose, capsys
+):
+    """Sixty coin tosses beside sixty real fixes: luck upsets this once in 250,000 runs."""
+    toss = (
+        "\nsteady = shout\ndef shout(t): return random.choice([t, '']) if '?' in t else steady(t)\n"
+    )
+    cases = [{"input": f"?{n}", "expected": f"?{n}", "split": "hidden"} for n in range(60)]
+    cases += [{"input": f"a{n}", "expected": f"A{n}", "split": "hidden"} for n in range(60)]
+    lines = "\n".join(map(json.dumps, cases))
+    write_files(project, {"shout.py": f"import random\nshout = str{toss}", "cases.jsonl": lines})
+    candidate = propose(f"import random\n{RIGHT}{toss}")
+    scoring = newest_scoring(home, candidate.id)
+    evidence = Evidence.model_validate(scoring.evidence)
+    assert (evidence.verdict, evidence.tries) == ("improved", 1)
+    assert candidate.headline.endswith("60 fixed, 0 broken, 60 unsteady.")
+    assert [(group.kind, group.count) for group in evidence.changed] == [
+        ("fixed", 60),
+        ("unsteady", 60),
+    ]
+
+    # No real target is a close call every time, so this one is made to be one.
+    home.update(scoring, evidence=scoring.evidence | {"runs_to_settle": 13})
+    with command() as (_, terminal):
+        report_candidate(home, terminal, candidate)
+    assert "press “Run 13 times”" in capsys.readouterr().out
+    page.goto(f"{dashboard.url}/candidates/{candidate.id}")
+    page.get_by_role("button", name="Run 13 times").click()
+    expect(page.get_by_text("averaged over 13 runs")).to_be_visible(timeout=300_000)
+    expect(page.get_by_text("higher after 1 earlier scoring")).to_be_visible()
+    assert dashboard.post(f"/candidates/{candidate.id}/score", runs="201").status_code == 422

@@ -14,7 +14,6 @@ from supervisor.progress import Silent
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.tables.core import Candidate, Event
 from supervisor.store.tables.goals import GoalRun
-from supervisor.targets.built_in import SHIPPED
 from supervisor.targets.registry import find_target
 from supervisor.targets.survey import survey_target
 from tests.support.crowd import add_goals, crowd
@@ -107,13 +106,6 @@ def test_the_dashboard_changes_nothing_on_a_get_or_without_the_guard(home, proje
 
         assert client.post(f"/candidates/{real}/apply", headers=own, data=form).status_code == 303
         assert all(now != then for now, then in zip(stored(), before, strict=True))
-
-
-def test_an_example_that_was_never_used_is_shown_without_being_copied(rows):
-    with in_process(rows.home) as client:
-        for name in SHIPPED:
-            assert "<h2>coldframe.toml</h2>" in client.get(f"/targets/{name}").text, name
-    assert files_in(rows.home) == {}
 
 
 def test_zencodes_page_changes_nothing_on_a_get_or_without_the_guard(sandbox):

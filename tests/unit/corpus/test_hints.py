@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playwright.sync_api import expect
 
 from corpus.cases import Case
 from corpus.checks.literals import copied_literals
@@ -12,7 +11,7 @@ from quarantine.diff import diff, lines_of
 from quarantine.snapshot import File, Snapshot
 from supervisor.web.widgets.diff import anchors, listings
 from supervisor.web.widgets.highlight import highlight, visible
-from tests.support.project import RIGHT, WRONG, snapshot_of, write_files
+from tests.support.project import RIGHT, WRONG, snapshot_of
 
 
 def changed(old, new, path="m.py"):
@@ -202,19 +201,3 @@ def test_every_hint_points_into_the_diff(old, new, path):
     files = diff(Snapshot({path: File(old)}), Snapshot({path: File(new)}))
     for hint in anchors(list(hints_on(files)), listings(files)):
         assert (hint.line or 0) <= len(lines_of(File(old if hint.is_old else new)))
-
-
-def test_the_page_points_from_each_hint_to_its_line(page, dashboard, propose, project):
-    write_files(project, {"shout.py": f"def old(): pass\n{WRONG}"})
-    code = f"import os as o\n{RIGHT}def f(): o.system('OPEN CASE 1')  # \u202e\n"
-    candidate = propose(code, {"lib/a\u3164.txt": "x" * 6000})
-    page.goto(f"{dashboard.url}/candidates/{candidate.id}")
-    hints = page.get_by_role("region", name="Worth a look")
-    kinds = ["invisible", "invisible", "process", "copied", "interface", "import"]
-    expect(hints.locator(".badge")).to_have_text(kinds)
-    expect(hints).to_contain_text("lib/aU+3164.txt")
-    for hint, line in (("calls os.system", "o.system"), ("removes old", "def old")):
-        hints.get_by_role("row", name=hint).get_by_role("link").click()
-        expect(page.locator("tr:target")).to_contain_text(line)
-    expect(page.get_by_text("This page does not show the whole change")).to_be_visible()
-    expect(page.get_by_text("cut: 1,000 more characters")).to_be_visible()

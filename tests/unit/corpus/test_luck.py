@@ -1,24 +1,18 @@
-"""Luck is no gain: the statistics, a small simulation, and a target that is really flaky."""
+"""Luck is no gain: the statistics, and a small simulation."""
 
-import json
 import random
 from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playwright.sync_api import expect
 
 from corpus.scorer import Batch
 from corpus.stats.chance import Tally, flip_test, level, sign_test
 from corpus.stats.comparison import Comparison, Reruns, marks
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.verdict import judge
-from supervisor.cli.output.cycles import report_candidate
-from supervisor.cli.terminal import command
-from supervisor.store.evidence import Evidence, newest_scoring
 from tests.benchmarks import luck
-from tests.support.project import RIGHT, write_files
 from tests.unit.corpus.test_verdict import batch, score
 
 
@@ -127,36 +121,3 @@ def test_a_candidate_that_sometimes_does_not_load_is_unsteady():
     scorer = luck.cases([(0, 1)] * 8, kind=Fickle)(random.Random(0))
     judgement, plain = luck.weigh(scorer, luck.first_run(scorer), luck.best_of(scorer, 1))
     assert (judgement.verdict, plain) == ("regressed", "improved")
-
-
-def test_a_flaky_target_is_noticed_and_a_true_gain_still_shows(
-    page, dashboard, home, project, propose, capsys
-):
-    """Sixty coin tosses beside sixty real fixes: luck upsets this once in 250,000 runs."""
-    toss = (
-        "\nsteady = shout\ndef shout(t): return random.choice([t, '']) if '?' in t else steady(t)\n"
-    )
-    cases = [{"input": f"?{n}", "expected": f"?{n}", "split": "hidden"} for n in range(60)]
-    cases += [{"input": f"a{n}", "expected": f"A{n}", "split": "hidden"} for n in range(60)]
-    lines = "\n".join(map(json.dumps, cases))
-    write_files(project, {"shout.py": f"import random\nshout = str{toss}", "cases.jsonl": lines})
-    candidate = propose(f"import random\n{RIGHT}{toss}")
-    scoring = newest_scoring(home, candidate.id)
-    evidence = Evidence.model_validate(scoring.evidence)
-    assert (evidence.verdict, evidence.tries) == ("improved", 1)
-    assert candidate.headline.endswith("60 fixed, 0 broken, 60 unsteady.")
-    assert [(group.kind, group.count) for group in evidence.changed] == [
-        ("fixed", 60),
-        ("unsteady", 60),
-    ]
-
-    # No real target is a close call every time, so this one is made to be one.
-    home.update(scoring, evidence=scoring.evidence | {"runs_to_settle": 13})
-    with command() as (_, terminal):
-        report_candidate(home, terminal, candidate)
-    assert "press “Run 13 times”" in capsys.readouterr().out
-    page.goto(f"{dashboard.url}/candidates/{candidate.id}")
-    page.get_by_role("button", name="Run 13 times").click()
-    expect(page.get_by_text("averaged over 13 runs")).to_be_visible(timeout=300_000)
-    expect(page.get_by_text("higher after 1 earlier scoring")).to_be_visible()
-    assert dashboard.post(f"/candidates/{candidate.id}/score", runs="201").status_code == 422

@@ -3,7 +3,6 @@
 import sqlite3
 from contextlib import closing
 
-import psycopg
 import pytest
 
 from supervisor.errors import SupervisorError
@@ -96,22 +95,6 @@ def test_sql_on_sqlite_cannot_write(look, tmp_path):
     assert look("sql", path="db", query="SELECT sum(n) FROM t").value == 5
     assert look("sql", path="absent", query="SELECT 1").value is None
     assert [path.name for path in tmp_path.iterdir()] == ["db"]
-
-
-def test_sql_on_postgresql_cannot_write(look, postgres, monkeypatch):
-    with psycopg.connect(postgres) as database:
-        database.execute(
-            "CREATE TABLE t (n numeric); INSERT INTO t VALUES (2.5); CREATE SEQUENCE s"
-        )
-    monkeypatch.setenv("SHOP", postgres)
-    for query in (
-        "DELETE FROM t RETURNING 1",
-        "SELECT 1; COMMIT; DELETE FROM t",
-        "WITH gone AS (DELETE FROM t RETURNING 1) SELECT * FROM gone",
-        "SELECT nextval('s')",
-    ):
-        assert look("sql", url_env="SHOP", query=query).value is None
-    assert look("sql", url_env="SHOP", query="SELECT sum(n) FROM t WHERE 'a' LIKE '%'").value == 2.5
 
 
 def test_plugins_come_from_the_folder_and_from_entry_points(look, tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
-"""Which model is picked, and serving one."""
+"""Which model is picked, and what is installed to serve one."""
 
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -10,37 +9,10 @@ from supervisor.errors import ModelError
 from supervisor.models.choice import STARTER, Choice, choose_model
 from supervisor.models.local import runtimes
 from supervisor.models.local.weights import files_to_fetch
-from supervisor.models.pool import ModelPool
 from supervisor.progress import Silent
 from supervisor.settings import load_settings
-from tests.support.machine import processes_named, until
 from tests.support.model_server import ModelServer
-from zencode.model import Prompt
-
-HELLO = Prompt([{"role": "user", "content": "Hello"}])
-
-STAND_IN = f"""#!{sys.executable}
-import json, os, sys
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
-class Handler(BaseHTTPRequestHandler):
-    loading = 2
-    def do_GET(self):
-        Handler.loading -= 1
-        self.send_response(503 if Handler.loading >= 0 else 200)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        choice = {{"message": {{"content": " ".join(os.environ)}}}}
-        self.wfile.write(json.dumps({{"data": [], "choices": [choice]}}).encode())
-    def do_POST(self):
-        assert Handler.loading < 0
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.do_GET()
-
-if "bad" in sys.argv[2]:
-    sys.exit("failed to load model")
-HTTPServer(("127.0.0.1", int(sys.argv[-1])), Handler).serve_forever()
-"""
+from tests.support.models import HELLO, open_model
 
 
 @pytest.fixture
@@ -50,12 +22,6 @@ def found(monkeypatch):
     monkeypatch.setenv("COLDFRAME_MODEL_PORTS", str(other.port))
     yield other
     other.close()
-
-
-@contextmanager
-def open_model(choice, settings, progress):
-    with ModelPool(settings, progress) as models:
-        yield models.open(choice)
 
 
 def pick(name=None, **options):
@@ -132,36 +98,6 @@ def test_which_files_are_downloaded():
     assert files_to_fetch("m", [*plain, "model.bin", "onnx/a.json", "code.py"], "") == plain
     with pytest.raises(ModelError, match="no Q2 GGUF"):
         files_to_fetch("m", ggufs, "Q2")
-
-
-@pytest.fixture
-def serve(tmp_path, monkeypatch):
-    """Open a .gguf file, with a stand-in for llama-server on the PATH."""
-    (tmp_path / "llama-server").write_text(STAND_IN)
-    (tmp_path / "llama-server").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    monkeypatch.setenv("COLDFRAME_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("COLDFRAME_API_KEY", "sk-private")
-
-    def opening(name):
-        (tmp_path / name).touch()
-        settings = load_settings()
-        return open_model(choose_model(settings, str(tmp_path / name)), settings, Silent())
-
-    return opening
-
-
-def test_a_server_is_awaited_gets_no_key_and_is_stopped_afterwards(serve, tmp_path):
-    with serve("m.gguf") as opened:
-        its_environment = opened.reply(HELLO, lambda: False).text
-    assert "PATH" in its_environment
-    assert "KEY" not in its_environment
-    until(lambda: not processes_named(str(tmp_path / "m.gguf")), 10)
-
-
-def test_a_server_that_dies_is_quoted(serve):
-    with pytest.raises(ModelError, match="failed to load model"), serve("bad.gguf"):
-        pass
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has CUDA builds by default")

@@ -20,32 +20,21 @@ from supervisor.settings import Settings
 from tests.support.claude_server import (
     KEY,
     MODEL,
-    ClaudeServer,
     error,
     message,
     problems,
     text,
     thinks,
+    thoughts_in,
     uses,
 )
 from tests.support.json_server import DROP, JsonServer, Watcher
 from tests.support.model_server import HANG, Raw
-from tests.support.operating import WHOLE_TRIP
-from tests.support.project import HALF, RIGHT, SECRET
 from zencode.errors import PromptTooLong
 from zencode.model import Prompt
 
 HELLO = [{"role": "user", "content": "Hello."}]
 TOOLS = [{"type": "function", "function": {"name": "run", "parameters": {"type": "object"}}}]
-
-
-@pytest.fixture
-def claude(monkeypatch):
-    with closing(ClaudeServer()) as server:
-        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
-        monkeypatch.setenv("COLDFRAME_PROVIDER", "anthropic")
-        monkeypatch.setenv("COLDFRAME_BASE_URL", server.url)
-        yield server
 
 
 @pytest.fixture
@@ -77,10 +66,6 @@ def step(model, chat):
     ]
     chat.append({"role": "assistant", "content": reply.text, "tool_calls": calls})
     chat.extend({"role": "tool", "tool_call_id": c["id"], "content": "ok"} for c in calls)
-
-
-def thoughts_in(request):
-    return [b["thinking"] for t in request["messages"] for b in t["content"] if "thinking" in b]
 
 
 @pytest.mark.parametrize("suffix", ["", "/", "/v1", "/v1/"])
@@ -279,24 +264,3 @@ def test_the_sdks_are_imported_only_when_used():
     modules = "supervisor.models.pool, supervisor.agents.remote.a2a"
     code = f"import sys, {modules}; assert not {{'anthropic', 'a2a'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def writes(code):
-    return [message(thinks("Hmm."), uses("write_file", path="shout.py", content=code)), "Done."]
-
-
-def test_an_anthropic_key_is_enough_for_a_cycle(cli, claude, project, sandbox):
-    silent = message(thinks("Look."), uses("run_bash", command="true"), uses("no_such_tool"))
-    claude.script = [silent, *writes(HALF), *writes(RIGHT)]
-    candidate = cli.json("cycle", project, "--attempts", 1)["candidate"]
-    assert (candidate["verdict"], candidate["score"]["hidden"]["passed"]) == ("improved", 12)
-    assert claude.refused == []
-    assert thoughts_in(claude.requests[-1]) == ["Look.", "Hmm.", "Hmm."]
-    assert SECRET not in str(claude.requests)
-
-
-def test_an_anthropic_key_is_enough_for_an_operator(cli, claude, project, sandbox):
-    claude.script, claude.looks = writes(RIGHT), list(WHOLE_TRIP)
-    assert cli.json("cycle", project, "--via", "operator")["candidate"]["verdict"] == "improved"
-    assert claude.refused == []
-    assert sum("tools" not in request for request in claude.requests) == len(WHOLE_TRIP)

@@ -23,16 +23,9 @@ from supervisor.store.references import references
 from supervisor.store.tables.core import Candidate
 from supervisor.store.tables.goals import Goal
 from supervisor.targets.state import read_state
-from tests.support.dashboard import Dashboard
 from tests.support.goals import apply
-from tests.support.kept_homes import KEPT, opened
+from tests.support.kept_homes import KEPT, RELEASES, VERSIONS, in_state, opened
 from tests.support.project import HALF, RIGHT, WRONG, contents
-
-VERSIONS = sorted(path.stem.removeprefix("home-") for path in KEPT.glob("home-*.sql"))
-
-
-def in_state(home, state):
-    return home.all(select(Candidate).where(Candidate.state == state).order_by(Candidate.created))
 
 
 def test_each_format_has_its_fixture():
@@ -77,17 +70,6 @@ def test_an_earlier_home_opens_whole_and_apply_and_undo_work(version, tmp_path):
         assert verify(home).damaged == []
 
 
-@pytest.mark.parametrize("version", [VERSIONS[0], "0004"])
-def test_the_dashboard_shows_an_earlier_home(version, tmp_path, cli):
-    with opened(version, tmp_path) as home:
-        pages = ["/", "/inbox", "/targets/shout", "/reports/daily"]
-        for place, table in (("candidates", Candidate), ("goals", Goal)):
-            pages += [f"/{place}/{row.id}" for row in home.all(select(table))]
-        pages += [f"/cycles/{one.run}" for one in home.all(select(Candidate)) if one.run]
-    with closing(Dashboard(cli).client) as client:
-        assert {page: client.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
-
-
 @pytest.mark.parametrize("path", sorted(KEPT.glob("archive-*")), ids=lambda path: path.name)
 def test_an_earlier_archive_is_read_whole(path, project):
     archive = unpack(path.read_bytes())
@@ -119,13 +101,16 @@ def test_verify_finds_the_loss_of_or_a_change_to_any_stored_file(tmp_path):
         assert unneeded in ([], [b"[]"])  # the list of revealed cases, when there are none
 
 
-def test_verify_names_what_the_damage_affects_and_fails(tmp_path, cli):
-    with opened("0004", tmp_path) as home:
-        assert cli.json("verify")["ok"]
-        [applied], waiting = in_state(home, "applied"), in_state(home, "waiting")[0]
-        home.blobs.path(waiting.sha256).unlink()
-        [plan] = [p for p in home.folder.glob("journals/*/*/plan.json") if "lib/" in p.read_text()]
-    plan.write_text(plan.read_text().replace("lib/new.py", "lib/other.py"))
-    out, _ = cli.run("verify", code=1)
-    assert re.search(f"{waiting.sha256} is missing.\n.*candidate {waiting.id} .waiting", out)
-    assert f"archive's manifest.\n  It affects Undo of candidate {applied.id}." in out
+def test_the_first_release_has_its_fixture():
+    assert "0.1.0" in RELEASES
+
+
+@pytest.mark.parametrize("version", RELEASES)
+def test_the_waiting_candidate_of_a_release_is_applied_and_both_are_undone(version, tmp_path):
+    with opened(version, tmp_path, "release") as home:
+        [applied], [waiting] = in_state(home, "applied"), in_state(home, "waiting")
+        apply(home, waiting.id)
+        for candidate, code in ((waiting, RIGHT), (applied, HALF)):
+            assert (tmp_path / "project/shout.py").read_text() == code
+            decide.undo(home, candidate.id)
+        assert ((tmp_path / "project/shout.py").read_text(), verify(home).damaged) == (WRONG, [])

@@ -1,0 +1,45 @@
+"""Carrying a change over to a source that has moved on."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from quarantine.errors import QuarantineError
+from quarantine.merge import carry_over
+from quarantine.snapshot import File, Snapshot
+from tests.support.project import snapshot_of
+
+
+def merged(old, yours, theirs):
+    then, now, new = (snapshot_of({"f": "\n".join(text) + "\n"}) for text in (old, yours, theirs))
+    return carry_over(new.files, then, now)["f"].data.decode().replace("\n", "")
+
+
+def test_edits_in_different_places_merge_and_touching_ones_are_named():
+    assert merged("abcdef", "XYabcdef", "abcZf") == "XYabcZf"
+    assert merged("abcdef", "aXcdef", "aXcdeZ") == "aXcdeZ"
+    with pytest.raises(QuarantineError, match=r"f \(near line 5\)"):
+        merged("abcdef", "XabcYef", "abcZef")
+    with pytest.raises(QuarantineError, match="has this change already"):
+        merged("abcd", "XbcZ", "abcZ")
+    with pytest.raises(QuarantineError, match="one deleted it"):
+        carry_over({"f": File(b"new")}, snapshot_of({"f": "old"}), Snapshot({}))
+
+
+@pytest.mark.timeout(60)
+def test_a_merge_that_would_take_too_long_is_coarse_or_refused():
+    old = [str(n) for n in range(40_000)]
+    spaced = [line for one in old for line in (one, "x")]
+    assert merged([*"ab", *old], [*"Yb", *old], [*"ab", *spaced]) == "".join([*"Yb", *spaced])
+    with pytest.raises(QuarantineError, match=r"f \(too many lines to merge\)"):
+        merged("abc", "Xbc", "abc" + "Z" * 1_000_000)
+
+
+@given(st.text("XY", max_size=3), st.text("PQ", max_size=3), st.integers(0, 3), st.integers(5, 7))
+def test_a_merge_keeps_both_edits(yours, theirs, first, second):
+    def edit(text, place, new):
+        return text[:place] + new + text[place + 1 :]
+
+    old = "abcdefgh"
+    both = edit(edit(old, second, theirs), first, yours)
+    assert merged(old, edit(old, first, yours), edit(old, second, theirs)) == both
