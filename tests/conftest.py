@@ -27,10 +27,17 @@ from tests.support.dashboard import Dashboard
 from tests.support.forks import Forks
 from tests.support.fuzz import examples
 from tests.support.goals import DAY, Rows
-from tests.support.machine import docker_engine, missing, postgres_server
+from tests.support.machine import (
+    docker_engine,
+    headless_shell,
+    memory_folder,
+    missing,
+    postgres_server,
+)
 from tests.support.model_server import ModelServer
 from tests.support.pages import signed_in
 from tests.support.project import append, make_project
+from tests.support.quick_podman import can_be_quicker, quick_podman
 from tests.support.review import Review
 from tests.support.scored import scored
 
@@ -41,6 +48,11 @@ hypothesis_settings.load_profile("seeded")
 
 CACHE = Settings().cache  # shared with `make test`, which put the image and the model there
 _WEIGHTS = {"slow": 20, "live": 100}  # by marker; each engine, command or browser counts 1
+
+
+def pytest_configure():
+    if folder := memory_folder():
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", folder)
 
 
 def pytest_xdist_auto_num_workers():
@@ -99,12 +111,21 @@ def docker():
         yield _sandbox_on(engine)
 
 
+@pytest.fixture(scope="session")
+def quickest(request):
+    usual = request.getfixturevalue("podman" if shutil.which("podman") else "docker")
+    if usual.engine.name == "Podman" and can_be_quicker(about := usual.engine.api.info()):
+        with quick_podman(about) as engine:
+            yield Sandbox(engine, usual.image)
+    else:
+        yield usual
+
+
 @pytest.fixture
-def sandbox(request, monkeypatch):
-    """The engine for every test but the contract; commands that the test runs use it too."""
-    found = request.getfixturevalue("podman" if shutil.which("podman") else "docker")
-    monkeypatch.setenv("DOCKER_HOST", found.engine.url)
-    return found
+def sandbox(quickest, monkeypatch):
+    """For every test that is not about engines; commands that the test runs use it too."""
+    monkeypatch.setenv("DOCKER_HOST", quickest.engine.url)
+    return quickest
 
 
 @pytest.fixture
@@ -199,7 +220,8 @@ def dashboard(cli, sandbox):
 @pytest.fixture(scope="module")  # a thread can hold one Playwright at a time
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(playwright))
+        program = headless_shell() or find_browser(playwright)
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -18,6 +18,20 @@ from sandbox.tether import Tethered
 def missing(what):
     """In CI nothing is skipped."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not available")
+
+
+def headless_shell():
+    """Chromium without its windows, which takes a third of the CPU time."""
+    return shutil.which("chromium-headless-shell")
+
+
+def memory_folder():
+    """One with room, from which programs may run. Syncing a file there costs nothing."""
+    with suppress(OSError):
+        disk = os.statvfs(folder := "/dev/shm")
+        if disk.f_bavail * disk.f_frsize > 2 << 30 and not disk.f_flag & os.ST_NOEXEC:
+            return folder
+    return None
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Ignore rules, patches and commits, against real git."""
 
+import os
+
 import pytest
 
 from quarantine.patch import patch
@@ -146,3 +148,22 @@ def test_undo_restores_the_files_where_it_cannot_revert(home, propose, project):
     decide.undo(home, candidate.id)
     assert (project / "shout.py").read_text() == WRONG
     assert decisions_on(home, candidate.id)[-1].reason == "the commit is not on this branch"
+
+
+def test_a_snapshot_leaves_out_answers_history_secrets_and_links(project):
+    answers = (project / "cases.jsonl").read_text()
+    left_out = {
+        **dict.fromkeys(
+            [".env", "sub/.env.local", ".git/config", "tls.pem", "env/pyvenv.cfg"], "x"
+        ),
+        "cases.jsonl.bak": "an older version",
+        "copy of the cases": answers,
+        "stale copy": "".join(answers.splitlines(keepends=True)[:-1]),
+    }
+    for path, text in left_out.items():
+        (project / path).parent.mkdir(exist_ok=True)
+        (project / path).write_text(text)
+    (project / "link").symlink_to(project / ".env")
+    (project / "folder").symlink_to(project / ".git")
+    os.mkfifo(project / "pipe")
+    assert list(take_snapshot(project, ["cases.jsonl", "coldframe.toml"]).files) == ["shout.py"]

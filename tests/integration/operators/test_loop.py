@@ -22,6 +22,8 @@ from tests.support.machine import containers, until
 from tests.support.model_server import ModelServer
 from tests.support.operating import act
 
+pytestmark = pytest.mark.full_browser
+
 PAGE = """<body style="margin:0; height:3000px"><input style="width:300px; height:100px">
 <button style="width:300px; height:100px" onclick="clicks.push(event.detail)">Go</button>
 <p hidden>only-in-the-dom</p><script>clicks = []</script>"""

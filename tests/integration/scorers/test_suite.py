@@ -41,9 +41,9 @@ HIDDEN = snapshot_of({"tests/test_zq7.py": "import app\ndef test_zq7(): assert a
 
 
 @pytest.fixture(scope="module")
-def prepared(podman):
+def prepared(quickest):
     config = ScoreConfig(kind="tests", case_timeout=1, leave_out="tests/test_app.py::test_left_out")
-    return SuiteScorer(config, podman, HIDDEN).prepare(BASE, Corpus([]))
+    return SuiteScorer(config, quickest, HIDDEN).prepare(BASE, Corpus([]))
 
 
 def outcomes(batch):

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from quarantine import snapshot as snapshots
@@ -7,25 +5,6 @@ from quarantine.blobs import Blobs
 from quarantine.errors import QuarantineError
 from quarantine.paths import matches
 from quarantine.snapshot import File, Snapshot, take_snapshot
-
-
-def test_a_snapshot_leaves_out_answers_history_secrets_and_links(project):
-    answers = (project / "cases.jsonl").read_text()
-    left_out = {
-        **dict.fromkeys(
-            [".env", "sub/.env.local", ".git/config", "tls.pem", "env/pyvenv.cfg"], "x"
-        ),
-        "cases.jsonl.bak": "an older version",
-        "copy of the cases": answers,
-        "stale copy": "".join(answers.splitlines(keepends=True)[:-1]),
-    }
-    for path, text in left_out.items():
-        (project / path).parent.mkdir(exist_ok=True)
-        (project / path).write_text(text)
-    (project / "link").symlink_to(project / ".env")
-    (project / "folder").symlink_to(project / ".git")
-    os.mkfifo(project / "pipe")
-    assert list(take_snapshot(project, ["cases.jsonl", "coldframe.toml"]).files) == ["shout.py"]
 
 
 def test_the_hash_covers_paths_content_and_the_executable_bit():
