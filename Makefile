@@ -1,10 +1,9 @@
 # make cycle [TARGET=name] [MODEL=name] [ARGS="--replay"]
 TARGET ?= median
 BENCH ?= speed
-BASE ?= main
 BIN := .venv/bin
 
-.PHONY: cycle run demo test test-changed lint bench setup
+.PHONY: cycle run demo test test-fast test-changed lint unit bench setup
 
 cycle: setup
 	@$(BIN)/coldframe cycle "$(TARGET)" $(if $(MODEL),--model "$(MODEL)") $(ARGS)
@@ -24,10 +23,15 @@ test:
 	@$(MAKE) --no-print-directory lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest $(or $(ARGS),-n auto)
 
-# make test-changed [BASE=commit] [ARGS="-x"]
-test-changed:
-	@sh setup.sh test
-	@$(BIN)/python -m tests.changed "$(BASE)" $(ARGS)
+# The linters and the unit tests, side by side.
+test-fast:
+	@sh setup.sh fast
+	@$(MAKE) --no-print-directory -j2 lint unit
+
+test-changed: test-fast
+
+unit:
+	$(BIN)/pytest tests/unit $(or $(ARGS),-q -n auto)
 
 # make bench [BENCH=speed|search|luck|miniwob] [ARGS=...]
 bench:

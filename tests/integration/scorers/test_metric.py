@@ -1,0 +1,104 @@
+"""The `metric` scorer through the real pipeline."""
+
+import pytest
+
+from corpus.errors import CorpusError
+from supervisor.progress import Silent
+from supervisor.store.evidence import evidence_of, newest_scoring
+from supervisor.targets.registry import add_target
+from supervisor.targets.survey import score_source
+from tests.support.model_server import calls
+from tests.support.project import write_files
+from tests.support.scored import submitted
+
+SOURCE = "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n"
+TEST = "from app import sign\ndef test_{}(): assert sign({}) == {}\n"
+
+
+def target(folder, editable, score, files):
+    config = (
+        f'name = "m"\ntask = "Improve it."\neditable = ["{editable}"]\n[score]\nkind = "metric"\n'
+    )
+    return write_files(folder / "project", {"coldframe.toml": config + score, **files})
+
+
+@pytest.fixture
+def judged(home):
+    def submit_files(project, files):
+        return evidence_of(newest_scoring(home, submitted(home, project, files).id))
+
+    return submit_files
+
+
+def test_an_exact_number_needs_no_margin_and_the_guard_must_hold(judged, tmp_path):
+    score = (
+        'metric = "output"\ncommand = "sh n.sh"\ndirection = "raise"\nguard = "grep -q echo n.sh"\n'
+    )
+    project = target(tmp_path, "n.sh", score, {"n.sh": "echo step 1; echo 'f1: 1,000.5'"})
+    better = judged(project, {"n.sh": "echo 1001"})
+    assert (better.verdict, better.measured.after) == ("improved", [1001] * 3)
+    assert better.reasons[0] == "The measured value went from 1,000.5 to 1,001 (+0.05%)."
+    assert judged(project, {"n.sh": "echo 3"}).verdict == "regressed"
+    assert judged(project, {"n.sh": "printf 2000"}).reasons[0].startswith("The guard")
+    assert "should hold one number" in judged(project, {"n.sh": "echo 1 of 2"}).reasons[0]
+
+
+def test_a_noisy_number_is_repeated_and_a_lucky_draw_is_no_gain(judged, tmp_path):
+    noise = "python3 -c 'import random; print(1000 + random.random())'"
+    score = (
+        'metric = "output"\ncommand = "sh n.sh"\ndirection = "lower"\nguard = "true"\nrepeats = 6\n'
+    )
+    same = judged(target(tmp_path, "n.sh", score, {"n.sh": noise}), {"n.sh": noise + " # same"})
+    assert (same.verdict, len(same.measured.before), len(same.measured.after)) == (
+        "unchanged",
+        6,
+        6,
+    )
+
+
+def test_size_counts_the_editable_bytes(judged, tmp_path):
+    project = target(
+        tmp_path, "app.py", 'metric = "size"\nguard = "python3 app.py"\n', {"app.py": SOURCE}
+    )
+    evidence = judged(project, {"app.py": "a=1\n"})
+    assert (evidence.verdict, evidence.base.metric.value, evidence.score.metric.value) == (
+        "improved",
+        len(SOURCE),
+        4,
+    )
+
+
+@pytest.fixture
+def covered(tmp_path):
+    files = {"app.py": SOURCE, "unused.py": "a = 1\n", "tests/test_a.py": TEST.format("a", 1, 1)}
+    return target(tmp_path, "tests/**", 'metric = "coverage"\n', files)
+
+
+def test_coverage_rises_by_passing_tests_and_by_nothing_else(judged, covered):
+    good = judged(covered, {"tests/test_b.py": TEST.format("b", -1, -1)})
+    assert (good.verdict, good.reasons[0]) == ("improved", "The coverage went from 60% to 80%.")
+    failing = judged(covered, {"tests/test_b.py": TEST.format("b", -1, 5)})
+    assert (failing.verdict, failing.reasons[0]) == (
+        "regressed",
+        "The guard “Every new test passes” does not hold.",
+    )
+    dropped = judged(covered, {"tests/test_a.py": TEST.format("b", -1, -1) + "import unused\n"})
+    assert dropped.reasons[0] == "It breaks 1 pinned case."
+    assert judged(covered, {"unused.py": ""}).verdict == "rejected"
+
+
+def test_coverage_refuses_an_editable_source(home, covered):
+    config = covered / "coldframe.toml"
+    config.write_text(config.read_text().replace("tests/**", "**"))
+    with pytest.raises(CorpusError, match="the source must not be"):
+        score_source(home, add_target(home, covered), None, Silent())
+
+
+def test_a_coverage_cycle_is_told_the_missing_lines_and_stops_at_all_of_them(
+    sandbox, cli, model, covered
+):
+    test = TEST.format("b", -1, -1) + "import unused\n"
+    model.script = [calls("write_file", path="tests/test_b.py", content=test), "Done."]
+    assert cli.json("cycle", covered)["candidate"]["score"]["metric"]["value"] == 100
+    assert "- app.py: 3\n- unused.py: 1" in model.requests[0]["messages"][1]["content"]
+    assert len(model.requests) == 2
