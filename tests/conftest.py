@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,6 @@ from supervisor.progress import Silent
 from supervisor.settings import Settings, load_settings
 from supervisor.store.home import Home
 from supervisor.store.tables.goals import Observation
-from tests.support.claude_server import KEY, ClaudeServer
 from tests.support.cli import Cli
 from tests.support.dashboard import Dashboard
 from tests.support.forks import Forks
@@ -40,6 +40,7 @@ from tests.support.project import append, make_project
 from tests.support.quick_podman import can_be_quicker, quick_podman
 from tests.support.review import Review
 from tests.support.scored import scored
+from tests.support.wheels import write_wheel
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=examples(100)
@@ -112,8 +113,13 @@ def docker():
 
 
 @pytest.fixture(scope="session")
-def quickest(request):
-    usual = request.getfixturevalue("podman" if shutil.which("podman") else "docker")
+def usual(request):
+    """The engine that a person on this machine would get."""
+    return request.getfixturevalue("podman" if shutil.which("podman") else "docker")
+
+
+@pytest.fixture(scope="session")
+def quickest(usual):
     if usual.engine.name == "Podman" and can_be_quicker(about := usual.engine.api.info()):
         with quick_podman(about) as engine:
             yield Sandbox(engine, usual.image)
@@ -237,16 +243,6 @@ def review(tmp_path):
 
 
 @pytest.fixture
-def claude(monkeypatch):
-    """A scripted server for Anthropic's API that is the configured one."""
-    with closing(ClaudeServer()) as server:
-        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
-        monkeypatch.setenv("COLDFRAME_PROVIDER", "anthropic")
-        monkeypatch.setenv("COLDFRAME_BASE_URL", server.url)
-        yield server
-
-
-@pytest.fixture
 def sales(tmp_path, rows):
     (path := tmp_path / "sales.csv").write_text("day,revenue\n1,100\n")
     options = [f"path={path}", "column=revenue", "every=1d"]
@@ -272,3 +268,11 @@ def next_day(rows, sales):
 def own_cache(_own_environment, monkeypatch, tmp_path):
     """For a test that cleans up: the shared cache names images that other tests use."""
     monkeypatch.setenv("COLDFRAME_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def wheel(tmp_path, monkeypatch):
+    """Puts a package into the only place where pip may look."""
+    (folder := tmp_path / "wheels").mkdir()
+    monkeypatch.setenv("PIP_FIND_LINKS", f"{folder} {os.environ['PIP_FIND_LINKS']}")
+    return partial(write_wheel, folder)

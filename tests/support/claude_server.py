@@ -7,6 +7,7 @@ import base64
 import hashlib
 import json
 import re
+from contextlib import closing, contextmanager
 from typing import get_type_hints
 
 from anthropic import types
@@ -152,3 +153,12 @@ def _block_problems(block):
 
 def thoughts_in(request):
     return [b["thinking"] for t in request["messages"] for b in t["content"] if "thinking" in b]
+
+
+@contextmanager
+def configured_claude(monkeypatch):
+    with closing(ClaudeServer()) as server:
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("COLDFRAME_PROVIDER", "anthropic")
+        monkeypatch.setenv("COLDFRAME_BASE_URL", server.url)
+        yield server

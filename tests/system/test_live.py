@@ -47,27 +47,10 @@ def test_a_vision_model_that_cannot_operate_comes_to_a_clear_stop(cli, sandbox, 
     out, err = cli.run(
         *("cycle", "median", "--via", "operator", "--model", folder, "--seed", 1, "--json"),
         COLDFRAME_VISION_MODEL=str(folder),
-        COLDFRAME_REPLY_TOKENS="100",
-        COLDFRAME_OPERATOR_STEPS="8",
+        COLDFRAME_REPLY_TOKENS="50",
+        COLDFRAME_OPERATOR_STEPS="3",
     )
     result = json.loads(out)
     assert "Step 1: " in err
     assert result["candidate"] is None
     assert any(ending in result["reason"] for ending in OperatorEnding)
-
-
-@pytest.mark.live
-@pytest.mark.timeout(1500)
-def test_a_goal_runs_on_the_small_model_alone(cli, sandbox):
-    local_weights(STARTER, CACHE) or missing("The starter model")
-    cli.run("goal", "add", "Get the median right", "--target", "median", "--dim", "score:min:0.9")
-    goal = cli.json("run", "--max-loops", 2)["goals"][0]
-    # Each task has a seed of its own, so whether two loops are enough is a matter of chance.
-    assert (goal["status"], goal["loops"]) in [
-        ("awaiting approval", 1),
-        ("awaiting approval", 2),
-        ("out of budget", 2),
-    ]
-    for task in cli.json("goal", "show", goal["id"])["tasks"]:
-        assert "too small to be asked" in task["author"]
-        assert task["report"]

@@ -21,7 +21,7 @@ def _refused(name):
 
 
 # All the other fixtures that start something rest on one of these.
-quickest, podman, docker = map(_refused, ("quickest", "podman", "docker"))
+quickest, usual, podman, docker = map(_refused, ("quickest", "usual", "podman", "docker"))
 browser, postgres, cli, cold_cli = map(_refused, ("browser", "postgres", "cli", "cold_cli"))
 
 

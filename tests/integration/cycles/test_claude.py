@@ -1,6 +1,11 @@
 """Whole cycles on Anthropic's API, with a scripted server."""
 
+import json
+
+import pytest
+
 from tests.support.claude_server import (
+    configured_claude,
     message,
     thinks,
     thoughts_in,
@@ -8,6 +13,12 @@ from tests.support.claude_server import (
 )
 from tests.support.operating import WHOLE_TRIP
 from tests.support.project import HALF, RIGHT, SECRET
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    with configured_claude(monkeypatch) as server:
+        yield server
 
 
 def writes(code):
@@ -21,6 +32,7 @@ def test_an_anthropic_key_is_enough_for_a_cycle(cli, claude, project, sandbox):
     assert (candidate["verdict"], candidate["score"]["hidden"]["passed"]) == ("improved", 12)
     assert claude.refused == []
     assert thoughts_in(claude.requests[-1]) == ["Look.", "Hmm.", "Hmm."]
+    assert "but returned ' OPEN CASE" in json.dumps(claude.requests[3])  # so it repairs its work
     assert SECRET not in str(claude.requests)
 
 

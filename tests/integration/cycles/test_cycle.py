@@ -40,15 +40,6 @@ def test_the_best_attempt_is_shipped_and_later_ones_build_on_it(cli, model, proj
     assert HALF in model.requests[1]["messages"][-1]["content"]
 
 
-def test_a_model_with_tools_is_told_what_still_fails_and_repairs_it(cli, model, project):
-    write = [calls("write_file", path="shout.py", content=code) for code in (HALF, RIGHT)]
-    model.script = [write[0], "Done.", write[1], "Done."]
-    assert (
-        cli.json("cycle", project, "--attempts", 1)["candidate"]["score"]["hidden"]["passed"] == 12
-    )
-    assert "but returned ' OPEN CASE" in model.requests[2]["messages"][-1]["content"]
-
-
 def test_a_model_that_passes_tools_over_is_asked_for_a_fence(cli, model, project):
     model.script = ["I would rather chat."] * 4 + [fence(RIGHT)]
     assert cli.json("cycle", project)["candidate"]["verdict"] == "improved"
@@ -86,7 +77,6 @@ def test_for_bounds_a_cycle_and_ships_what_it_has(cli, model, project):
 @pytest.mark.parametrize(
     ("script", "env", "words"),
     [
-        ([""], {}, "reply was empty.\nCheck that the server has a chat model"),
         (
             [HANG],
             {"COLDFRAME_MODEL_TIMEOUT": "1"},
@@ -98,7 +88,7 @@ def test_for_bounds_a_cycle_and_ships_what_it_has(cli, model, project):
             "out of context.\nRaise the server's context",
         ),
     ],
-    ids=["empty", "slow", "small context"],
+    ids=["slow", "small context"],
 )
 def test_a_useless_server_is_an_error_and_never_a_score(cli, model, project, script, env, words):
     model.script = script
@@ -140,5 +130,7 @@ def test_a_hidden_side_that_cannot_run_is_an_error_before_any_attempt(cli, model
 
 def test_empty_replies_use_up_no_attempt(cli, model, project):
     model.script = [fence(HALF), "", "", "", fence(RIGHT)]
-    assert "goes on" in cli.fails("cycle", project, "--attempts", 4, COLDFRAME_STYLE="fence")
+    said = cli.fails("cycle", project, "--attempts", 4, COLDFRAME_STYLE="fence")
+    assert "reply was empty.\nCheck that the server has a chat model" in said
+    assert "goes on" in said
     assert "Attempt 2: passes 12" in cli.run("cycle", project, COLDFRAME_STYLE="fence")[1]

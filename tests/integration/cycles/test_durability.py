@@ -68,19 +68,32 @@ def test_a_run_of_an_older_version_restarts_from_its_rows(midway, cli, home):
     assert passes(home, run) == [8, 0, 12]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
-def test_ctrl_c_leaves_no_container_and_loses_no_attempt(midway, cli, home, sandbox, ending):
+def interrupt(midway, engine, ending):
     process, run = midway
-    assert containers(sandbox.engine, run.id)
+    assert containers(engine, run.id)
     process.send_signal(ending)
     time.sleep(0.05)
     process.send_signal(signal.SIGINT)  # impatience
     _, err = process.communicate()
     assert (process.returncode, "Traceback" in err) == (130, False)
     assert "The same command goes on" in err
-    assert containers(sandbox.engine, run.id) == []
+    assert containers(engine, run.id) == []
+    return run
+
+
+def test_ctrl_c_leaves_no_container_and_loses_no_attempt(midway, cli, home, sandbox):
+    run = interrupt(midway, sandbox.engine, signal.SIGINT)
     cli.run("cycle", "shout")
     assert passes(home, run) == [8, 0, 12]
+
+
+def test_sigterm_does_the_same_and_a_cycle_that_is_passed_over_is_named(
+    midway, cli, home, project, sandbox
+):
+    run = interrupt(midway, sandbox.engine, signal.SIGTERM)
+    assert passes(home, run) == [8, 0]
+    (project / "shout.py").write_text(RIGHT)
+    assert f"Cycle {run.id} was cut short, but the source changed" in cli.run("cycle", "shout")[1]
 
 
 def test_a_live_cycle_is_not_run_twice_but_can_be_stopped_from_elsewhere(midway, cli, model, home):
@@ -103,14 +116,6 @@ def test_a_failing_server_pauses_the_cycle_and_stop_still_ships_its_best(cli, mo
     model.close()
     Dashboard(cli).post(f"/cycles/{run.id}/stop")
     assert until(lambda: candidate_of(home, run.id)).verdict == "improved"
-
-
-def test_a_cycle_that_is_passed_over_is_named(midway, cli, project):
-    process, run = midway
-    process.terminate()
-    process.communicate()
-    (project / "nohup.out").touch()
-    assert f"Cycle {run.id} was cut short, but the source changed" in cli.run("cycle", "shout")[1]
 
 
 def test_going_on_never_downloads_what_a_vanished_server_offered(cli, server, project, sandbox):

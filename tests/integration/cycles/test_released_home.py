@@ -35,8 +35,8 @@ def test_both_cycles_go_on_and_the_apply_is_undone(version, sandbox, cli, model,
             assert f"Going on with cycle {cycle.id} after attempt 1" in err
             assert [attempt.passed for attempt in attempts_of(home, cycle.id)] == [0, 12]
             assert candidate_of(home, cycle.id).verdict == "improved"
+            assert workflows(home)[home.get(CycleRow, cycle.id).workflow] == "SUCCESS"
         assert len(model.requests) == 2
-        assert workflows(home)[killed.workflow] == "SUCCESS"  # adopted, not replaced
 
         dashboard = Dashboard(cli)
         with closing(dashboard.client) as client:

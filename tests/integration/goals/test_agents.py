@@ -8,6 +8,7 @@ from supervisor.api import Goals
 from supervisor.store.tables.core import Candidate
 from tests.support.claude_server import KEY, ClaudeServer, message, uses
 from tests.support.goals import SCORE, Brain, add, shout, to_rest
+from tests.support.model_server import fence
 from tests.support.project import RIGHT, write_files
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -59,6 +60,7 @@ def test_an_uncontained_agent_is_off_then_asks_until_it_is_trusted(
             asked += 1
         assert (asked, result.loops, result.contained) == (7, 9, False)
         assert rows.home.get(Candidate, result.candidate).uncontained
+        assert (result.status, rows.notes(goal, "stall")) == ("awaiting approval", [])
 
         brain.scripts["task"] = [{"title": "More", "task": "Overstep."}]
         other = goals.step(goals.add("Count", target="shout", dims=["n:min:1"], agent="host").id)
@@ -83,3 +85,13 @@ def test_an_anthropic_key_alone_is_enough(project, cli, rows, monkeypatch):
         goal = add(cli, project, "--dim", *SCORE, "--agent", "claude_api")
         assert cli.json("run")["goals"][0]["status"] == "awaiting approval"
     assert [(task.author, task.review[:4]) for task in rows.tasks(goal)] == [("the model", "pass")]
+
+
+def test_a_tiny_model_does_the_work_and_is_asked_nothing_else(model, project, cli):
+    model.models, model.script = ["small-135m"], [fence(RIGHT)]
+    goal = add(cli, project)
+    result = cli.json("run", "--max-loops", 2)["goals"][0]
+    assert (result["status"], result["loops"], len(model.requests)) == ("awaiting approval", 1, 1)
+    [task] = cli.json("goal", "show", goal)["tasks"]
+    assert "too small to be asked" in task["author"]
+    assert task["report"]

@@ -78,16 +78,6 @@ def test_an_agent_that_only_claims_success_climbs_the_ladder_and_stalls(model, p
     assert cli.json("report", goal)["stall_rate"] == 0.5
 
 
-def test_a_steady_creep_from_86_to_90_never_stalls(model, project, cli, rows):
-    write_files(project, {"lib/n": "86\n"})
-    Brain(model, work=[{"lib/n": f"{86 + n / 2}\n"} for n in range(1, 9)])
-    cli.run("datasource", "add", "n", "command", "command=cat lib/n")
-    goal = add(cli, project, "--dim", "n:min:90")
-    result = cli.json("run")["goals"][0]
-    assert (result["status"], result["loops"]) == ("awaiting approval", 8)
-    assert rows.notes(goal, "stall") == []
-
-
 def test_coverage_needs_no_target_and_keeps_the_projects_secrets(
     model, project, goals, rows, monkeypatch
 ):

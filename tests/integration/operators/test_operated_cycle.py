@@ -42,11 +42,6 @@ def test_an_operator_drives_zencode_to_a_candidate(cli, model, project, page, da
     assert image.content.startswith(b"\x89PNG")
 
 
-def test_what_is_shipped_gets_its_verdict_even_if_it_is_worse(cli, model, project):
-    model.script, model.looks = writes(WORSE), list(WHOLE_TRIP)
-    assert cli.json("cycle", project, "--via", "operator")["candidate"]["verdict"] == "regressed"
-
-
 def test_stopping_an_operator_does_not_lose_its_gain(cli, model, project, dashboard, home):
     model.script, model.looks = writes(HALF), [SEND, HANG]
     process = cli.start("cycle", project, "--via", "operator", "--attempts", 2)
@@ -67,9 +62,11 @@ def test_two_run_at_once_and_a_third_is_refused(cli, model, project, dashboard, 
     assert [process.wait() for process in running] == [0, 0]
 
 
-def test_the_dashboard_shows_pauses_and_resumes_an_operator(cli, model, project, page, home):
+def test_an_operator_is_paused_and_resumed_and_what_it_ships_gets_a_verdict_even_if_worse(
+    cli, model, project, page, home
+):
     paused = threading.Event()
-    model.script = writes(RIGHT)
+    model.script = writes(WORSE)
     model.looks = [BOX, lambda _: paused.wait(120) and WHOLE_TRIP[1], *WHOLE_TRIP[2:]]
     process = cli.start("cycle", project, "--via", "operator")
     expect(page.locator(".frame")).to_be_visible()
@@ -80,7 +77,7 @@ def test_the_dashboard_shows_pauses_and_resumes_an_operator(cli, model, project,
     page.wait_for_timeout(3000)
     assert len(frames_of(home, home.first(select(CycleRow)).id)) == 1
     page.get_by_role("button", name="Resume").click()
-    assert "improved" in process.communicate()[0]
+    assert "regressed" in process.communicate()[0]
 
 
 def test_a_person_teaches_the_parser_a_reply_that_it_could_not_read(cli, model, project, page):

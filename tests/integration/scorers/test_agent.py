@@ -52,6 +52,11 @@ def zencode(model, home):
     return registration
 
 
+def keep_one_task(zencode):
+    tasks = Path(zencode.folder, "tasks.jsonl")
+    tasks.write_text(tasks.read_text().splitlines()[1])
+
+
 @pytest.fixture
 def offer(zencode, home, tmp_path):
     def submit_agent(code):
@@ -100,15 +105,15 @@ def test_a_better_agent_is_improved_and_only_later_runs_use_it(
     ],
     ids=["dies", "one turn only"],
 )
-def test_an_agent_that_cannot_finish_a_conversation_is_broken(offer, code):
+def test_an_agent_that_cannot_finish_a_conversation_is_broken(offer, zencode, code):
+    keep_one_task(zencode)
     candidate = offer(code)
     assert candidate.verdict == "broken"
     assert "cannot finish a conversation through its page" in candidate.headline
 
 
 def test_more_runs_have_other_seeds_and_both_versions_share_them(offer, zencode, model, home):
-    tasks = Path(zencode.folder, "tasks.jsonl")
-    tasks.write_text(tasks.read_text().splitlines()[1])
+    keep_one_task(zencode)
     candidate = offer(HINTED)
     assert candidate.verdict == "unchanged"
     model.requests.clear()

@@ -1,15 +1,22 @@
 """The `metric` scorer through the real pipeline."""
 
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 
 from corpus.errors import CorpusError
+from quarantine.archive import pack
+from supervisor.candidates.score import score_candidate
 from supervisor.progress import Silent
 from supervisor.store.evidence import evidence_of, newest_scoring
+from supervisor.store.tables.core import Candidate
+from supervisor.targets.evaluator import evaluator_for
 from supervisor.targets.registry import add_target
+from supervisor.targets.state import current_state
 from supervisor.targets.survey import score_source
 from tests.support.model_server import calls
-from tests.support.project import write_files
-from tests.support.scored import submitted
+from tests.support.project import snapshot_of, write_files
 
 SOURCE = "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n"
 TEST = "from app import sign\ndef test_{}(): assert sign({}) == {}\n"
@@ -24,10 +31,22 @@ def target(folder, editable, score, files):
 
 @pytest.fixture
 def judged(home):
-    def submit_files(project, files):
-        return evidence_of(newest_scoring(home, submitted(home, project, files).id))
+    """The evidence on a change. The changes to a project share one evaluator."""
 
-    return submit_files
+    @cache
+    def evaluator_of(project):
+        state = current_state(home, add_target(home, project))
+        return stack.enter_context(evaluator_for(home, state, Silent()))
+
+    def judge(project, files):
+        evaluator = evaluator_of(project)
+        archive = home.blobs.put(pack("m", evaluator.state.base, snapshot_of(files).files))
+        candidate = Candidate(target="m", sha256=archive, origin="A test")
+        score_candidate(home, evaluator, candidate)
+        return evidence_of(newest_scoring(home, candidate.id))
+
+    with ExitStack() as stack:
+        yield judge
 
 
 def test_an_exact_number_needs_no_margin_and_the_guard_must_hold(judged, tmp_path):

@@ -87,7 +87,7 @@ def test_attempts_read_notes_until_they_are_forgotten_and_never_a_reason(model, 
 
 def test_the_newest_three_notes_hold_until_an_apply(dashboard, propose, home):
     for n in range(4):
-        dashboard.post(f"/candidates/{propose(f'{WRONG}# {n}').id}/reject", note=f"Note {n}")
+        dashboard.post(f"/candidates/{propose(WORSE).id}/reject", note=f"Note {n}")
     assert [note.reason for note in notes_on(home, "shout")] == ["Note 1", "Note 2", "Note 3"]
     assert "“Note 3”" in dashboard.client.get("/targets/shout").text
     assert dashboard.apply(propose(RIGHT).id).status_code == 303

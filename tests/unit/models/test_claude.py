@@ -20,6 +20,7 @@ from supervisor.settings import Settings
 from tests.support.claude_server import (
     KEY,
     MODEL,
+    configured_claude,
     error,
     message,
     problems,
@@ -35,6 +36,12 @@ from zencode.model import Prompt
 
 HELLO = [{"role": "user", "content": "Hello."}]
 TOOLS = [{"type": "function", "function": {"name": "run", "parameters": {"type": "object"}}}]
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    with configured_claude(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture
