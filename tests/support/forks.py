@@ -20,6 +20,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
+from jinja2 import Environment
+
 from sandbox.tether import inherited
 from tests.support.model_server import ModelServer
 from tests.support.paths import ROOT
@@ -116,7 +118,12 @@ def _rehearse():
     from supervisor.settings import Settings
     from supervisor.store.home import Home
     from supervisor.targets.registry import find_target
+    from supervisor.web import rendering
 
+    for templates in vars(rendering).values():
+        if isinstance(templates, Environment):
+            for name in templates.list_templates(filter_func=lambda name: "/" not in name):
+                templates.get_template(name)
     with tempfile.TemporaryDirectory() as folder, closing(Home(Settings(home=folder))) as home:
         find_target(home, "median")
     with closing(ModelServer()) as server, Endpoint(server.url).connect(60) as client:
