@@ -9,7 +9,7 @@ import json
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sandbox.engine import connect
@@ -56,6 +56,16 @@ def can_be_quicker(about):
     )
 
 
+def _view(about, folder):
+    """The machine's images under locks of its own. Two Podmans that share those can deadlock."""
+    store, view = Path(about["DockerRootDir"]), folder / "images"
+    for name in ("overlay-layers", "overlay-images"):
+        with suppress(shutil.Error):  # a container's file has gone meanwhile
+            shutil.copytree(store / name, view / name)
+    (view / "overlay").symlink_to(store / "overlay")
+    return view
+
+
 @contextmanager
 def quick_podman(about):
     with tempfile.TemporaryDirectory(prefix="podman-", dir=memory_folder()) as name:
@@ -66,7 +76,7 @@ def quick_podman(about):
             "seccomp.json": json.dumps(profile),
             "conmon": _CONMON.format(conmon=shutil.which("conmon")),
             "containers.conf": _CONTAINERS.format(folder=folder),
-            "storage.conf": _STORAGE.format(folder=folder, images=about["DockerRootDir"]),
+            "storage.conf": _STORAGE.format(folder=folder, images=_view(about, folder)),
         }
         for file, text in files.items():
             (folder / file).write_text(text)
