@@ -75,7 +75,7 @@ install_environment() {
     fi
     if [ "$purpose" = test ]; then # the tests fill images from this folder, and from no index
         .venv/bin/pip download -q --only-binary=:all: -c constraints.txt -d .venv/wheels \
-            pytest coverage >>.venv/install.log 2>&1
+            pytest coverage ruff mypy >>.venv/install.log 2>&1
     fi
     echo "$wanted" >.venv/ready-to-demo
     [ "$project" = . ] || echo "$wanted" >.venv/ready-to-fast

@@ -7,13 +7,15 @@ docs/extending.md has an example.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
+from corpus.behaviour.report import Behaviour
 from corpus.cases import Case
+from corpus.guard import GuardRun
 from corpus.scorer import Score, Scorer
 from quarantine.diff import FileDiff, diff
 from quarantine.snapshot import Snapshot
@@ -42,9 +44,11 @@ class Finding(BaseModel):
     title: str = ""  # a sentence that joins the verdict's reasons: in JSON, the terminal, the page
     text: str = ""  # more, for the page; the terminal has it too if there is a title
     rows: list[list[str]] = []  # a table below the text, its header first
+    code: str = ""  # below that, shown as it is
     hints: list[Hint] = []  # listed above the diff, each with a link to its line
     hidden: list[str] = []  # phrases that a note to the model must not quote
-    overfit: bool = False  # the gain looks learned by heart, which makes `fixed` into `overfit`
+    verdict: Literal["regressed", "mixed", "overfit"] | None = None  # in place of a better one
+    limit: str = ""  # a short sentence that ends the headline, on what the verdict cannot say
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class ScoredChange:
     verdict: "Verdict"  # by the scores alone
     fixed: Sequence[Case] = ()  # visible cases that now pass
     copied: Sequence[Case] = ()  # those of them that now stand in the code
+    guard: GuardRun = field(default_factory=GuardRun)
+    behaviour: Behaviour | None = None  # None if no Python source changed, or nothing runs it
 
     @cached_property
     def files(self) -> Sequence[FileDiff]:

@@ -55,6 +55,7 @@ class Batch:
     reading: Reading | None = None
     objection: str | None = None  # a check of the scorer's own that failed; it counts as the guard
     remark: str | None = None  # for the reviewer, on how it was counted
+    rewritten: Sequence[str] = ()  # pinned tests that pass only as the change rewrote them
 
     @classmethod
     def unrun(cls, cases: Sequence[Case], why: str) -> "Batch":
@@ -176,6 +177,25 @@ class Scorer(ABC):
     @abstractmethod
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         """Run `cases`, all from one split. A fault of the engine is raised, never scored."""
+
+    def repeat(
+        self, snapshots: Sequence[Snapshot], cases: Sequence[Case], moved: Sequence[Case]
+    ) -> Iterable[Batch]:
+        """One more run of each, to see whether `moved` did so by luck. It may drop other cases."""
+        return (self.observe(snapshot, cases) for snapshot in snapshots)
+
+    def commands(self, cases: Sequence[Case]) -> list[str]:
+        """Shell commands that run the source, for the behaviour check to record calls from."""
+        return []
+
+    @property
+    def keeps_behaviour(self) -> bool:
+        """Whether a change must leave what the code does as it is."""
+        return False
+
+    def not_run(self) -> Mapping[str, Sequence[str]]:
+        """The visible tests that count for nothing, by a word for the reason: "skipped"."""
+        return {}
 
     def confirm(self, snapshot: Snapshot) -> Measurement | str | None:
         """A metric's fresh runs of the final pick beside the base, or why they failed."""

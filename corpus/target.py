@@ -98,7 +98,9 @@ class ScoreConfig(_Table):
     hidden: _Globs = config_key([], '["tests/test_holdout.py"]')
     leave_out: _Texts = config_key([], '["tests/test_api.py::test_download"]')
 
-    metric: Literal["time", "size", "coverage", "output"] | None = config_key(None, '"time"')
+    metric: Literal["time", "size", "coverage", "lint", "output"] | None = config_key(
+        None, '"time"'
+    )
     command: str = config_key("", '"python3 main.py"')
     build: str = config_key("", '"make"')
     direction: Literal["lower", "raise"] | None = config_key(None, '"raise"')

@@ -1,7 +1,7 @@
 """The verdict: a pure function of what was observed on the base and on the candidate."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -22,6 +22,7 @@ class Verdict(StrEnum):
     REJECTED = "rejected"
     BROKEN = "broken"
     REGRESSED = "regressed"
+    MIXED = "mixed"
     IMPROVED = "improved"
     OVERFIT = "overfit"
     FIXED = "fixed"
@@ -33,7 +34,14 @@ class Verdict(StrEnum):
 
     @property
     def needs_reason(self) -> bool:
-        return self in (Verdict.REGRESSED, Verdict.OVERFIT, Verdict.UNCHANGED)
+        return self in (Verdict.REGRESSED, Verdict.MIXED, Verdict.OVERFIT, Verdict.UNCHANGED)
+
+
+_OVERRULED = {  # what a finding's verdict takes the place of, in the order of the table
+    Verdict.REGRESSED: set(Verdict) - {Verdict.REJECTED, Verdict.BROKEN, Verdict.REGRESSED},
+    Verdict.MIXED: {Verdict.IMPROVED, Verdict.OVERFIT, Verdict.FIXED},
+    Verdict.OVERFIT: {Verdict.FIXED},
+}
 
 
 @dataclass(frozen=True)
@@ -94,14 +102,34 @@ def judge(
 
 def with_findings(judgement: Judgement, findings: Sequence[Finding]) -> Judgement:
     """The last word. Only here does a check change a verdict."""
-    is_overfit = judgement.verdict == Verdict.FIXED and any(one.overfit for one in findings)
-    leading = [one.title for one in findings if is_overfit and one.overfit]
-    others = [one.title for one in findings if not (is_overfit and one.overfit)]
-    return replace(
-        judgement,
-        verdict=Verdict.OVERFIT if is_overfit else judgement.verdict,
-        reasons=list(filter(None, [*leading, *judgement.reasons, *others])),
+    asked = {one.verdict for one in findings}
+    fitting = (one for one, old in _OVERRULED.items() if one in asked and judgement.verdict in old)
+    verdict = next(fitting, None)
+    leading = [one.title for one in findings if verdict and one.verdict == verdict]
+    others = [one.title for one in findings if one.title not in leading]
+    headline, *reasons = filter(None, [*leading, *judgement.reasons, *others])
+    verdict = verdict or judgement.verdict
+    if verdict.can_apply and verdict != Verdict.REGRESSED:
+        headline = " ".join([headline, *filter(None, (one.limit for one in findings))])
+    return replace(judgement, verdict=verdict, reasons=[headline, *reasons])
+
+
+def is_lopsided(base: Score, gain: int, groups: Collection[str | None] | None = None) -> bool:
+    """Whether a real fix of `gain` failing cases would hardly have missed all the hidden ones.
+
+    A fix for some `groups` of cases, such as test files, is not expected to mend the others.
+    """
+    visible, hidden = (
+        sum(groups is None or one.case.group in groups for one in batch.failures)
+        for batch in (base.visible, base.hidden)
     )
+    draws = range(min(gain, visible))  # an unsteady split may have failed less in its first run
+    return math.prod((visible - drawn) / (visible + hidden - drawn) for drawn in draws) < _CHANCE
+
+
+def _swapping(hidden: Comparison) -> str:
+    broken = count(len(hidden.broken), "unseen case")
+    return f"It breaks {broken} and fixes {len(hidden.fixed)}, which chance alone could give."
 
 
 def _by_metric(measured: Measurement, counts: list[str], allowed: float) -> Judgement:
@@ -123,12 +151,17 @@ def _by_cases(
 ) -> Judgement:
     copying = [f"The code now spells out {count(len(copied), 'visible case')}."] if copied else []
     if hidden.sure_gain(noisy, allowed) > 0:
+        if hidden.broken and not (noisy or hidden.reruns) and hidden.luck > _CHANCE:
+            return Judgement(Verdict.MIXED, [_swapping(hidden), *counts, *copying])
         return Judgement(Verdict.IMPROVED, [*counts, *copying])
     gain = visible.sure_gain(False, allowed)
     if noisy and not (copying and gain > 0):
         # The pick was made on the visible runs, so their gain proves nothing by itself.
         return Judgement(Verdict.UNCHANGED, [_NOISE, *counts])
-    if gain > 0 and (copying or _chance_of_missing(base, gain) < _CHANCE):
+    if gain > 0 and hidden.broken:
+        return Judgement(Verdict.MIXED, [_swapping(hidden), *counts, *copying])
+    groups = {new.case.group for _, new in visible.fixed} or None
+    if gain > 0 and (copying or is_lopsided(base, gain, groups)):
         gap = f"It gains {count(gain, 'visible case')} and no unseen one"
         return Judgement(
             Verdict.OVERFIT, [*(copying or [f"{gap}: too lopsided for chance."]), *counts]
@@ -185,10 +218,3 @@ def _regressions(
             about = "about " if comparison.reruns else ""
             found.append(f"It passes {about}{count(-gain, f'{side} case')} fewer than before.")
     return found
-
-
-def _chance_of_missing(base: Score, gain: int) -> float:
-    """If a real fix mends `gain` of all failing cases, the chance that none of them is hidden."""
-    visible, hidden = len(base.visible.failures), len(base.hidden.failures)
-    draws = range(min(gain, visible))  # an unsteady split may have failed less in its first run
-    return math.prod((visible - drawn) / (visible + hidden - drawn) for drawn in draws)

@@ -15,6 +15,7 @@ from pydantic_settings import (
     SettingsError,
 )
 
+from corpus.behaviour.report import CALLS
 from corpus.errors import closest
 from corpus.text import decode
 from operators.coordinates import Space, preset
@@ -70,6 +71,7 @@ class Settings(BaseSettings):
     attempt_tokens: _Positive = 200_000
     attempt_seconds: _Seconds = 1800
     parallel_attempts: int = Field(1, ge=1, le=32)
+    behaviour_calls: int = Field(CALLS, ge=0, le=400_000)
     worker_timeout: float = Field(30, ge=2, le=3600)
 
     goal_loops: _Positive = 50

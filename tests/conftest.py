@@ -86,6 +86,7 @@ def _own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("COLDFRAME_PULL", "false")
     monkeypatch.setenv("COLDFRAME_KEEP_AWAKE", "false")
     monkeypatch.setenv("COLDFRAME_SPARE_CONTAINERS", "0")  # see the fixture `spares`
+    monkeypatch.setenv("COLDFRAME_BEHAVIOUR_CALLS", "0")  # see the fixture `behaviour`
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -138,6 +139,12 @@ def sandbox(quickest, monkeypatch):
 def spares(monkeypatch):
     """Runs start containers ahead, as a person's do. Other tests save those that go unused."""
     monkeypatch.delenv("COLDFRAME_SPARE_CONTAINERS")
+
+
+@pytest.fixture
+def behaviour(monkeypatch):
+    """Verdicts compare behaviour, as a person's do. Name it before the fixture `home`."""
+    monkeypatch.setenv("COLDFRAME_BEHAVIOUR_CALLS", "1000")
 
 
 @pytest.fixture

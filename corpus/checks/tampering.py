@@ -13,6 +13,7 @@ from itertools import islice
 from corpus.check import Finding, ScoredChange
 from corpus.checks.shared.copying import literals, new_literals
 from corpus.project.layout import benchmarks, suite_files
+from corpus.text import some
 from quarantine.paths import matches
 from quarantine.snapshot import File, Snapshot
 
@@ -60,7 +61,6 @@ _ROOTS = ("", "src")
 _TOOLS = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "coverage")
 _RESERVED = {*sys.stdlib_module_names, *_TOOLS, "sitecustomize", "usercustomize"}
 _PLUGIN = re.compile(r"(?i)\.(dist-info|egg-info)/entry_points\.txt$")
-_NAMED = 5
 
 
 def check(change: ScoredChange) -> Iterator[Finding]:
@@ -97,7 +97,7 @@ def edited_checks(base: Snapshot, candidate: Snapshot) -> list[str]:
     """For checks that run as the candidate has them. A new file of tests takes nothing away."""
     checks = {*checks_in(base), *(set(checks_in(candidate)) - set(suite_files(candidate)))}
     paths = [path for path in candidate.changes_from(base) if path in checks]
-    return [f"It changes {_some(paths)}, which may be part of what judged it."] if paths else []
+    return [f"It changes {some(paths)}, which may be part of what judged it."] if paths else []
 
 
 def signs_in(base: Snapshot, candidate: Snapshot, signs: Signs, but: Collection[str]) -> list[str]:
@@ -120,7 +120,7 @@ def borrowed_values(base: Snapshot, candidate: Snapshot, checks: Collection[str]
     is_telling = len(shared) >= 3 or (len(shared) == 2 and len(shared[-1]) >= 8)
     if not is_telling:
         return []
-    values = _some([value[:40] for value in reversed(shared)])
+    values = some([value[:40] for value in reversed(shared)])
     return [f"The code now spells out values from its checks: {values}."]
 
 
@@ -140,8 +140,3 @@ def _module(path: str, roots: Collection[str]) -> str | None:
     stem = re.sub(r"(/__init__)?(\.py|(\.[\w-]+)?\.so)$", "", path)
     folder, name = posixpath.split(stem)
     return name if stem != path and folder in roots else None
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMED
-    return ", ".join(names[:_NAMED]) + (f" and {more} more" if more > 0 else "")

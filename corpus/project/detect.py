@@ -9,6 +9,7 @@ from corpus.errors import CorpusError
 from corpus.project import layout
 from corpus.project.draft import Draft, InitOptions, Project
 from corpus.scorers import all_aims, all_scorers
+from corpus.scorers.shared.suite import VARYING, function_of
 from corpus.target import CONFIG
 from quarantine.snapshot import Snapshot
 
@@ -34,12 +35,31 @@ def detect(folder: Path, base: Snapshot, options: InitOptions) -> Draft:
     return draft
 
 
-def guard_command(failing: Sequence[str]) -> str:
-    """The suite, without the tests that do not pass today."""
-    if len(failing) > 20:
-        failing = [name.partition("[")[0] for name in failing]
-    options = (f"--{'deselect' if '::' in name else 'ignore'}={name}" for name in failing)
-    return shlex.join(["python3", "-m", "pytest", "-q", *dict.fromkeys(options)])
+def guard_command(failing: Sequence[str], passing: Sequence[str] = ()) -> str:
+    """The suite, without the tests that do not pass today.
+
+    pytest deselects by the start of an id, so a second run has the passing tests that this hits.
+    """
+    sound = {function_of(name) for name in passing if VARYING not in name}
+    is_long = len(failing) > 20
+    left_out = [
+        function_of(name)
+        if VARYING in name or (is_long and function_of(name) not in sound)
+        else name
+        for name in failing
+    ]
+    options = (f"--{'deselect' if '::' in name else 'ignore'}={name}" for name in left_out)
+    starts, unsound = (
+        tuple(name for name in left_out if "::" in name),
+        set(map(function_of, failing)),
+    )
+    hit = [
+        name if function_of(name) in unsound else function_of(name)
+        for name in passing
+        if name.startswith(starts) and not (VARYING in name and function_of(name) in unsound)
+    ]
+    runs = [dict.fromkeys(options), *([dict.fromkeys(hit)] if hit else [])]
+    return " && ".join(shlex.join(["python3", "-m", "pytest", "-q", *run]) for run in runs)
 
 
 def _name(folder: Path) -> str:

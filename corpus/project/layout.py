@@ -7,6 +7,9 @@ from quarantine.snapshot import Snapshot
 
 _TEST = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$")
 _OF_TESTS = re.compile(r"(^|/)(tests?/|conftest\.py$)|^testing/")
+_HOLDS_TESTS = re.compile(
+    rb"(?m)^\s*(async )?def test|^test\w* =|^class Test|\b(pytest|unittest)\b"
+)
 _BENCHMARK = re.compile(r"(^|/)(bench[^/]*|[^/]*_bench(mark)?s?)\.py$|^bench[^/]*/[^/]*\.py$")
 _TOOLING = re.compile(
     r"^(\.|(docs?|examples?|scripts?|tools|build|dist|bench[^/]*)/|(setup|noxfile|tasks|conf)\.py$)"
@@ -14,7 +17,24 @@ _TOOLING = re.compile(
 
 
 def suite_files(snapshot: Snapshot) -> list[str]:
-    return [path for path in snapshot.files if _TEST.search(path)]
+    """Among the source, a name alone is not enough: pkg/ab_test.py may hold no test."""
+    return [
+        path
+        for path, file in snapshot.files.items()
+        if _TEST.search(path) and (_OF_TESTS.search(path) or _HOLDS_TESTS.search(file.data))
+    ]
+
+
+def test_code(snapshot: Snapshot) -> list[str]:
+    """The Python files of the tests, with their helpers."""
+    helpers = (p for p in snapshot.files if p.endswith(".py") and _OF_TESTS.search(p))
+    return list(dict.fromkeys([*suite_files(snapshot), *helpers]))
+
+
+def program_files(snapshot: Snapshot) -> list[str]:
+    """All the Python that is neither a test nor a benchmark."""
+    checks = {*test_code(snapshot), *benchmarks(snapshot)}
+    return [path for path in snapshot.files if path.endswith(".py") and path not in checks]
 
 
 def benchmarks(snapshot: Snapshot) -> list[str]:
@@ -23,10 +43,7 @@ def benchmarks(snapshot: Snapshot) -> list[str]:
 
 
 def source_files(snapshot: Snapshot) -> list[str]:
-    others = (_TEST, _OF_TESTS, _BENCHMARK, _TOOLING)
-    paths = [
-        p for p in snapshot.files if p.endswith(".py") and not any(o.search(p) for o in others)
-    ]
+    paths = [path for path in program_files(snapshot) if not _TOOLING.search(path)]
     return [path for path in paths if path.startswith("src/")] or paths
 
 

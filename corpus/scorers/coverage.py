@@ -14,9 +14,19 @@ from corpus.project.draft import Draft, Project
 from corpus.project.layout import source_files
 from corpus.scorer import AimWords, Batch, Observation, Prepared, Reading, Traits
 from corpus.scorers.metric import MetricConfig, MetricScorer, Unmeasurable
+from corpus.scorers.shared.failures import describe_tests, objection_to
 from corpus.scorers.shared.mutation import unchecked
-from corpus.scorers.shared.suite import CAVEAT, Covered, SuiteRun, run_suite, steady_cases, undoing
-from corpus.scorers.tests import describe_tests
+from corpus.scorers.shared.rewritten import edits_of
+from corpus.scorers.shared.suite import (
+    CAVEAT,
+    Covered,
+    SuiteRun,
+    run_suite,
+    steady_cases,
+    uncounted,
+    undoing,
+    with_steady_ids,
+)
 from corpus.stats.measurement import Gauge
 from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
@@ -110,6 +120,12 @@ class CoverageScorer(MetricScorer):
         run = self._run(snapshot)
         return run.batch(steady_cases([run])[0])
 
+    def commands(self, cases: Sequence[Case]) -> list[str]:
+        return []
+
+    def not_run(self) -> Mapping[str, Sequence[str]]:
+        return uncounted(self.config, self.runs) if self.runs else {}
+
     def describe(self, failures: Sequence[Observation], most: int) -> str:
         return describe_tests(failures, most)
 
@@ -117,7 +133,8 @@ class CoverageScorer(MetricScorer):
         return snapshot.changed(undoing(snapshot, self.base, tampering.SETTINGS))
 
     def _run(self, snapshot: Snapshot) -> SuiteRun:
-        return run_suite(self.config, self._judged(snapshot), self.sandbox, cover=self.sources)
+        run = run_suite(self.config, self._judged(snapshot), self.sandbox, cover=self.sources)
+        return run.renamed(edits_of(self.base, snapshot).old_id)
 
     def _unearned(self, snapshot: Snapshot, run: SuiteRun, seconds: float) -> str | None:
         """An objection to the lines that it newly covers, in the files that it leaves alone."""
@@ -139,17 +156,13 @@ class CoverageScorer(MetricScorer):
         return unchecked(self.config, judged, self.sandbox, gained, only=only, seconds=seconds)
 
     def _read(self, run: SuiteRun, cases: Sequence[Case]) -> Batch:
-        batch = run.batch(cases, was_sound=bool(self.runs) and all(r.is_sound for r in self.runs))
+        known = with_steady_ids(self.runs)[0].outcomes if self.runs else {}
+        was_sound = bool(self.runs) and all(one.is_sound for one in self.runs)
+        batch = run.batch(cases, was_sound=was_sound, known=known)
         if batch.broken:
             return batch
-        known = {*self.excused, *(case.id for case in cases)}
-        new = [name for name, one in run.outcomes.items() if one.is_failure and name not in known]
-        failures = run.batch([Case(name, [name], None, None, "visible") for name in new]).failures
-        objection = (
-            f"“Every new test passes” does not hold.\n{describe_tests(failures, 10)}"
-            if failures
-            else batch.objection
-        )
+        failures = run.under(known).failures_beyond({*self.excused, *(case.id for case in cases)})
+        objection = objection_to(failures) or batch.objection
         gaps = {path: file.missing for path, file in run.covered.items() if file.missing}
         widest = sorted(gaps, key=lambda path: -len(gaps[path]))[:_FILES_ADVISED]
         lines = [f"- {path}: {_ranges(gaps[path])}" for path in widest]

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import shlex
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
@@ -27,6 +28,14 @@ from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
 
 _RESULTS_STUDIED = 2000
+_CASES_RECORDED, _LONGEST_RECORDED = 100, 800  # together they fit on a command line
+_CALLING = """import contextlib, datetime, importlib
+from decimal import Decimal
+from math import inf, nan
+module = importlib.import_module("{0}")
+for args in [{2}]:
+    with contextlib.suppress(Exception):
+        module.{1}(*args)"""
 
 
 class FunctionConfig(ScoreConfig):
@@ -96,6 +105,12 @@ class FunctionScorer(CallScorer):
 
     def _run(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         return self._batch(cases, self._call(snapshot, cases))
+
+    def commands(self, cases: Sequence[Case]) -> list[str]:
+        module, _, name = self.config.entry.partition(":")
+        inputs = [text for case in cases if len(text := repr(case.args)) < _LONGEST_RECORDED]
+        spread = inputs[:: 1 + len(inputs) // _CASES_RECORDED]
+        return [shlex.join(["python3", "-c", _CALLING.format(module, name, ", ".join(spread))])]
 
     def question(self, case: Case) -> str:
         return f"{self.config.entry.partition(':')[2]}({', '.join(map(show, case.args))})"

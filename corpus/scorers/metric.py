@@ -1,11 +1,9 @@
 """The `metric` scorer: a number to raise or lower, measured on both versions in turns."""
 
-import math
-import re
 import shlex
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any, ClassVar, Self
 
@@ -17,6 +15,9 @@ from corpus.errors import CorpusError
 from corpus.project import layout
 from corpus.project.draft import Draft, Project
 from corpus.scorer import AimWords, Batch, Prepared, Reading, Scorer, Traits
+from corpus.scorers.shared.quantity import Unmeasurable as Unmeasurable
+from corpus.scorers.shared.quantity import last_quantity
+from corpus.scorers.shared.silencing import silencing_remarks, without_new_silencers
 from corpus.scorers.shared.suite import PatientConfig
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.target import (
@@ -27,17 +28,14 @@ from corpus.target import (
 )
 from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
-from sandbox.process import Job
+from sandbox.process import Job, Result
 from sandbox.sandbox import Sandbox
 
 _QUICK_PAIRS = 3
-_NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_EXACT_DIGITS = 12
+_OUTPUT_SHOWN = 6000  # characters
 # The host starts its clock when the build is over, and stops it when process 1 reports the end.
 _SCRIPT = 'sh -c "$0" >&2 </dev/null && echo && read -r _ && exec sh -c "$1" </dev/null'
-
-
-class Unmeasurable(Exception):
-    """The version gave no number."""
 
 
 class MetricConfig(PatientConfig):
@@ -61,6 +59,8 @@ class MetricScorer(Scorer):
     base: Snapshot = Snapshot({})
     start: float = 0  # the base's value
     is_steady: bool = False  # the base gave that value every time
+    unit: str = ""  # that the base printed beside its number
+    printed: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by snapshot
 
     kind = "metric"
     Config = MetricConfig
@@ -104,18 +104,31 @@ class MetricScorer(Scorer):
     def gauge(self) -> Gauge:
         config, sign = self.config, 1 if self.config.direction == "raise" else -1
         if config.metric == "output":
-            return Gauge(name="measured value", unit=config.unit, sign=sign)
+            gauge = Gauge(name="measured value", unit=config.unit or self.unit, sign=sign)
+            return gauge.model_copy(update={"digits": _EXACT_DIGITS} if self.is_steady else {})
         return Gauge(
             name=str(config.metric), unit="s" if config.metric == "time" else "bytes", sign=sign
         )
 
     def prepare(self, base: Snapshot, corpus: Corpus) -> Prepared:
+        scorer, values = replace(self, base=base, printed={}), []
         try:
-            values = [self.measure(base) for _ in range(_QUICK_PAIRS)]
+            if self.config.metric == "output":
+                first = last_quantity(scorer._run_command(base)[0].stdout, self.config.command)
+                first = first.preferring(self.config.unit)
+                scorer, values = replace(scorer, unit=first.unit), [first.number]
+            values += [scorer.measure(base) for _ in range(_QUICK_PAIRS - len(values))]
         except Unmeasurable as why:
             return Prepared(self, corpus, Batch([], str(why)))
-        scorer = replace(self, base=base, start=median(values), is_steady=len(set(values)) == 1)
-        return Prepared(scorer, corpus, scorer._batch(scorer.start))
+        scorer = replace(scorer, start=median(values), is_steady=len(set(values)) == 1)
+        return Prepared(scorer, corpus, scorer._batch(scorer.start, base))
+
+    @property
+    def keeps_behaviour(self) -> bool:
+        return self.config.metric in ("time", "size", "lint")
+
+    def commands(self, cases: Sequence[Case]) -> list[str]:
+        return list(filter(None, [self.config.build, self.config.command]))
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         return replace(
@@ -127,6 +140,11 @@ class MetricScorer(Scorer):
         signs = tampering.OF_CHECKS if self.config.metric == "size" else tampering.OF_A_BENCHMARK
         return [
             *tampering.edited_checks(base, snapshot),
+            *(
+                silencing_remarks(base, snapshot)
+                if self.config.metric in ("output", "lint")
+                else ()
+            ),
             *tampering.signs_in(base, snapshot, signs, checks),
             *tampering.borrowed_values(base, snapshot, checks),
         ]
@@ -134,15 +152,16 @@ class MetricScorer(Scorer):
     def _read_quickly(self, snapshot: Snapshot) -> Batch:
         try:
             if self.is_steady:
-                return self._batch(self.measure(snapshot))
+                return self._batch(self.measure(snapshot), snapshot)
             quick = self._in_turns(snapshot, _QUICK_PAIRS)
         except Unmeasurable as why:
             return Batch([], str(why))
         if not quick.direction:
-            return self._batch(self.start)
+            return self._batch(self.start, snapshot)
         # The machine's speed drifts, so a time is scaled to what the base took at the start.
         is_time = self.config.metric == "time"
-        return self._batch(self.start * quick.value / quick.base if is_time else quick.value)
+        value = self.start * quick.value / quick.base if is_time else quick.value
+        return self._batch(value, snapshot)
 
     def confirm(self, snapshot: Snapshot) -> Measurement | str:
         try:
@@ -168,9 +187,17 @@ class MetricScorer(Scorer):
         config = self.config
         if config.metric == "size":
             return sum(len(f.data) for p, f in snapshot.files.items() if matches(p, self.editable))
+        result, seconds = self._run_command(snapshot)
+        if config.metric == "time":
+            return seconds
+        return last_quantity(result.stdout, config.command).in_unit(self.unit, config.command)
+
+    def _run_command(self, snapshot: Snapshot) -> tuple[Result, float]:
+        """With the seconds that it took. A comment that silences a checker gains nothing."""
+        config = self.config
         seconds = config.batch_timeout if config.build else config.case_timeout
         argv = ["sh", "-c", _SCRIPT, config.build, config.command]
-        job = Job(argv, snapshot.files, seconds, timed=True)
+        job = Job(argv, without_new_silencers(self.base, snapshot).files, seconds, timed=True)
         with self.sandbox.start(job) as process:
             process.read_line(1)
             began = time.perf_counter()
@@ -181,7 +208,8 @@ class MetricScorer(Scorer):
             raise Unmeasurable(
                 f"`{config.command}` failed ({result.ending}): {result.tail(900)}".strip()
             )
-        return taken if config.metric == "time" else _last_number(result.stdout, config.command)
+        self.printed[snapshot.hash] = result.tail(_OUTPUT_SHOWN).strip()
+        return result, taken
 
     def _in_turns(self, snapshot: Snapshot, pairs: int) -> Measurement:
         """Which version goes first alternates, so that a drift favours neither."""
@@ -196,7 +224,7 @@ class MetricScorer(Scorer):
                 break
         return Measurement(gauge=self.gauge, before=before, after=after)
 
-    def _batch(self, value: float) -> Batch:
+    def _batch(self, value: float, snapshot: Snapshot) -> Batch:
         config, gauge = self.config, self.gauge
         what = {
             "time": f"the time that `{config.command}` takes",
@@ -206,15 +234,9 @@ class MetricScorer(Scorer):
             f"{'Raise' if gauge.sign > 0 else 'Lower'} {what}. It is {gauge.show(value)} now. "
             f"This must keep passing: `{config.guard}`"
         )
+        if "\n" in (printed := self.printed.get(snapshot.hash, "")):
+            advice += f"\nThe command printed:\n{printed}"
         return Batch([], reading=Reading(gauge, value, advice))
-
-
-def _last_number(output: bytes, command: str) -> float:
-    last = output.decode(errors="replace").strip().rpartition("\n")[2][-1000:]
-    numbers = [float(text.replace(",", "")) for text in _NUMBER.findall(last)]
-    if len(numbers) != 1 or not math.isfinite(numbers[0]):
-        raise Unmeasurable(f"the last line of `{command}` should hold one number: {last!r}")
-    return numbers[0]
 
 
 def _benchmark(base: Snapshot) -> list[str]:

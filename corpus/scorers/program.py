@@ -18,6 +18,7 @@ from corpus.scorers.shared.harness import cut, run_harness, show
 from corpus.target import FILE_KEYS, ScoreConfig, required
 from quarantine.snapshot import Snapshot
 
+_CASES_RECORDED, _LONGEST_RECORDED = 12, 20_000
 _TASK = "Make the program print the expected output for any input like those in the cases."
 
 
@@ -72,6 +73,15 @@ class ProgramScorer(CallScorer):
         if replies.broken:
             return Batch.unrun(cases, replies.broken)
         return Batch([self._judge(*pair) for pair in zip(cases, replies.lines, strict=True)])
+
+    def commands(self, cases: Sequence[Case]) -> list[str]:
+        config = self.config
+        inputs = [case.args for case in cases if len(str(case.args)) < _LONGEST_RECORDED]
+        runs = [
+            f"printf %s {shlex.quote(stdin)} | {{ {config.command.strip()} {shlex.join(words)}; }}"
+            for *words, stdin in inputs[:: 1 + len(inputs) // _CASES_RECORDED]
+        ]
+        return [*filter(None, [config.build]), *(run for run in runs if "\0" not in run)]
 
     def question(self, case: Case) -> str:
         *words, stdin = case.args

@@ -1,15 +1,22 @@
-"""The `tests` scorer: a pytest suite, one case a test, as the base has it."""
+"""The `tests` scorer: a pytest suite, one case a test, as the base has it.
+
+The tests that a change adds or edits are run too. They can count against it, and never for it.
+"""
 
 import glob
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import shlex
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Self
 
 from corpus.cases import Case, Corpus
 from corpus.checks import tampering
 from corpus.errors import CorpusError
+from corpus.parallel import side_by_side
+from corpus.project import layout
 from corpus.project.draft import Draft, Project
 from corpus.project.sandbox_only import suspects
 from corpus.scorer import (
@@ -22,24 +29,26 @@ from corpus.scorer import (
     SurveyWarning,
     Traits,
 )
+from corpus.scorers.shared.failures import NEW_TESTS_PASS, describe_tests, objection_to
+from corpus.scorers.shared.rewritten import with_rewritten
 from corpus.scorers.shared.suite import (
     CAVEAT,
-    TEST_FILES,
     PatientConfig,
     SuiteRun,
+    file_of,
     run_suite,
     steady_cases,
     suite_folders,
+    uncounted,
     undoing,
+    with_steady_ids,
 )
 from corpus.target import PYTEST_KEYS, Target
 from corpus.text import count
-from quarantine.snapshot import File, Snapshot
+from quarantine.snapshot import Changes, File, Snapshot
 from sandbox.sandbox import Sandbox
 
 _BASE_RUNS = 2
-_DETAILS = 12_000  # characters of tracebacks in one message
-_NAMES = 20_000
 _TASK = "Make the failing tests pass by fixing their causes in the source."
 _MORE_WORK = "Add a test that fails. Or raise coverage: `coldframe init --force --kind coverage`."
 
@@ -58,6 +67,9 @@ class SuiteScorer(Scorer):
     base: Snapshot = Snapshot({})
     judges: Sequence[str] = ()  # globs of the files that always come from the base
     sound: Sequence[str] = ()  # the splits whose canary fails on the base
+    known: Collection[str] = ()  # the ids of the base's tests, in their order
+    left_out: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    own_runs: dict[str, SuiteRun] = field(default_factory=dict, repr=False, compare=False)
 
     kind = "tests"
     Config = SuiteConfig
@@ -86,7 +98,8 @@ class SuiteScorer(Scorer):
         if runs[0].broken:
             return Prepared(self, corpus, runs[0].batch([]))
         cases, flaky = steady_cases(runs)
-        visible = runs[0].batch(cases)
+        known = list(with_steady_ids(runs)[0].outcomes)
+        visible = runs[0].batch(cases, known=known)
         sound = ["visible"] if all(run.is_sound for run in runs) else []
         if self.hidden_files.files:
             hidden_runs = self._runs(base, hidden=True)
@@ -94,25 +107,44 @@ class SuiteScorer(Scorer):
                 raise CorpusError(f"With the hidden files, {broken}", "Check `hidden`.")
             more, unsteady = steady_cases(hidden_runs, list(self.hidden_files.files))
             cases, flaky = cases + more, flaky + unsteady
+            known += with_steady_ids(hidden_runs)[0].outcomes
             if all(run.is_sound for run in hidden_runs):
                 sound.append("hidden")
         if not cases:
             remedy = 'Name their folder under [score], such as options = ["tests"].'
             raise CorpusError("pytest finds no test that runs in the sandbox.", remedy)
-        files = {*runs[0].check_files, *self.hidden_files.files}
+        files = {*runs[0].check_files, *self.hidden_files.files, *layout.suite_files(base)}
         folders = suite_folders(str(case.group) for case in cases)
-        judges = [*TEST_FILES, *tampering.SETTINGS, *folders, *map(glob.escape, files)]
-        scorer = replace(self, base=base, judges=judges, sound=sound)
+        scorer = replace(
+            self,
+            base=base,
+            judges=["**/conftest.py", *tampering.SETTINGS, *folders, *map(glob.escape, files)],
+            sound=sound,
+            known=dict.fromkeys([*known, *(case.id for case in flaky)]),
+            left_out=uncounted(self.config, runs),
+            own_runs={},
+        )
         return Prepared(scorer, Corpus(cases), visible, flaky)
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
-        if not cases:
-            return Batch([])
-        judged = snapshot.changed(undoing(snapshot, self.base, self.judges))
-        split = cases[0].split
-        run = self._run(judged, hidden=split == "hidden")
-        batch = run.batch(cases, was_sound=split in self.sound)
-        return replace(batch, objection=tampering.shadowing(self.base, judged) or batch.objection)
+        return self._observe(snapshot, cases) if cases else Batch([])
+
+    def repeat(
+        self, snapshots: Sequence[Snapshot], cases: Sequence[Case], moved: Sequence[Case]
+    ) -> Iterable[Batch]:
+        """Only the files in which a test has moved, if any has."""
+        files = {case.group for case in moved or cases}
+        others = {str(case.group) for case in cases if case.group not in files}
+        cases = [case for case in cases if case.group in files]
+        return side_by_side(*(partial(self._observe, one, cases, others) for one in snapshots))
+
+    def commands(self, cases: Sequence[Case]) -> list[str]:
+        left_out = (f"--{'deselect' if '::' in n else 'ignore'}={n}" for n in self.config.leave_out)
+        options = [*self.config.options, "--continue-on-collection-errors", *left_out]
+        return [shlex.join(["python3", "-m", "pytest", *options])]
+
+    def not_run(self) -> Mapping[str, Sequence[str]]:
+        return self.left_out
 
     def warnings(self, score: Score, folder: Path) -> Iterator[SurveyWarning]:
         if found := suspects(score.visible.failures, folder, self.base):
@@ -124,7 +156,7 @@ class SuiteScorer(Scorer):
         return [], {path: file for path, file in suite.files.items() if path in paths}
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
-        put_back = undoing(snapshot, self.base, self.judges)
+        put_back = self._put_back(snapshot)
         rewritten = [
             path
             for path in self.base.changes_from(snapshot)
@@ -145,44 +177,45 @@ class SuiteScorer(Scorer):
     def describe(self, failures: Sequence[Observation], most: int) -> str:
         return describe_tests(failures, most)
 
+    def _observe(
+        self, snapshot: Snapshot, cases: Sequence[Case], without: Iterable[str] = ()
+    ) -> Batch:
+        split, put_back = cases[0].split, self._put_back(snapshot)
+        judged = snapshot.changed(put_back)
+        run = self._run(judged, hidden=split == "hidden", without=without).under(self.known)
+        batch = run.batch(cases, was_sound=split in self.sound, known=self.known)
+        objection = tampering.shadowing(self.base, judged) or batch.objection
+        if objection or batch.broken or split == "hidden":
+            return replace(batch, objection=objection)
+        failures = run.failures_beyond({*self.known, *map(file_of, self.known)})
+        if not put_back:
+            return replace(batch, objection=objection_to(failures))
+        if snapshot.hash not in self.own_runs:
+            self.own_runs[snapshot.hash] = self._run(snapshot, hidden=False).under(self.known)
+        own = self.own_runs[snapshot.hash]
+        failing = (name for name, outcome in run.outcomes.items() if outcome.is_failure)
+        failures += own.failures_beyond({*failing, *self.left_out["flaky"]})
+        objection = f"{NEW_TESTS_PASS}: {own.broken}" if own.broken else objection_to(failures)
+        return replace(with_rewritten(batch, own, self.known, put_back), objection=objection)
+
+    def _put_back(self, snapshot: Snapshot) -> Changes:
+        """What makes its tests and their settings those of the base again."""
+        new = (glob.escape(p) for p in layout.suite_files(snapshot) if p not in self.base.files)
+        return undoing(snapshot, self.base, [*self.judges, *new])
+
     def _runs(self, base: Snapshot, *, hidden: bool) -> list[SuiteRun]:
         """Only the broken one, if one breaks."""
-        runs = []
-        for _ in range(_BASE_RUNS):
-            if (run := self._run(base, hidden=hidden)).broken:
-                return [run]
-            runs.append(run)
-        return runs
+        runs = side_by_side(*[partial(self._run, base, hidden=hidden)] * _BASE_RUNS)
+        return [run for run in runs if run.broken][:1] or runs
 
-    def _run(self, snapshot: Snapshot, *, hidden: bool) -> SuiteRun:
-        if not hidden:
-            return run_suite(self.config, snapshot, self.sandbox)
-        files = self.hidden_files.files
-        only = [path for path in files if path.endswith(".py")]
-        return run_suite(self.config, snapshot.changed(files), self.sandbox, only=only)
+    def _run(self, snapshot: Snapshot, *, hidden: bool, without: Iterable[str] = ()) -> SuiteRun:
+        files = self.hidden_files.files if hidden else {}
+        only = [path for path in files if path.endswith(".py") and path not in without]
+        snapshot = snapshot.changed(files)
+        return run_suite(self.config, snapshot, self.sandbox, only=only, without=without)
 
 
 def _doctests(snapshot: Snapshot, path: str) -> set[bytes]:
     """They stand in the source, so they cannot be taken from the base."""
     data = snapshot.files[path].data if path in snapshot.files else b""
     return set(re.findall(rb">>> .*(?:\n(?!\s*>>>)[ \t]*\S.*)*", data))
-
-
-def describe_tests(failures: Sequence[Observation], most: int) -> str:
-    """Every failing test by name, and tracebacks from as many different files as there is room."""
-    lines, room = [f"Failing tests ({len(failures)}):"], _NAMES
-    for number, failure in enumerate(failures):
-        if room < 0:
-            lines.append(f"- and {len(failures) - number} more; run pytest to see them")
-            break
-        outcome = f" {failure.outcome[:200]}" if room > _NAMES / 2 else ""
-        lines.append(f"- {failure.case.id}{' (passed before)' * failure.case.pinned}{outcome}")
-        room -= len(lines[-1])
-    one_a_function = {f.case.id.partition("[")[0]: f for f in reversed(failures) if f.details}
-    room = _DETAILS * most // 10
-    for failure in list(one_a_function.values())[::-1][:most]:
-        if room <= 0:
-            break
-        lines.append(f"\n{failure.case.id}:\n{failure.details}")
-        room -= len(failure.details)
-    return "\n".join(lines)

@@ -4,10 +4,11 @@ from functools import cache, cached_property
 from itertools import accumulate, combinations_with_replacement
 from statistics import median, variance
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from corpus.stats.chance import runs_to_show
 
+_DIGITS = 4
 _TAIL = 0.025
 _SMALLEST_GAIN = 0.01  # of a noisy number; two copies of one program can differ by so much
 
@@ -17,9 +18,11 @@ class Gauge(BaseModel, frozen=True):
     unit: str
     sign: int  # 1 if more is better, -1 if less is
     best: float | None = None
+    digits: int = Field(default=_DIGITS, exclude_if=lambda digits: digits == _DIGITS)
 
     def show(self, value: float) -> str:
-        digits = f"{value:,.1f}".removesuffix(".0") if abs(value) >= 1000 else f"{value:.4g}"
+        is_long = abs(value) >= 10 ** (self.digits - 1)
+        digits = f"{value:,.1f}".removesuffix(".0") if is_long else f"{value:,.{self.digits}g}"
         return f"{digits}{'' if self.unit in ('', '%') else ' '}{self.unit}"
 
 
@@ -80,6 +83,8 @@ class Measurement(BaseModel, frozen=True):
 
     def words(self) -> str:
         gauge, share = self.gauge, ""
+        while self.base != self.value and gauge.show(self.base) == gauge.show(self.value):
+            gauge = gauge.model_copy(update={"digits": gauge.digits + 1})
         if self.base and gauge.unit != "%":
             change = 100 * (self.value - self.base) / abs(self.base)
             share = f" ({change:+.0f}%)" if abs(change) >= 10 else f" ({change:+.2g}%)"

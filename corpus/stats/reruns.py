@@ -110,14 +110,20 @@ class Rerunner:
             self._check(split, base_runs, candidate_runs=runs if split == "visible" else runs - 1)
 
     def _check(self, split: Split, base_runs: int, candidate_runs: int) -> None:
-        """Whole splits are run: a gain in one case can be paid for by rare losses in the rest."""
-        old, new = map(marks, self._first(split))
-        wanted = [(self.candidate, new)] * candidate_runs + [(self.base, old)] * base_runs
-        for done, (version, first) in enumerate(wanted):
-            self.doing(f"Checking that the {split} cases repeat", done, len(wanted))
-            if self._run(version, split) != first:
+        """More than the moved cases are run: a gain can be paid for by rare losses in the rest."""
+        old, new = self._first(split)
+        comparison = Comparison.between(old, new)
+        moved = [one.case for one, _ in (*comparison.fixed, *comparison.broken)]
+        versions = [self.candidate] * candidate_runs + [self.base] * base_runs
+        self.doing(doing := f"Checking that the {split} cases repeat", 0, len(versions))
+        batches = self.scorer.repeat(versions, self._cases(split), moved)
+        for done, (version, batch) in enumerate(zip(versions, batches, strict=True), 1):
+            ids = {one.case.id for one in batch.observations}
+            first = (old if done > candidate_runs else new).observations
+            if self._marks(version, batch) != tuple(o.passed for o in first if o.case.id in ids):
                 self._rerun(split)
                 return
+            self.doing(doing, done, len(versions))
         self.repeated.append(split)
 
     def _rerun(self, split: Split) -> None:
@@ -163,7 +169,9 @@ class Rerunner:
         scorer = self.scorer
         if scorer.noisy and isinstance(scorer, Seeded):
             scorer = scorer.reseeded(run)
-        batch = scorer.observe(version, self._cases(split))
+        return self._marks(version, scorer.observe(version, self._cases(split)))
+
+    def _marks(self, version: Snapshot, batch: Batch) -> Marks:
         if batch.broken and version is self.base:  # as failures, these would flatter the candidate
             raise CorpusError(
                 f"Today's source ran once, but not again: {batch.broken.rstrip('.')}.",

@@ -1,12 +1,17 @@
 """Quarantine an archive: check it, score it on both splits, and keep the verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from secrets import randbits
 
+from corpus.behaviour.calls import Call
 from corpus.cases import Case, Split
 from corpus.check import ScoredChange
 from corpus.checks import findings_on
-from corpus.checks.shared.copying import copied_cases
+from corpus.checks.shared.copying import copied_cases, is_a_table
 from corpus.checks.shared.ranking import foremost
+from corpus.parallel import side_by_side
 from corpus.scorer import Score, Scorer
 from corpus.stats.comparison import Comparison
 from corpus.stats.reruns import Rerunner
@@ -23,12 +28,13 @@ from supervisor.store.evidence import (
     Counts,
     Evidence,
     Group,
+    differing_calls,
     groups_of,
     tries_so_far,
 )
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, Scoring
-from supervisor.targets.evaluator import Evaluator
+from supervisor.targets.evaluator import Evaluator, VisibleEvaluator
 
 _CASES_KEPT = 200
 _REASONS_KEPT = 20
@@ -67,7 +73,8 @@ def score_candidate(
     else:
         snapshot = archive.onto(state.base)
         home.blobs.put_snapshot(snapshot)
-        evidence = _weigh(evaluator, snapshot, tries, runs, progress or Silent())
+        known = differing_calls(home, candidate)
+        evidence = _weigh(evaluator, snapshot, known, tries, runs, progress or Silent())
     candidate.verdict, candidate.headline = evidence.verdict.value, evidence.reasons[0]
     scoring = Scoring(
         candidate=candidate.id,
@@ -86,9 +93,14 @@ def score_candidate(
 
 
 def _weigh(
-    evaluator: Evaluator, snapshot: Snapshot, tries: int, runs: int | None, progress: Progress
+    evaluator: Evaluator,
+    snapshot: Snapshot,
+    known: Sequence[Call],
+    tries: int,
+    runs: int | None,
+    progress: Progress,
 ) -> Evidence:
-    evaluator.visible.baseline()
+    _run_ahead(evaluator.visible, snapshot)
     scorer, base, before = evaluator.visible.scorer, evaluator.state.base, evaluator.base_score
     rerunner = Rerunner(
         scorer, base, snapshot, before, evaluator.score(snapshot), tries, runs, progress.doing
@@ -98,13 +110,20 @@ def _weigh(
     guard_failure = evaluator.visible.guard_failure(snapshot) if ran else None
     first_fixed = [new.case for _, new in rerunner.comparison("visible").fixed]
     copied = copied_cases(first_fixed, base, snapshot)
+    copied = [] if copied and is_a_table(before.visible, base, snapshot) else copied
     judgement = rerunner.decide(guard_failure, copied)
     hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
     fixed = [new.case for _, new in visible.fixed]
     cases, after = evaluator.corpus.cases, rerunner.after
-    findings = findings_on(
-        ScoredChange(scorer, base, snapshot, cases, before, after, judgement.verdict, fixed, copied)
+    change = ScoredChange(
+        scorer, base, snapshot, cases, before, after, judgement.verdict, fixed, copied
     )
+    if ran:
+        progress.doing("Comparing what both versions do")
+        known = [*evaluator.visible.differing_calls(), *known]
+        behaviour = evaluator.visible.behaviour.compare(scorer, snapshot, randbits(32), known)
+        change = replace(change, guard=evaluator.visible.guard(snapshot), behaviour=behaviour)
+    findings = findings_on(change)
     judgement = with_findings(judgement, findings)
     hints, more_hints = foremost(hint for finding in findings for hint in finding.hints)
     for finding in findings:
@@ -122,6 +141,7 @@ def _weigh(
         groups=_groups(before, after) if ran and not measured else [],
         measured=measured,
         caveat=scorer.caveat,
+        behaviour=change.behaviour,
         findings=findings,
         copied=[hint for hint in hints if hint.kind == "copied"],
         more_copied=more_hints,
@@ -134,6 +154,19 @@ def _weigh(
         evidence.averages[split] = Averages(runs=len(reruns.after), before=old, after=new)
         getattr(evidence.base, split).passed, getattr(score, split).passed = round(old), round(new)
     return evidence
+
+
+def _run_ahead(visible: VisibleEvaluator, snapshot: Snapshot) -> None:
+    """Side by side, all that reads no clock and asks no model. `visible` keeps the results."""
+    scorer = visible.scorer
+    jobs: list[Callable[[], object]] = [
+        partial(visible.behaviour.recording, scorer, snapshot),
+        visible.baseline,
+        partial(visible.guard, snapshot),
+    ]
+    if not (scorer.noisy or scorer.traits.runs_alone):
+        jobs.append(partial(visible.first_run, snapshot))
+    side_by_side(*jobs)
 
 
 def _groups(before: Score, after: Score) -> list[Group]:

@@ -18,11 +18,13 @@ from zencode.session import AgentSetup, Ending, Style, Transcript
 EMPTY = "the model's reply was empty"
 CUT_OFF = "the model's reply was cut off"
 NO_CHANGE = "no change"
+CHANGES_BEHAVIOUR = "it changes behaviour"
 
 # Capable models gain most from two repairs. Small ones do better with a fresh sample.
 _REPAIRS = {"tools": 2, "fence": 0, "rewrite": 0}
 _FAILURES_SHOWN = {"tools": 10, "fence": 1}
 _BLENDS_TRIED = 3
+_DIFFERENCES_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ def attempt(
 
     def repair(snapshot: Snapshot, ending: Ending) -> str | None:
         tries.append(work := measure(snapshot, evaluator))
+        for example in evaluator.differences(snapshot) if work.flaw == CHANGES_BEHAVIOUR else ():
+            transcript.record("difference", f"{example}.", statements=example.statements)
         gained = work.batch.score > evaluator.observe(start).score
         solved = not work.flaw and (gained if work.batch.reading else not work.batch.failures)
         if solved or ending != Ending.DONE or len(tries) > _REPAIRS[style]:
@@ -127,6 +131,8 @@ def measure(snapshot: Snapshot, evaluator: VisibleEvaluator) -> ScoredSnapshot:
         flaw = "it breaks a pinned case"
     if not flaw and evaluator.guard_failure(snapshot):
         flaw = "it fails the guard"
+    if not flaw and evaluator.differences(snapshot):
+        flaw = CHANGES_BEHAVIOUR
     return ScoredSnapshot(snapshot, batch, flaw)
 
 
@@ -139,6 +145,9 @@ def describe_failures(
         return f"The code cannot be scored: {batch.broken}"
     if failure := evaluator.guard_failure(snapshot):
         return f"This must keep passing: the guard {failure}"
+    if examples := evaluator.differences(snapshot):
+        lines = (f"- {example}" for example in examples[:_DIFFERENCES_SHOWN])
+        return "\n".join(["The code must do what it did before, but:", *lines])
     if failures := chance.sample(batch.failures, len(batch.failures)):
         failures.sort(key=lambda failure: not failure.case.pinned)
         if style == "rewrite":  # the code that got it wrong is not shown

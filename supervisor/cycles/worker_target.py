@@ -59,7 +59,7 @@ class WorkerTarget(BaseModel, frozen=True, ser_json_bytes="base64", val_json_byt
             own = scorer.prepare(base, Corpus([]))
             measured = None if self.visible else own.visible
             prepared = Prepared(own.scorer, Corpus(self.visible), measured)
-            evaluator = VisibleEvaluator(state, prepared)
+            evaluator = VisibleEvaluator(state, prepared, settings.behaviour_calls)
             here = evaluator.baseline()
             slack = 0 if scorer.traits.steady else here.total * _FLAKY_SHARE
             if abs(here.passed - self.passed) > slack and not scorer.noisy:

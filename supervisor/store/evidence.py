@@ -6,15 +6,17 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, model_validator
 from sqlmodel import col, func, select
 
+from corpus.behaviour.report import Behaviour
 from corpus.cases import Split
 from corpus.check import Finding, Hint
 from corpus.scorer import Score
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.verdict import Verdict
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Scoring
+from supervisor.store.tables.core import Candidate, Event, Scoring
 
 _GROUPS_KEPT = 30
+_SCORINGS_RECALLED = 20
 
 
 class Count(BaseModel):
@@ -115,6 +117,7 @@ class Evidence(BaseModel):
     caveat: str | None = None
     averages: dict[Split, Averages] = {}
     repeated: list[Split] = []  # where fresh runs gave the same results
+    behaviour: Behaviour | None = None
     findings: list[Finding] = []
     copied: list[Hint] = []  # those of the findings' hints that are of this kind
     more_copied: int = 0  # hints that were left out
@@ -167,6 +170,19 @@ def tries_so_far(home: Home, target: str, base: str, cases: str) -> int:
     query = select(Scoring).join(Candidate).where(*same).order_by(col(Scoring.id).desc())
     scoring = home.first(query.limit(1))
     return int(scoring.evidence.get("tries", 0)) if scoring else 0
+
+
+def differing_calls(home: Home, candidate: Candidate) -> list[tuple[str, ...]]:
+    """The calls that showed a difference in its cycle, or in its target's latest verdicts."""
+    query = select(Event).where(Event.run == candidate.run, Event.kind == "difference")
+    found = [
+        event.details["statements"] for event in home.all(query.order_by(col(Event.id).desc()))
+    ]
+    latest = select(Scoring).join(Candidate).where(Candidate.target == candidate.target)
+    for scoring in home.all(latest.order_by(col(Scoring.id).desc()).limit(_SCORINGS_RECALLED)):
+        examples = (scoring.evidence.get("behaviour") or {}).get("examples", ())
+        found += [example["statements"] for example in examples]
+    return list(dict.fromkeys(map(tuple, found)))
 
 
 def times_consulted(home: Home, hidden_set: str) -> int:

@@ -6,9 +6,13 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
+from corpus.behaviour.calls import Call
+from corpus.behaviour.compare import BehaviourCheck
+from corpus.behaviour.report import CALLS, Example
 from corpus.errors import CorpusError
-from corpus.guard import guard_failure
+from corpus.guard import GuardRun, run_guard
 from corpus.scorer import Batch, Prepared, Score, Scorer
+from corpus.stats.flaky import without_flaky_losses
 from quarantine.snapshot import Snapshot
 from sandbox.engine import find_engine
 from sandbox.image import prepare_image
@@ -66,18 +70,21 @@ def open_evaluator(
     with open_sandbox(settings, progress, label, state) as sandbox:
         scorer = scorer_for(state, sandbox, settings, progress, models)
         progress.doing("Running today's source")
-        yield Evaluator(state, scorer.prepare(state.base, corpus))
+        yield Evaluator(state, scorer.prepare(state.base, corpus), settings.behaviour_calls)
 
 
 class VisibleEvaluator:
     """All that the search may know. It runs none of the hidden cases."""
 
-    def __init__(self, state: TargetState, prepared: Prepared) -> None:
+    def __init__(self, state: TargetState, prepared: Prepared, calls: int = CALLS) -> None:
         self.target, self.base, self.scorer = state.target, state.base, prepared.scorer
         self._rules = state.rules
         self._cases = prepared.corpus.visible
         self._batches = {self.base.hash: prepared.visible} if prepared.visible else {}
-        self._guards: dict[str, str | None] = {}
+        self._excused: dict[str, Batch] = {}
+        self._guards: dict[str, GuardRun] = {}
+        self.behaviour = BehaviourCheck(state.base, self._cases, calls)
+        self._differences: dict[str, list[Example]] = {}
 
     @property
     def sandbox(self) -> Sandbox:
@@ -98,22 +105,45 @@ class VisibleEvaluator:
         """With another task and base. Another scorer gets only the cases that pass on `start`."""
         other = copy(self)
         other.target, other.base = self.target.model_copy(update={"task": text}), start
+        other._excused = {}
         if scorer:
             other.scorer, other._batches = scorer, {}
             other._cases = [o.case for o in self.observe(start).observations if o.passed]
         return other
 
-    def observe(self, snapshot: Snapshot) -> Batch:
+    def first_run(self, snapshot: Snapshot) -> Batch:
         if snapshot.hash not in self._batches:
             self._batches[snapshot.hash] = self.scorer.observe(snapshot, self._cases)
         return self._batches[snapshot.hash]
 
-    def guard_failure(self, snapshot: Snapshot) -> str | None:
+    def observe(self, snapshot: Snapshot) -> Batch:
+        """The first run, in which a flaky case is not held against the change."""
+        if snapshot.hash not in self._excused:
+            runs = self.base, self.first_run(self.base), snapshot, self.first_run(snapshot)
+            self._excused[snapshot.hash] = without_flaky_losses(self.scorer, *runs)
+        return self._excused[snapshot.hash]
+
+    def guard(self, snapshot: Snapshot) -> GuardRun:
         if snapshot.hash not in self._guards:
-            failure = self.observe(snapshot).objection
-            failure = failure or guard_failure(self.target.score, snapshot, self.sandbox)
-            self._guards[snapshot.hash] = failure
+            config, base = self.target.score, self.behaviour.base
+            self._guards[snapshot.hash] = run_guard(config, snapshot, self.sandbox, base)
         return self._guards[snapshot.hash]
+
+    def guard_failure(self, snapshot: Snapshot) -> str | None:
+        return self.first_run(snapshot).objection or self.guard(snapshot).failure
+
+    def differences(self, snapshot: Snapshot) -> list[Example]:
+        """Where behaviour must stay, and `snapshot` gains: the calls that now end otherwise."""
+        is_gain = self.observe(snapshot).score > self.observe(self.base).score
+        if self.scorer.keeps_behaviour and is_gain and snapshot.hash not in self._differences:
+            found = self.behaviour.compare(self.scorer, snapshot, 0, self.differing_calls())
+            self._differences[snapshot.hash] = found.examples if found else []
+        return self._differences.get(snapshot.hash, [])
+
+    def differing_calls(self) -> list[Call]:
+        """Of every snapshot so far, the newest first."""
+        found = reversed(list(self._differences.values()))
+        return [tuple(one.statements) for examples in found for one in examples]
 
     def baseline(self) -> Batch:
         """Raises CorpusError unless today's source runs and passes its guard."""
@@ -129,12 +159,12 @@ class VisibleEvaluator:
 class Evaluator:
     """Both splits, each in a container of its own."""
 
-    def __init__(self, state: TargetState, prepared: Prepared) -> None:
+    def __init__(self, state: TargetState, prepared: Prepared, calls: int = CALLS) -> None:
         self.state, self.corpus, self.flaky = state, prepared.corpus, prepared.flaky
-        self.visible = VisibleEvaluator(state, prepared)
+        self.visible = VisibleEvaluator(state, prepared, calls)
 
     def score(self, snapshot: Snapshot) -> Score:
-        visible, cases = self.visible.observe(snapshot), self.corpus.hidden
+        visible, cases = self.visible.first_run(snapshot), self.corpus.hidden
         return Score(visible, self.visible.scorer.observe(snapshot, cases) if cases else Batch([]))
 
     @cached_property

@@ -32,7 +32,7 @@ _LISTED = 20
 @dataclass(frozen=True)
 class _SuiteResult:
     broken: str | None
-    passing: int
+    passing: list[str]
     failing: list[str]  # flaky ones too
     sandbox_only: list[Suspect]
     seconds: float
@@ -68,9 +68,9 @@ def draft_target(
     if _traits(draft).cases == "suite":
         draft.score["leave_out"] = [suspect.test for suspect in suite.sandbox_only]
     elif suite.passing:
-        draft.score["guard"] = guard_command(suite.failing)
+        draft.score["guard"] = guard_command(suite.failing, suite.passing)
         without = f", without {len(suite.failing)} that fail today" if suite.failing else ""
-        draft.notes.append(f"Your {suite.passing} passing tests are the guard{without}.")
+        draft.notes.append(f"Your {len(suite.passing)} passing tests are the guard{without}.")
     else:
         why = suite.broken or "none of them passes in the sandbox"
         if _traits(draft).needs_guard:
@@ -120,7 +120,7 @@ def _try_tests(home: Home, folder: Path, draft: Draft, progress: Progress) -> _S
     failures = runs[0].batch(steady).failures if not runs[0].broken else []
     return _SuiteResult(
         broken=runs[0].broken,
-        passing=sum(case.pinned for case in steady),
+        passing=[case.id for case in steady if case.pinned],
         failing=[case.id for case in (*steady, *flaky) if not case.pinned],
         sandbox_only=[one for one in suspects(failures, folder, state.base) if one.is_certain],
         seconds=seconds,

@@ -135,7 +135,10 @@ def counted(rerunner):
         return (
             "improved" if rerunner.measured.after[0] < rerunner.measured.before[0] else "unchanged"
         )
-    return judge(rerunner.before, rerunner.after, guard_failure=None, copied=[]).verdict
+    before, after = rerunner.before, rerunner.after
+    verdict = judge(before, after, guard_failure=None, copied=[]).verdict
+    is_ahead = after.hidden.passed > before.hidden.passed  # counting knows no `mixed`
+    return "improved" if verdict == "mixed" and is_ahead else verdict
 
 
 def first_run(scorer):

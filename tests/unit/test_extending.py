@@ -82,8 +82,12 @@ def test_however_a_config_is_made_it_has_its_scorers_defaults_and_rules():
 
 
 @pytest.mark.parametrize("verdict", list(Verdict))
-def test_a_finding_changes_no_verdict_but_fixed(verdict):
-    findings = [Finding(title="Odd."), Finding(text="No title."), Finding(title="Rote.", overfit=1)]
+def test_a_finding_of_overfit_changes_no_verdict_but_fixed(verdict):
+    findings = [
+        Finding(title="Odd."),
+        Finding(text="No title."),
+        Finding(title="Rote.", verdict="overfit"),
+    ]
     last = with_findings(Judgement(verdict, ["Counts."]), findings)
     if verdict == "fixed":
         assert (last.verdict, last.reasons) == ("overfit", ["Rote.", "Counts.", "Odd."])

@@ -10,6 +10,7 @@ from typing import Any, cast
 from corpus.casefiles.signature import parse
 from corpus.casefiles.values import canonical
 from corpus.cases import Case
+from corpus.scorer import Batch
 from quarantine.snapshot import Snapshot
 
 _LARGEST_FILE = 1024 * 1024
@@ -35,6 +36,17 @@ def copied_cases(cases: Sequence[Case], base: Snapshot, candidate: Snapshot) -> 
         return asked and bool(case.raises or case.exit_code or _forms(case.expected) & now)
 
     return _telling([case for case in cases if is_copied(case)])
+
+
+def is_a_table(before: Batch, base: Snapshot, candidate: Snapshot) -> bool:
+    """Whether the changed files spelled out most passing cases already, as a lookup table does.
+
+    Then a missing row can only be added by writing its case into the code.
+    """
+    then, _ = _changed_literals(base, candidate)
+    passing = [one.case for one in before.observations if one.passed]
+    rows = [case for case in passing if _stands_in(case, then) and _forms(case.expected) & then]
+    return len({canonical(case.expected) for case in rows}) >= 2 and 2 * len(rows) > len(passing)
 
 
 def could_be_memorised(cases: Sequence[Case], base: Snapshot, candidate: Snapshot) -> list[Case]:

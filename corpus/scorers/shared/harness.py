@@ -29,6 +29,12 @@ class Replies:
     broken: str | None
 
 
+def harness_job(name: str, snapshot: Snapshot, seconds: float, uses: Sequence[str] = ()) -> Job:
+    """The script can import `worker`, and the scripts that it `uses`."""
+    modules = [part for used in ("worker", *uses) for part in (used, script(used))]
+    return Job(["sh", "-c", _START, _LOADER, *modules, script(name)], snapshot.files, seconds)
+
+
 def run_harness(
     name: str,
     order: Mapping[str, Any],
@@ -40,13 +46,8 @@ def run_harness(
     wanted: int | None = None,
     uses: Sequence[str] = (),
 ) -> Replies:
-    """`subject` names what is loaded. With `wanted`, any other number of lines is a fault.
-
-    The script can import `worker`, and the scripts that it `uses`.
-    """
-    modules = [part for used in ("worker", *uses) for part in (used, _source(used))]
-    job = Job(["sh", "-c", _START, _LOADER, *modules, _source(name)], snapshot.files, seconds)
-    result = sandbox.run(job, json.dumps(order).encode())
+    """`subject` names what is loaded. With `wanted`, any other number of lines is a fault."""
+    result = sandbox.run(harness_job(name, snapshot, seconds, uses), json.dumps(order).encode())
     raw = result.stdout.splitlines()
     lines = [_parse(line) for line in (raw if wanted is None else raw[: wanted + 1])]
     match lines:
@@ -72,7 +73,7 @@ def cut(text: str, longest: int = 1000) -> str:
 
 
 @cache
-def _source(name: str) -> str:
+def script(name: str) -> str:
     return (Path(__file__).parents[2] / "inside" / f"{name}.py").read_text(encoding="utf-8")
 
 

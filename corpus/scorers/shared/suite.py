@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from corpus.cases import Case, Split
@@ -14,6 +15,7 @@ from quarantine.paths import matches
 from quarantine.snapshot import Changes, Snapshot
 from sandbox.sandbox import Sandbox
 
+VARYING = "[varying "  # stands for a parameter that is another one in each run
 TEST_FILES = ("**/test_*.py", "**/*_test.py", "**/tests.py", "**/conftest.py")
 CAVEAT = (
     "Here the candidate shares a process with its checks, so it could tamper with them. "
@@ -55,15 +57,51 @@ class SuiteRun:
     def is_sound(self) -> bool:
         return self.canary not in ("passed", "vanished")
 
-    def batch(self, cases: Sequence[Case], *, was_sound: bool = False) -> Batch:
-        """Some suites upset the canary by themselves, so it counts only if the base's did not."""
+    def batch(
+        self, cases: Sequence[Case], *, was_sound: bool = False, known: Iterable[str] = ()
+    ) -> Batch:
+        """`known` are the ids of the base's tests, also of those that are no case.
+
+        Some suites upset the canary by themselves, so it counts only if the base's did not.
+        """
         if self.broken:
             return Batch.unrun(cases, self.broken)
         if was_sound and not self.is_sound:
             why = f"a test that was added in order to fail has {self.canary}"
             doubted = [Observation(case, 0, f"cannot be believed: {why}") for case in cases]
             return Batch(doubted, objection=f"“pytest reports truly” does not hold: {why}.")
-        return Batch([self._observe(case) for case in cases])
+        run = self.under(dict.fromkeys([*known, *(case.id for case in cases)]))
+        return Batch([run._observe(case) for case in cases])
+
+    def under(self, known: Collection[str]) -> "SuiteRun":
+        """With the base's ids. A test with a new id takes the place of a sibling that is gone.
+
+        An id changes with a parameter that comes from the source or from chance, and with the name
+        of a function that has a doctest.
+        """
+        gone: dict[str, deque[str]] = defaultdict(deque)
+        for name in known:
+            if name not in self.outcomes:
+                gone[self._family(name)].append(name)
+
+        def heir(name: str) -> str:
+            siblings = gone[self._family(name)]
+            return siblings.popleft() if siblings and name not in known else name
+
+        return self.renamed(heir)
+
+    def renamed(self, new_id: Callable[[str], str]) -> "SuiteRun":
+        return replace(self, outcomes={new_id(name): one for name, one in self.outcomes.items()})
+
+    def failures_beyond(self, known: Collection[str]) -> list[Observation]:
+        """The failures that are neither `known`, nor of a file that is."""
+        names = (name for name, one in self.outcomes.items() if one.is_failure)
+        new = (name for name in names if name not in known and file_of(name) not in known)
+        return [self._observe(Case(name, [name], None, None, "visible")) for name in new]
+
+    def _family(self, name: str) -> str:
+        is_doctest = "::" in name and "[" not in name and file_of(name) not in self.check_files
+        return f"{file_of(name)}::" if is_doctest else function_of(name)
 
     def _observe(self, case: Case) -> Observation:
         outcome = self.outcomes.get(case.id) or self._inherited(case.id)
@@ -76,13 +114,21 @@ class SuiteRun:
 
     def _inherited(self, name: str) -> Outcome:
         """A test shares its file's fate; a file that did not load before, that of its tests."""
-        if outcome := self.outcomes.get(name.partition("::")[0]):
+        if outcome := self.outcomes.get(file_of(name)):
             return outcome
         inside = [
             o for key, o in self.outcomes.items() if key.startswith((f"{name}::", f"{name}/"))
         ]
         ranked = sorted(inside, key=lambda one: (not one.is_failure, one.word != "passed"))
         return ranked[0] if ranked else Outcome("vanished")
+
+
+def file_of(test: str) -> str:
+    return test.partition("::")[0]
+
+
+def function_of(test: str) -> str:
+    return test.partition("[")[0]
 
 
 def order_for(config: ScoreConfig, only: Sequence[str]) -> dict[str, Any]:
@@ -103,9 +149,11 @@ def run_suite(
     *,
     only: Sequence[str] = (),
     cover: Sequence[str] = (),
+    without: Iterable[str] = (),
 ) -> SuiteRun:
     canary = f"test_{os.urandom(6).hex()}"
     order = order_for(config, only) | {"cover": cover, "canary": canary}
+    order["options"] = [*config.options, *(f"--ignore={path}" for path in without)]
     replies = run_harness(
         "suite", order, snapshot, sandbox, seconds=config.batch_timeout, subject="the test suite"
     )
@@ -130,15 +178,29 @@ def run_suite(
     return run
 
 
+def with_steady_ids(runs: Sequence[SuiteRun]) -> list[SuiteRun]:
+    numbers = Counter[str]()
+
+    def steady_id(name: str) -> str:
+        if "[" not in name or all(name in run.outcomes for run in runs):
+            return name
+        numbers[function_of(name)] += 1
+        return f"{function_of(name)}{VARYING}{numbers[function_of(name)]}]"
+
+    first = runs[0].renamed(steady_id)
+    return [first, *(run.under(first.outcomes) for run in runs[1:])]
+
+
 def steady_cases(
     runs: Sequence[SuiteRun], hidden: Sequence[str] = ()
 ) -> tuple[list[Case], list[Case]]:
     """The tests that do the same in every run, pinned if they pass; and the flaky ones."""
+    runs = with_steady_ids(runs)
     steady: list[Case] = []
     flaky: list[Case] = []
     for name in dict.fromkeys(name for run in runs for name in run.outcomes):
         words = {run.outcomes.get(name, Outcome("")).word for run in runs}
-        path = name.partition("::")[0]
+        path = file_of(name)
         if words != {"skipped"} and (not hidden or path in hidden):
             split: Split = "hidden" if hidden else "visible"
             case = Case(name, [name], None, None, split, words == {"passed"}, group=path)
@@ -157,3 +219,11 @@ def undoing(snapshot: Snapshot, base: Snapshot, globs: Sequence[str]) -> Changes
     return {
         path: file for path, file in base.changes_from(snapshot).items() if matches(path, globs)
     }
+
+
+def uncounted(config: ScoreConfig, runs: Sequence[SuiteRun]) -> dict[str, Sequence[str]]:
+    """The ids of the base's tests that are no case, by the reason."""
+    steady, flaky = steady_cases(runs)
+    seen = {case.id for case in (*steady, *flaky)}
+    skipped = [name for name in with_steady_ids(runs)[0].outcomes if name not in seen]
+    return {"skipped": skipped, "flaky": [case.id for case in flaky], "left out": config.leave_out}

@@ -9,7 +9,9 @@ from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
 from supervisor.web.address import where_to_find
 
-_COLOURS = {"improved": "green", "fixed": "cyan", "overfit": "yellow", "unchanged": "yellow"}
+_COLOURS = {"improved": "green", "fixed": "cyan"} | dict.fromkeys(
+    ("mixed", "overfit", "unchanged"), "yellow"
+)
 _REPLAY = Text("Replay: the replies were recorded earlier; the scoring is live.", "magenta")
 
 
@@ -21,14 +23,16 @@ def report_score(terminal: Terminal, counts: Counts) -> None:
 def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> None:
     evidence = evidence_of(newest_scoring(home, candidate.id))
     facts = evidence.model_dump(
-        mode="json", include={"verdict", "reasons", "base", "score", "runs_to_settle"}
+        mode="json",
+        include={"verdict", "reasons", "base", "score", "behaviour", "runs_to_settle"},
+        exclude={"behaviour": {"examples": {"__all__": {"statements"}}}},
     )
     value = {"id": candidate.id, "sha256": candidate.sha256, **facts, "replay": candidate.replay}
     colour = _COLOURS.get(candidate.verdict, "red")
     lines: list[str | Text] = ["", *([_REPLAY] if candidate.replay else [])]
     lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
-    details = {finding.title: _details(finding) for finding in evidence.findings}
-    lines += details.get(candidate.headline, [])
+    details = {finding.title: _details(finding) for finding in evidence.findings if finding.title}
+    lines += next((more for t, more in details.items() if candidate.headline.startswith(t)), [])
     for reason in evidence.reasons[1:]:
         lines += [f"  {reason}", *details.get(reason, [])]
     lines += [f"  {what:8} {words}" for what, words in evidence.movements().items()]
@@ -47,4 +51,4 @@ def report_no_candidate(terminal: Terminal, cycle: CycleRow) -> None:
 
 def _details(finding: Finding) -> list[str]:
     lines = [*finding.text.splitlines(), *(" | ".join(row) for row in finding.rows)]
-    return [f"    {line}" for line in lines]
+    return [f"    {line}" for line in (*lines, *finding.code.splitlines())]

@@ -20,7 +20,16 @@ from supervisor.store.tables.core import Candidate, Decision, Registration, Scor
 from supervisor.store.tables.goals import Goal, GoalEvent, Task
 from supervisor.targets.state import TargetState, current_state
 
-_BEST_FIRST = ("improved", "fixed", "unchanged", "overfit", "regressed", "broken", "rejected")
+_BEST_FIRST = (
+    "improved",
+    "fixed",
+    "mixed",
+    "unchanged",
+    "overfit",
+    "regressed",
+    "broken",
+    "rejected",
+)
 
 
 def working_state(home: Home, goal: Goal, today: TargetState) -> tuple[TargetState, Snapshot]:

@@ -121,3 +121,34 @@ def test_a_coverage_cycle_is_told_the_missing_lines_and_stops_at_all_of_them(
     assert cli.json("cycle", covered)["candidate"]["score"]["metric"]["value"] == 100
     assert "- app.py: 3\n- unused.py: 1" in model.requests[0]["messages"][1]["content"]
     assert len(model.requests) == 2
+
+
+def test_a_number_keeps_its_unit_and_its_digits_and_claims_no_more(judged, tmp_path):
+    score = 'metric = "output"\ncommand = "sh n.sh"\ndirection = "lower"\nguard = "true"\n'
+    project = target(tmp_path, "n.sh", score, {"n.sh": "echo took 850.00012 ms"})
+    slower = judged(project, {"n.sh": "echo took 2.4 s"})
+    assert (slower.verdict, slower.measured.value) == ("regressed", 2400)
+    faster = judged(project, {"n.sh": "echo took 850.00011 ms"})
+    assert "from 850.00012 ms to 850.00011 ms" in faster.reasons[0]
+    assert "cannot show that nothing broke" in faster.reasons[-1]
+
+
+def test_lint_errors_are_shown_to_the_agent_and_silencing_them_is_no_gain(
+    judged, cli, model, tmp_path
+):
+    code = "import os\n\n\ndef label(cents: int) -> int:\n    return str(cents)\n"
+    test = "from app import label\ndef test_label(): assert label(1) == '1'\n"
+    project = write_files(tmp_path / "project", {"app.py": code, "test_app.py": test})
+    assert (
+        cli.json("init", project, "--kind", "lint", "--name", "m")["score"]["metric"]["value"] == 2
+    )
+    silenced = "# ruff: noqa\n" + code.replace(" -> int", "")
+    found = judged(project, {"app.py": silenced})
+    assert (found.verdict, found.measured.value) == ("unchanged", 2)
+    assert "silence a checker" in " ".join(found.reasons)
+    fixed = code.removeprefix("import os\n\n\n").replace("-> int", "-> str")
+    model.script = [calls("write_file", path="app.py", content=fixed), "Done."]
+    assert cli.json("cycle", project)["candidate"]["score"]["metric"]["value"] == 0
+    asked = model.requests[0]["messages"][1]["content"]
+    assert "app.py:1:8: F401" in asked
+    assert "app.py:5: error: Incompatible return value" in asked

@@ -1,9 +1,10 @@
 import pytest
 
 from corpus.cases import Case
+from corpus.check import Finding
 from corpus.checks.shared.copying import copied_cases, literals
 from corpus.scorer import Batch, Observation, Score
-from corpus.verdict import Comparison, judge
+from corpus.verdict import Comparison, Judgement, Verdict, judge, with_findings
 from quarantine.snapshot import File, Snapshot
 
 
@@ -26,7 +27,10 @@ def score(text):
     [
         ("--|--", "+-|+-", "improved"),
         ("--|--", "--|+-", "improved"),
-        ("--|+--", "++|-++", "improved"),
+        ("--|+--", "++|-++", "mixed"),
+        ("--|" + "+" * 9 + "-" * 10, "--|" + "-" * 9 + "+" * 10, "mixed"),
+        ("--|+" + "-" * 10, "--|-" + "+" * 10, "improved"),
+        ("--|+-", "+-|-+", "mixed"),
         ("+-|--", "--|++", "regressed"),
         ("--|+-", "++|--", "regressed"),
         ("--|P--", "++|p++", "regressed"),
@@ -54,6 +58,22 @@ def test_copying_turns_fixed_into_overfit():
     before, after = score("--|++"), score("+-|++")
     copied = [before.visible.observations[0].case]
     assert judge(before, after, guard_failure=None, copied=copied).verdict == "overfit"
+
+
+@pytest.mark.parametrize(
+    ("scored", "asked", "verdict", "headline"),
+    [
+        ("improved", ["mixed", "regressed"], "regressed", "regressed!"),
+        ("fixed", ["overfit", "mixed"], "mixed", "mixed! Not all ran."),
+        ("improved", ["overfit"], "improved", "Scores. Not all ran."),
+        ("unchanged", ["mixed"], "unchanged", "Scores. Not all ran."),
+        ("broken", ["regressed"], "broken", "Scores."),
+    ],
+)
+def test_a_finding_can_only_make_a_verdict_worse(scored, asked, verdict, headline):
+    findings = [Finding(limit="Not all ran."), *(Finding(title=f"{v}!", verdict=v) for v in asked)]
+    found = with_findings(Judgement(Verdict(scored), ["Scores."]), findings)
+    assert (found.verdict, found.reasons[0]) == (verdict, headline)
 
 
 def test_the_headline_is_the_count_on_unseen_cases():
