@@ -29,7 +29,6 @@ from quarantine.snapshot import Snapshot
 
 _T = TypeVar("_T")
 
-_CALLS_A_SECOND = 1000  # slower calls get the time that so many would take
 _EXAMPLES = 8
 _CONFIRMED = 16
 _SHRINK_SECONDS, _SHRINK_TRIES = 1.0, 40
@@ -48,6 +47,7 @@ class BehaviourCheck:
     base: Snapshot
     cases: Sequence[Case]
     most_calls: int = CALLS
+    calls_a_second: float = 1000  # slower calls get only the time that so many would take
     _recordings: dict[Hashable, Recording] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -99,7 +99,7 @@ class BehaviourCheck:
             expected = {(callee(s.statement), s.raised) for s in recording.steps if s.raised}
             trial = Trial(first, second, third, set(recorded), expected)
             explorer = Explorer(trial, varier, changes, chance)
-            explorer.explore(calls, self.most_calls, self.most_calls / _CALLS_A_SECOND)
+            explorer.explore(calls, self.most_calls, self.most_calls / self.calls_a_second)
             return _conclude(explorer, known)
 
 

@@ -15,6 +15,7 @@ from corpus.behaviour.vary import Varier
 
 _BATCH_SECONDS = 0.4
 _FIRST_BATCH, _LARGEST_BATCH = 60, 500
+_FEWEST, _PATIENCE = 0.1, 3  # for that share of the calls, it takes so many times as long
 _KEPT = 6  # calls for each move between two lines
 _RENEWED = 0.1  # the chance that a later call, if it is not much longer, takes the place of one
 
@@ -38,23 +39,22 @@ class Explorer:
 
     def explore(self, calls: Iterable[Call], most: int, seconds: float) -> None:
         """`calls` fill a third of each batch. The clock starts when the first one is done."""
-        given, batch_size, deadline = deque(dict.fromkeys(calls)), _FIRST_BATCH, None
-        fallback, made = list(given), 0
-        while made < most and (deadline is None or time.monotonic() < deadline):
-            batch_size = min(batch_size, most - made)
+        given, batch_size = deque(dict.fromkeys(calls)), _FIRST_BATCH
+        fallback, made, spent = list(given), 0, 0.0
+        while made < most and spent < seconds * (_PATIENCE if made < most * _FEWEST else 1):
+            batch_size, began = min(batch_size, most - made), time.monotonic()
             share = (batch_size + 2) // 3 if self._starts else batch_size
             taken = [given.popleft() for _ in range(min(share, len(given)))]
             batch = [*taken, *self._variations(batch_size - len(taken), fallback if made else [])]
-            began = time.monotonic()
             if not (pairs := self.trial.run(batch, Pace(2 * _BATCH_SECONDS))):
                 return
             given.extendleft(reversed(taken[len(pairs) :]))
             self._note(pairs, set(taken))
-            made += len(pairs)
-            if deadline:
+            if made:
+                spent += time.monotonic() - began
                 fitting = len(pairs) * _BATCH_SECONDS / (time.monotonic() - began)
                 batch_size = max(10, min(_LARGEST_BATCH, round(fitting)))
-            deadline = deadline or time.monotonic() + seconds
+            made += len(pairs)
 
     def kind_of(self, pair: Pair, difference: Difference) -> Hashable:
         """Differences of one kind probably have one cause."""

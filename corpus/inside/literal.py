@@ -68,7 +68,9 @@ def write(value: Any, known: Callable[[Any], str | None], depth: int = 0) -> str
         return f"{maker}({each(value)})"
     if dataclasses.is_dataclass(kind):
         given = [one.name for one in dataclasses.fields(kind) if one.init]
-        maker = known(kind) or f"named('dataclasses:make_dataclass')({kind.__name__!r}, {given})"
+        maker = (
+            known(kind) or f"named('dataclasses:make_dataclass')({type(value).__name__!r}, {given})"
+        )
         return f"{maker}({', '.join(f'{n}={each([getattr(value, n)])}' for n in given)})"
     if inspect.isroutine(value):
         return as_lambda(value) or STAND_IN

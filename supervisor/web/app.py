@@ -54,6 +54,7 @@ ROUTERS = tuple(
 def create_app(home: Home, runner: Runner, work: jobs.Jobs, auth: Auth) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.home, app.state.runner, app.state.jobs = home, runner, work
+    app.state.chores = work  # its released name
     app.state.engine = KeptEngine(home.settings)
     app.middleware("http")(auth)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

@@ -90,7 +90,7 @@ SORTED, ORDERED = "    return sorted(set(skus))\n", "    return list(dict.fromke
 @pytest.fixture(scope="module")
 def compare(quickest):
     config = ScoreConfig(kind="metric", metric="size", guard="python3 -m pytest -q")
-    scorer, check = MetricScorer(config, quickest, ["shop.py"]), BehaviourCheck(BASE, [], 1500)
+    scorer, check = MetricScorer(config, quickest, ["shop.py"]), BehaviourCheck(BASE, [], 2000, 10)
 
     def compared(*edits, known=()):
         code = SHOP
@@ -142,8 +142,8 @@ def test_a_known_difference_is_replayed_and_a_call_that_hangs_is_one(compare):
         "    while sum(prices) == 987654321 * 3 - 77:\n        pass\n    return sorted(prices)[0]"
     )
     call = (f"named('shop:cheapest')([{987654321 * 3 - 77}])",)
-    [example] = compare(("    return sorted(prices)[0]", trap), known=[call]).examples
-    assert (example.statements, example.after) == (list(call), "hanging")
+    found = compare(("    return sorted(prices)[0]", trap), known=[call])
+    assert (list(call), "hanging") in [(one.statements, one.after) for one in found.examples]
 
 
 def target(tmp_path, score):

@@ -56,7 +56,9 @@ def test_an_exact_number_needs_no_margin_and_the_guard_must_hold(judged, tmp_pat
     project = target(tmp_path, "n.sh", score, {"n.sh": "echo step 1; echo 'f1: 1,000.5'"})
     better = judged(project, {"n.sh": "echo 1001"})
     assert (better.verdict, better.measured.after) == ("improved", [1001] * 3)
-    assert better.reasons[0] == "The measured value went from 1,000.5 to 1,001 (+0.05%)."
+    assert better.reasons[0] == (
+        "The measured value went from 1,000.5 to 1,001 (+0.05%). No changed line was compared."
+    )
     assert judged(project, {"n.sh": "echo 3"}).verdict == "regressed"
     assert judged(project, {"n.sh": "printf 2000"}).reasons[0].startswith("The guard")
     assert "should hold one number" in judged(project, {"n.sh": "echo 1 of 2"}).reasons[0]

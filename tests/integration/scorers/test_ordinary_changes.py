@@ -55,13 +55,13 @@ def test_a_fix_that_updates_an_outdated_test_is_a_mixed_candidate(sandbox, cli, 
         calls("write_file", path="test_m.py", content=WANTED + OUTDATED.replace("19", "21")),
         "Done.",
     ]
-    done = cli.run("cycle", target(tmp_path, {"m.py": OLD, "test_m.py": WANTED + OUTDATED}))
-    assert "mixed: It rewrites or removes 1 existing test: test_m.py::test_old." in done.stdout
-    assert "-    assert vat(100) == 19\n    +    assert vat(100) == 21" in done.stdout
+    out, _ = cli.run("cycle", target(tmp_path, {"m.py": OLD, "test_m.py": WANTED + OUTDATED}))
+    assert "mixed: It rewrites or removes 1 existing test: test_m.py::test_old." in out
+    assert "-    assert vat(100) == 19\n    +    assert vat(100) == 21" in out
 
 
 def test_a_test_that_begins_to_fail_by_itself_costs_no_fix(sandbox, cli, model, tmp_path):
-    midnight = time.time() + 15
+    midnight = time.time() + 15  # the test holds whichever side of it the base runs on
     clock = f"import time\ndef test_today():\n    assert time.time() < {midnight}\n"
     project = target(tmp_path, {"m.py": OLD, "test_m.py": WANTED + clock})
 

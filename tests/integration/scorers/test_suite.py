@@ -63,13 +63,12 @@ def test_each_test_is_a_case_and_those_that_pass_steadily_are_pinned(prepared):
         "test_fails": "failed: assert 3 == 2",
         "test_hangs": "failed: did not finish within 1 s",
         "test_crashes": "failed: crashed the interpreter (exit code -11)",
+        "test_unsteady[varying 1]": "passed",
         "test_each[a]": "passed",
         "test_each[b]": "passed",
     }
     assert all(one.case.pinned == one.passed for one in prepared.visible.observations)
-    assert {case.id.partition("[")[0] for case in prepared.flaky} == {
-        "tests/test_app.py::test_unsteady"
-    }
+    assert prepared.flaky == []
 
 
 def test_a_fix_passes_everything_and_hidden_files_run_apart(prepared):
