@@ -20,7 +20,7 @@ from corpus.project.layout import program_files
 from quarantine.diff import diff
 from quarantine.snapshot import Snapshot
 
-_MOVED = 40
+_MOVED = 14  # so many, and none longer
 _USERS = 30  # a name that more functions use points to none of them
 
 Line = tuple[str, int]
@@ -91,16 +91,21 @@ class Changes:
 
     @cached_property
     def constants(self) -> list[object]:
-        """The closer one is to the change, the more often it is listed, and so drawn."""
+        """Those on the changed lines are listed, and so drawn, more often."""
         found: list[object] = []
         for side in (self.before, self.after):
             for function in side.functions:
                 for node in _constants([function.node.args, *code_of(function.node.body)]):
                     is_changed = (function.path, node.lineno) in side.statements
                     found += [node.value] * (4 if is_changed else 1)
+        return found
+
+    @cached_property
+    def moved(self) -> list[object]:
+        """The constants, and the words in texts, that one side has more of."""
         old, new = (_words(side) for side in (self.before, self.after))
-        moved = sorted((old - new) + (new - old), key=repr)[:_MOVED]
-        return [*found, *moved * (1 + len(found) // (2 * len(moved) or 1))]
+        short = (one for one in (old - new) + (new - old) if len(repr(one)) <= _MOVED)
+        return sorted(short, key=lambda one: len(repr(one)))[:_MOVED]
 
     def _compare(self, own: Module, other: Module, side: Side, lines: Collection[int]) -> None:
         for function in own.functions:

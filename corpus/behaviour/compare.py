@@ -32,6 +32,7 @@ _T = TypeVar("_T")
 _EXAMPLES = 8
 _CONFIRMED = 16
 _SHRINK_SECONDS, _SHRINK_TRIES = 1.0, 40
+_ESSENTIALS = 1000
 _KNOWN = 100
 _UNRELATED = 100  # recorded calls that were not seen to reach the change
 _CAREFUL = Pace(seconds=5, each=2, alone=True)
@@ -82,7 +83,10 @@ class BehaviourCheck:
         recording = self.recording(scorer, candidate)
         varier = Varier(recording, changes, base, chance)
         recorded, known = _recorded_calls(recording, changes, varier, chance), list(known)[:_KNOWN]
-        if not (calls := [*known, *_in_turns(recorded, varier.invented())]):
+        essentials = dict.fromkeys(
+            one for call in recorded[:_ESSENTIALS] for one in varier.essentials(call)
+        )
+        if not (calls := [*known, *_in_turns(recorded, essentials, varier.invented())]):
             return Behaviour(lines_changed=changes.line_count)
         # A call may use a helper from the tests, which must be the same on both sides.
         candidate = candidate.changed({path: base.files[path] for path in test_code(base)})

@@ -71,7 +71,8 @@ class Explorer:
         pick = self.chance.choice
         for _ in range(3 * number if self._starts or fallback else 0):
             moves = pick([self._moves_to_changes, self._moves_to_changes, self._moves, [], []])
-            start = pick(self._by_move[pick(moves)] if moves else self._starts or fallback)
+            calls = self._by_move[pick(moves)] if moves else self._starts or fallback
+            start = min(pick(calls), pick(calls), key=len)
             if len(found) < number and (call := self.varier.varied(start)) not in self._tried:
                 self._tried.add(call)
                 found.append(call)
@@ -83,7 +84,11 @@ class Explorer:
         self._tried |= given
         for pair in pairs:
             if pair.call in given and (pair.before.summary.moves or pair.after.summary.moves):
-                self._starts += [pair.call] * (4 if self._lines(pair) else 1)
+                self._starts += (
+                    [pair.call]
+                    * (1 + 3 * bool(self._lines(pair)))
+                    * (1 + 7 * any(map(self.varier.is_direct, pair.call)))
+                )
             self.compared += pair.steps >= len(pair.call)
             if pair.steps >= len(pair.call):
                 self.reached |= self._lines(pair)
@@ -104,11 +109,13 @@ class Explorer:
 
     def _note_moves(self, pair: Pair) -> None:
         sides = (self.changes.before, pair.before), (self.changes.after, pair.after)
+        is_direct = any(map(self.varier.is_direct, pair.call))
         for number, (side, outcome) in enumerate(sides):
             for move in outcome.summary.moves:
-                if not (calls := self._by_move[number, move]):
-                    self._moves.append((number, move))
-                    self._moves_to_changes += [(number, move)] * len(side.reached([move]))
+                if not (calls := self._by_move[key := (number, move, is_direct)]):
+                    self._moves.append(key)
+                    is_near = side.reached([move, (move[0], 0, move[1])])  # to it, or from it
+                    self._moves_to_changes += [key] * bool(is_near)
                 if len(calls) < _KEPT:
                     calls.append(pair.call)
                 elif self.chance.random() < _RENEWED:

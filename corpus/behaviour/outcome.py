@@ -103,14 +103,15 @@ def differences(call: Call, before: Outcome, after: Outcome, steps: int) -> Iter
         return
     if len(after.steps) != len(before.steps):
         if steps > len(call) and before.steps:
-            last = before.steps[-2:][0].get("result", "done")
+            last = before.steps[-2:][0].get("result", "returning")
             level = Level("", last, after.summary.lost or "giving an answer that cannot be read")
             yield Difference(len(call) - 1, (callee(call[-1]), "result"), [level])
         return
     for number, (old, new) in enumerate(zip(before.steps[:steps], after.steps, strict=False)):
         name = callee(call[number]) if number < len(call) else ""
         for part in old | new:
-            whole = Level("", old.get(part, "nothing"), new.get(part, "nothing"))
+            absent = "returning" if part == "result" else "nothing"
+            whole = Level("", old.get(part, absent), new.get(part, absent))
             for way, levels in _unequal(whole):
                 yield Difference(number, (name, part, *way), levels)
 

@@ -4,7 +4,7 @@ import ast
 import math
 import random
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 
@@ -45,16 +45,22 @@ def type_of(node: ast.expr) -> str:
 
 
 class Values:
-    """`constants` stand in the changed code, and `texts` in the recorded calls."""
+    """`constants` stand in the changed code, `moved` on one side only, and `texts` in calls."""
 
     def __init__(
-        self, chance: random.Random, constants: Iterable[object], texts: Iterable[str]
+        self,
+        chance: random.Random,
+        constants: Iterable[object],
+        moved: Sequence[object],
+        texts: Iterable[str],
     ) -> None:
-        self._chance, constants = chance, list(constants)
+        self._chance, constants = chance, [*constants, *moved * 4]
+        self._moved = [one for one in moved if isinstance(one, str) and one]
         self._numbers = [c for c in constants if isinstance(c, int | float) and abs(c) < _LARGEST]
         words = [c for c in constants if isinstance(c, str) and c]
         self._pieces = [one for text in words for one in (text[:40], *_WORD.findall(text)[:3])]
         self._pieces += {one: 0 for text in words for one in re.findall(r"\w+|\S", text[:300])}
+        self._vocabulary = {one for one in self._pieces if one.strip()}
         self._texts = [text for text in texts if text]
 
     def near(self, node: ast.expr) -> ast.expr:
@@ -158,8 +164,8 @@ class Values:
         return float(f"{new:.7g}") if math.isfinite(new) else 0.0
 
     def _piece(self) -> str:
-        is_own = self._pieces and self._chance.random() < 0.5
-        return self._chance.choice(self._pieces if is_own else _PIECES)
+        sources = self._moved, self._pieces, self._pieces, _PIECES, _PIECES
+        return self._chance.choice(self._chance.choice([one for one in sources if one]))
 
     def _text(self, text: str) -> str:
         pick, chance, piece = self._chance.choice, self._chance, self._piece()
@@ -173,8 +179,14 @@ class Values:
             place = pick(digits)
             words[place] = str(self._number(int(words[place])))
             return "".join(words)
+        known = [n for n, word in enumerate(words) if word in self._vocabulary]
+        if known and chance.random() < 0.2:  # the code knows this word, so it may know its like
+            words[pick(known)] = (
+                pick(self._moved) if self._moved and chance.random() < 0.5 else piece
+            )
+            return "".join(words)
         cut = chance.randint(0, len(text))
-        if chance.random() < 0.05:
+        if chance.random() < 0.12:
             return text[:cut] + piece + text[cut + 1 :]
         return pick(
             [

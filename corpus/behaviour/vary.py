@@ -34,6 +34,7 @@ class Varier:
         self._seen: dict[str, dict[str, list[str]]] = defaultdict(dict)
         # The statements that were seen, by their object and their callee.
         self._methods: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        self._variables: dict[str, str] = {}  # that results were kept in, by callee
         self._relevant: set[str] = set()  # callees that lead to a change
         self._watched = {(one.path, n) for one in changes.before.functions for n in one.lines}
         texts: list[str] = []
@@ -41,10 +42,15 @@ class Varier:
         chance.shuffle(steps)
         for step in sorted(steps, key=self.is_relevant, reverse=True)[:_STUDIED]:
             texts += self._study(step, base)
-        self._values = Values(chance, changes.constants, texts)
+        self._values = Values(chance, changes.constants, changes.moved, texts)
 
     def is_relevant(self, step: Step) -> bool:
         return not step.reached.isdisjoint(self._watched)
+
+    def is_direct(self, statement: str) -> bool:
+        """Whether it calls a changed function itself, so that its arguments matter most."""
+        function = self._functions.get(callee(statement))
+        return bool(function and (function.path, function.lines[0]) in self._watched)
 
     def invented(self) -> Iterator[Call]:
         """Calls of the changed public functions, with the arguments that are known to suit."""
@@ -62,16 +68,38 @@ class Varier:
                     self._methods[variable].setdefault(callee(statement), []).append(statement)
                     yield (*history, statement)
 
+    def essentials(self, call: Call) -> Iterator[Call]:
+        """Each direct call in it, with only the objects that it needs. An unused object is used."""
+        for place, statement in enumerate(call if call[1:] else ()):
+            if self.is_direct(statement):
+                needed = [statement]
+                for earlier in reversed(call[:place]):
+                    name = variable_of(earlier)
+                    needed += [earlier] * bool(name and re.search(rf"\b{name}\b", " ".join(needed)))
+                yield tuple(reversed(needed))
+        name = self._variables.get(callee(call[0]))
+        if (
+            name
+            and not call[1:]
+            and self._leads_there(call[0])
+            and (use := self._some_method(name))
+        ):
+            yield f"{name} = {call[0]}", use
+
     def varied(self, call: Call) -> Call:
         chance, statements = self._chance, list(call)
         has_history = variable_of(call[0]) and any(map(self._leads_there, call[1:]))
-        if has_history and chance.random() < 0.3:
+        if has_history and chance.random() < 0.25:
             return self._new_history(call)
         for _ in range(chance.choice((1, 1, 1, 2, 2, 3, 4))):
-            weights = [8 if self._leads_there(one) else 1 for one in statements]
+            weights = [
+                1 + 7 * self._leads_there(one) + 24 * self.is_direct(one) for one in statements
+            ]
             [place] = chance.choices(range(len(statements)), weights)
-            if variable_of(call[0]) and chance.random() < (0.5 if has_history else 0.1):
+            if variable_of(call[0]) and chance.random() < (0.35 if has_history else 0.1):
                 self._rearrange(statements, place)
+            elif has_history and chance.random() < 0.2:
+                self._replace_everywhere(statements, place)
             else:
                 statements[place] = self._with_other_arguments(statements[place])
         return tuple(statements[:_LONGEST])
@@ -90,7 +118,9 @@ class Varier:
             return call
         keys: list[ast.expr] = []
         steps = []
-        for statement in chance.choices(list(kinds), weights, k=chance.randint(3, 10)):
+        for statement in chance.choices(
+            list(kinds), weights, k=chance.randint(3, chance.choice((8, 8, 20)))
+        ):
             node = parse(self._with_other_arguments(statement))
             arguments = found.args if (found := call_in(node)) else []
             alike = [key for key in keys if arguments and type_of(key) == type_of(arguments[0])]
@@ -99,6 +129,18 @@ class Varier:
             keys += [one for one in arguments[:1] if not isinstance(one, ast.Name)]
             steps.append(ast.unparse(node))
         return (*makers, *steps)
+
+    def _replace_everywhere(self, statements: list[str], place: int) -> None:
+        """One argument becomes another, in every step that has it."""
+        name, call = callee(statements[place]), call_in(parse(statements[place]))
+        if not (given := list(self._arguments(name, call).items()) if call else []):
+            return
+        key, value = self._chance.choice(given)
+        old, new = ast.dump(value), self._other(name, self._parameter(name, key), value)
+        for number, statement in enumerate(statements):
+            if call := call_in(node := parse(statement)):
+                call.args = [new if ast.dump(one) == old else one for one in call.args]
+                statements[number] = ast.unparse(node)
 
     def _some_method(self, variable: str) -> str | None:
         """A statement that was seen on such an object. Each method is as likely as another."""
@@ -111,6 +153,8 @@ class Varier:
         name, node = callee(step.statement), parse(step.statement)
         if self.is_relevant(step):
             self._relevant.add(name)
+        if variable := variable_of(step.statement):
+            self._variables.setdefault(name, variable.rstrip("0123456789"))
         if step.function and name not in self._functions:
             path, line = step.function
             function = read_module(path, base.files.get(path)).at(line)
@@ -129,6 +173,10 @@ class Varier:
     def _parameters(self, name: str) -> list[Parameter]:
         return self._functions[name].parameters if name in self._functions else []
 
+    def _parameter(self, name: str, key: str) -> Parameter:
+        known = (one for one in self._parameters(name) if one.name == key)
+        return next(known, Parameter(key, None, None, None))
+
     def _arguments(self, name: str, call: ast.Call) -> dict[str, ast.expr]:
         """By the names of their parameters, and in their order."""
         names = {one.place: one.name for one in self._parameters(name)}
@@ -140,13 +188,13 @@ class Varier:
         if not (call := call_in(node)):
             return statement
         given = self._arguments(name, call)
-        parameters = {one.name: one for one in self._parameters(name)}
+        parameters = [one.name for one in self._parameters(name)]
         passed_on = filter(str.isidentifier, self._seen[name])  # also those that go to **kwargs
         absent = [key for key in dict.fromkeys([*parameters, *passed_on]) if key not in given]
         draw = chance.random()
         if absent and (draw < 0.25 or not given):
             key = chance.choice(absent)
-            if value := self._value(name, parameters.get(key) or Parameter(key, None, None, None)):
+            if value := self._value(name, self._parameter(name, key)):
                 call.keywords.append(ast.keyword(key, value))
         elif call.keywords and draw < 0.3:
             del call.keywords[chance.randrange(len(call.keywords))]
@@ -155,7 +203,7 @@ class Varier:
         elif given:
             sizes = [1 if isinstance(one, ast.Constant | ast.Name) else 2 for one in given.values()]
             [(place, (key, old))] = chance.choices(list(enumerate(given.items())), sizes)
-            new = self._other(name, parameters.get(key) or Parameter(key, None, None, None), old)
+            new = self._other(name, self._parameter(name, key), old)
             if place < len(call.args):
                 call.args[place] = new
             else:
@@ -173,8 +221,10 @@ class Varier:
         if draw < 0.12 and (alike := self._seen[""].get(parameter.name)):
             lent = _expression(self._chance.choice(alike))
             return lent if type_of(lent) == type_of(old) else self._values.near(old)
-        is_fixed = type_of(old) in ("NoneType", "Lambda")
-        return ((draw < 0.3 or is_fixed) and self._value(name, parameter)) or self._values.near(old)
+        is_fixed = type_of(old) in ("NoneType", "Lambda", "named")
+        return ((draw < 0.22 or is_fixed) and self._value(name, parameter)) or self._values.near(
+            old
+        )
 
     def _value(self, name: str, parameter: Parameter) -> ast.expr | None:
         chance, default = self._chance, parameter.default

@@ -1,6 +1,7 @@
 """Quarantine an archive: check it, score it on both splits, and keep the verdict."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from secrets import randbits
@@ -111,7 +112,12 @@ def _weigh(
     first_fixed = [new.case for _, new in rerunner.comparison("visible").fixed]
     copied = copied_cases(first_fixed, base, snapshot)
     copied = [] if copied and is_a_table(before.visible, base, snapshot) else copied
-    judgement = rerunner.decide(guard_failure, copied)
+    known = [*evaluator.visible.differing_calls(), *known]
+    compare = partial(evaluator.visible.behaviour.compare, scorer, snapshot, randbits(32), known)
+    progress.doing("Comparing both versions")
+    with ThreadPoolExecutor(1) as beside:
+        behaviour = beside.submit(compare if ran else lambda: None)
+        judgement = rerunner.decide(guard_failure, copied)
     hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
     fixed = [new.case for _, new in visible.fixed]
     cases, after = evaluator.corpus.cases, rerunner.after
@@ -119,10 +125,9 @@ def _weigh(
         scorer, base, snapshot, cases, before, after, judgement.verdict, fixed, copied
     )
     if ran:
-        progress.doing("Comparing what both versions do")
-        known = [*evaluator.visible.differing_calls(), *known]
-        behaviour = evaluator.visible.behaviour.compare(scorer, snapshot, randbits(32), known)
-        change = replace(change, guard=evaluator.visible.guard(snapshot), behaviour=behaviour)
+        change = replace(
+            change, guard=evaluator.visible.guard(snapshot), behaviour=behaviour.result()
+        )
     findings = findings_on(change)
     judgement = with_findings(judgement, findings)
     hints, more_hints = foremost(hint for finding in findings for hint in finding.hints)

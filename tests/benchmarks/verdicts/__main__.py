@@ -40,6 +40,7 @@ def measure(change, home, scratch):
     state = current_state(home, add_target(home, folder))
     with open_sandbox(home.settings, Silent(), state=state) as sandbox:
         passes, suite_seconds = run_suite(change, sandbox)
+        is_old_fault = bool(change.bug and change.witness) and acts_as_its_base(change, sandbox)
     command = [Path(sys.prefix, "bin/coldframe"), "submit", folder, proposal, "--json"]
     began = time.perf_counter()
     answer = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
@@ -52,6 +53,7 @@ def measure(change, home, scratch):
     return {
         **{key: getattr(change, key) for key in ("id", "half", "aim", "label", "how")},
         "suite_passes": passes,
+        "acts_as_its_base": is_old_fault,
         "verdict": evidence.verdict,
         "shown": str(examples[0]) if examples else None,
         **(evidence.behaviour.model_dump(exclude={"examples"}) if evidence.behaviour else {}),
@@ -69,6 +71,14 @@ def run_suite(change, sandbox):
         began = time.perf_counter()
         process.write(b"\n")
         return process.finish().code == 0, time.perf_counter() - began
+
+
+def acts_as_its_base(change, sandbox):
+    """Whether a wrong fix only leaves a part of the bug, which shows as no difference."""
+    jobs = (
+        Job(["python3", "-c", change.witness], v.files) for v in (change.base, change.candidate)
+    )
+    return len({sandbox.run(job).stdout for job in jobs}) == 1
 
 
 def unlike_the_release(examples, change, sandbox):
@@ -97,6 +107,11 @@ def report(rows):
             sum(row["verdict"] not in _APPLICABLE for row in right),
         )
         print(f"| {' | '.join(map(str, figures))} |")
+    missed = [
+        r for r in rows if r["label"] == "wrong" and r["verdict"] in _APPLICABLE and not r["shown"]
+    ]
+    for row in missed:
+        print(f"Missed: {row['id']}{', which acts as its base does' * row['acts_as_its_base']}")
     shares = [row["seconds"] / (4 * row["suite_seconds"] + 10) for row in rows]
     print(
         f"\n`submit` took {median(shares):.2f} times (median) and at most {max(shares):.2f} "
