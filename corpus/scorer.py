@@ -117,6 +117,7 @@ class Traits:
     runs_alone: bool = False  # attempts side by side would disturb it
     needs_guard: bool = False
     writes_tests: bool = False  # the tests are what is editable, and there may be none yet
+    examinable: bool = False  # it can run the tests that an examiner writes for a task in words
     one_function: bool = False  # a tiny model may write it anew from its cases
     group: str = "group of cases"  # the noun for the cases that share a `group`
     more_work: str = "Add harder cases."  # the advice when everything passes
@@ -208,6 +209,16 @@ class Scorer(ABC):
     def rescaled(self, value: float, base: float, first: float) -> float:
         """`value` was read beside `base`. This is what it would be had the base read `first`."""
         return first + (value - base)
+
+    def run_tests(
+        self, snapshot: Snapshot, tests: Snapshot, cases: Sequence[Case] | None = None
+    ) -> Batch:
+        """If it is `examinable`: these further files alone. Without `cases`, all that they hold."""
+        raise NotImplementedError
+
+    def own_tests(self, snapshot: Snapshot) -> list[str]:
+        """The tests that the change brings, if they pass, and would fail on the base."""
+        return []
 
     def whole_suite(self, snapshot: Snapshot) -> Batch | None:
         """Where a change brings tests: all of them, also the new ones and those that fail today."""

@@ -39,6 +39,7 @@ from supervisor.settings import Settings, load_settings
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate
 from supervisor.store.tables.goals import GoalRunOptions, Status
+from supervisor.targets.init import find_or_draft_target
 from supervisor.targets.registry import find_or_add_target
 from supervisor.targets.state import current_state
 
@@ -79,6 +80,7 @@ def run_cycle(
     download: bool = False,
     fresh: bool = False,
     progress: Progress | None = None,
+    task: str | None = None,
 ) -> CandidateSummary | None:
     """As `coldframe cycle` does it. None if no attempt did better, and `progress` is told why.
 
@@ -87,11 +89,15 @@ def run_cycle(
     for name, budget in {"attempts": attempts, "seconds": seconds, "tokens": tokens}.items():
         if budget is not None and not budget > 0:
             raise SupervisorError(f"`{name}` is {budget}.", "Give more than 0, or leave it out.")
-    options = CycleOptions(model, attempts, seconds, seed, "direct", replay, download, tokens)
+    options = CycleOptions(
+        model, attempts, seconds, seed, "direct", replay, download, tokens, task=task
+    )
     progress = progress or Silent()
     with _ONE_CYCLE, closing(Home(load_settings())) as home:
         name = str(target.absolute()) if isinstance(target, Path) else target
-        registration = find_or_add_target(home, name)
+        registration = (
+            find_or_draft_target(home, name, progress) if task else find_or_add_target(home, name)
+        )
         state = current_state(home, registration)
         cycle = None if fresh else resumed_cycle(home, state, options, progress)
         cycle = run_to_end(home, cycle or plan_cycle(home, registration, state, options), progress)

@@ -57,6 +57,9 @@ class Settings(BaseSettings):
 
     models: dict[str, str] = {}  # by role, in place of `model`
     scoring_model: str | None = None
+    examiner_model: str | None = None
+    examiner_base_url: str | None = None
+    examiner_api_key: SecretStr | None = None
     prices: dict[str, tuple[_Price, _Price]] = {}  # for a million tokens read, and written
 
     vision_model: str | None = None
@@ -116,14 +119,14 @@ class Settings(BaseSettings):
     def _is_secretly_http(cls, url: SecretStr | None) -> SecretStr | None:
         return url if url and cls._is_http(url.get_secret_value()) else None
 
-    @field_validator("base_url", "claude_url", "github_url", "a2a_url")
+    @field_validator("base_url", "examiner_base_url", "claude_url", "github_url", "a2a_url")
     @classmethod
     def _is_http(cls, url: str | None) -> str | None:
         if url and not url.startswith(("http://", "https://")):
             raise ValueError("it should start with http:// or https://")
         return url and str(HttpUrl(url)).rstrip("/")
 
-    @field_validator("api_key", "github_token", "a2a_token")
+    @field_validator("api_key", "examiner_api_key", "github_token", "a2a_token")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value().strip() if key else ""

@@ -14,6 +14,7 @@ from sandbox.process import Job
 from sandbox.sandbox import Sandbox
 from zencode.errors import PromptTooLong
 from zencode.model import Model, Prompt, Reply
+from zencode.orientation import orientation
 from zencode.protocol import ASK, LONGEST_LINE, AskMessage, AskModel, AskRead, AskRun, AskWrite
 from zencode.workspace import Refused, Workspace
 
@@ -101,6 +102,7 @@ class Session:
         if not self._waiting and (ending := self._serve()) != Ending.DONE:
             return ending
         self._transcript.record("message", text)
+        budget, room = self._budget, self._budget.context * _CHARACTERS_PER_TOKEN
         self._answer(
             text=text,
             style="tools" if style == "tools" else "fence",  # an edited agent may know only these
@@ -108,7 +110,8 @@ class Session:
             files=list(self._workspace.snapshot.files),
             editable=list(self._workspace.editable),
             only_file=self._workspace.only_file,
-            room=self._budget.context * _CHARACTERS_PER_TOKEN,
+            room=room,
+            orientation=orientation(self._workspace, budget.steps, budget.seconds, room),
         )
         return self._serve()
 
@@ -182,9 +185,10 @@ class Session:
                 self._answer()
             else:
                 seconds = min(_COMMAND_SECONDS, self._seconds_left)
+                before = self._workspace.snapshot
                 output = self._workspace.run(request.command, self._sandbox, seconds)
                 self._transcript.record("run", request.command, output=output)
-                self._answer(output=output)
+                self._answer(output=output, changed=self._workspace.snapshot != before)
         except Refused as why:
             self._transcript.record("refused", str(why)[:1000])
             self._answer(refused=str(why))

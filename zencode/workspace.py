@@ -1,5 +1,9 @@
 """The files that the agent works on. They live in the host's memory, never on its disk."""
 
+import codecs
+import posixpath
+import re
+from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from quarantine.paths import clashes, is_private, matches, path_fault, write_fault
@@ -11,6 +15,16 @@ _MOST_CHANGED_BYTES = 10 * 1024 * 1024
 _MOST_CHANGED_FILES = 500
 _LONGEST_COMMAND = 100_000
 _LONGEST_OUTPUT = 6000
+_LEFT_OVER = (".bak", ".orig", ".rej", ".swp", ".tmp", ".log", "~")
+_RUNS_TESTS = re.compile(r"\b(pytest|unittest|tox|(npm|go|cargo|make) test)\b")
+# A comment that stands for code which the model left out.
+_GAP = re.compile(
+    r"(?im)^[ \t]*(?:#|//|/\*|--|<!--)[ .…(\[]*(?:"
+    r"(?:the )?(?:rest|remainder) of (?:the )?(?:file|code|module|class|functions?)\b"
+    r"|(?:existing|other|remaining|previous) (?:code|functions|methods)\b"
+    r".*(?:\.\.\.|…|unchanged|here)"
+    r"|unchanged\W*$).*"
+)
 
 
 class Refused(Exception):
@@ -18,8 +32,11 @@ class Refused(Exception):
 
 
 class Workspace:
-    def __init__(self, start: Snapshot, editable: Sequence[str], withheld: Sequence[str]) -> None:
+    def __init__(
+        self, start: Snapshot, editable: Sequence[str], withheld: Sequence[str], command: str = ""
+    ) -> None:
         self.editable = editable
+        self.command = command  # that runs the project's tests or its benchmark
         self.snapshot = start
         self._start = start
         self._withheld = withheld
@@ -46,15 +63,18 @@ class Workspace:
             raise Refused(f"{name!r} is not UTF-8 text; use run_bash") from None
 
     def write(self, path: object, text: object) -> None:
-        """A file keeps its executable bit and its Windows line endings."""
+        """A file keeps what `read` does not show: its executable bit, BOM and line endings."""
         name = _relative(path)
         if not isinstance(text, str):
             raise Refused("the content must be a string")
         old = self.snapshot.files.get(name, File(b""))
-        data = text.encode()
-        if old.data.count(b"\r\n") > old.data.count(b"\n") / 2:
-            data = data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
-        self._change(name, File(data, old.executable))
+        before = self.read(name) if old.data else ""
+        if before and (gap := next((m for m in _GAP.findall(text) if m not in before), None)):
+            raise Refused(
+                f"{gap.strip()!r} would replace code that stands there now; write the whole file, "
+                "or only a part of it with `old`"
+            )
+        self._change(name, File(_in_the_form_of(old.data, text), old.executable))
 
     def run(self, command: object, sandbox: Sandbox, seconds: float) -> str:
         """Run the command in a container of its own, and keep what it did to editable files."""
@@ -64,6 +84,10 @@ class Workspace:
         result = sandbox.run(job)
         notes = [result.ending]
         changes = [item for item in result.changes.items() if not self._is_garbage(item[0])]
+        if _RUNS_TESTS.search(command) or (self.command and self.command in command):
+            traces = [path for path, _ in changes if not _is_meant(path, command)]
+            notes += [f"not kept, as the run's doing: {', '.join(traces[:5])}"] * bool(traces)
+            changes = [item for item in changes if item[0] not in traces]
         for path, file in changes[:_MOST_CHANGED_FILES]:
             try:
                 self._change(path, File(*file) if file else None)
@@ -75,7 +99,9 @@ class Workspace:
 
     def _is_garbage(self, path: str) -> bool:
         is_new = path not in self._start.files and not path_fault(path)
-        return is_private(path) or (is_new and self._start.ignores(path))
+        return is_private(path) or (
+            is_new and (self._start.ignores(path) or path.endswith(_LEFT_OVER))
+        )
 
     def _change(self, path: str, file: File | None) -> None:
         if fault := write_fault(path, self.editable, self._withheld):
@@ -100,3 +126,22 @@ def _relative(path: object) -> str:
     if fault := path_fault(path):
         raise Refused(f"{path!r} {fault}; give a path relative to the project's folder")
     return path
+
+
+def _is_meant(path: str, command: str) -> bool:
+    """Beside a run of the tests, a command may edit Python, and the files that it names."""
+    return path.endswith(".py") or posixpath.basename(path) in command
+
+
+def _in_the_form_of(old: bytes, text: str) -> bytes:
+    """A line that was there keeps its ending. A new one gets that of most lines."""
+    mark = codecs.BOM_UTF8 * old.startswith(codecs.BOM_UTF8)
+    if b"\r\n" not in old:
+        return mark + text.removeprefix("\ufeff" * bool(mark)).encode()
+    usual = b"\r\n" if old.count(b"\r\n") > old.count(b"\n") / 2 else b"\n"
+    endings: dict[bytes, deque[bytes]] = defaultdict(deque)
+    for line, ending in re.findall(rb"(.*?)(\r?\n)", old.removeprefix(mark)):
+        endings[line].append(ending)
+    *lines, last = text.removeprefix("\ufeff").encode().replace(b"\r\n", b"\n").split(b"\n")
+    ended = (line + (endings[line].popleft() if endings[line] else usual) for line in lines)
+    return mark + b"".join(ended) + last

@@ -46,6 +46,7 @@ class InitOptions:
     command: str | None = None
     name: str | None = None
     task: str | None = None
+    edits_tests: bool = False  # as a task in words does, which also brings a line in the changelog
 
 
 @dataclass

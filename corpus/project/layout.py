@@ -11,6 +11,7 @@ _HOLDS_TESTS = re.compile(
     rb"(?m)^\s*(async )?def test|^test\w* =|^class Test|\b(pytest|unittest)\b"
 )
 _BENCHMARK = re.compile(r"(^|/)(bench[^/]*|[^/]*_bench(mark)?s?)\.py$|^bench[^/]*/[^/]*\.py$")
+_CHANGELOG = re.compile(r"(?i)(docs?/)?(changelog|changes|history|news)(\.(md|rst|txt))?")
 _TOOLING = re.compile(
     r"^(\.|(docs?|examples?|scripts?|tools|build|dist|bench[^/]*)/|(setup|noxfile|tasks|conf)\.py$)"
 )
@@ -56,6 +57,18 @@ def source_globs(snapshot: Snapshot) -> list[str]:
         clean = (glob for glob in choices if not any(matches(test, [glob]) for test in tests))
         globs.append(next(clean, path))
     return list(dict.fromkeys(globs))
+
+
+def test_globs(snapshot: Snapshot) -> list[str]:
+    """Where tests may be written."""
+    tests = suite_files(snapshot)
+    found = (re.match(r"(.*/)?tests?/", path) for path in tests)
+    elsewhere = ["**/test_*.py"] if tests else ["tests/**"]
+    return list({f"{one[0]}**": 0 for one in found if one}) or elsewhere
+
+
+def changelogs(snapshot: Snapshot) -> list[str]:
+    return [path for path in snapshot.files if _CHANGELOG.fullmatch(path)]
 
 
 def module_of(path: str) -> str:

@@ -1,6 +1,5 @@
 """The metric `coverage`: the tests are editable, and the share of source lines that run counts."""
 
-import re
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from corpus.cases import Case, Corpus
 from corpus.checks import tampering
 from corpus.errors import CorpusError
 from corpus.project.draft import Draft, Project
-from corpus.project.layout import source_files
+from corpus.project.layout import source_files, test_globs
 from corpus.scorer import AimWords, Batch, Observation, Prepared, Reading, Traits
 from corpus.scorers.metric import MetricConfig, MetricScorer, Unmeasurable
 from corpus.scorers.shared.failures import describe_tests, objection_to
@@ -66,9 +65,7 @@ class CoverageScorer(MetricScorer):
 
     @classmethod
     def complete(cls, draft: Draft, project: Project) -> None:
-        found = (re.match(r"(.*/)?tests?/", path) for path in project.tests)
-        elsewhere = ["**/test_*.py"] if project.tests else ["tests/**"]
-        draft.top["editable"] = list({f"{one[0]}**": 0 for one in found if one}) or elsewhere
+        draft.top["editable"] = test_globs(project.base)
         draft.score["metric"] = "coverage"
 
     @property

@@ -50,7 +50,9 @@ from sandbox.sandbox import Sandbox
 
 _BASE_RUNS = 2
 _TASK = "Make the failing tests pass by fixing their causes in the source."
-_MORE_WORK = "Add a test that fails. Or raise coverage: `coldframe init --force --kind coverage`."
+_MORE_WORK = (
+    'Say what should change, with `coldframe cycle --task "..."`, or add a test that fails.'
+)
 
 
 class SuiteConfig(PatientConfig):
@@ -73,7 +75,9 @@ class SuiteScorer(Scorer):
 
     kind = "tests"
     Config = SuiteConfig
-    traits = Traits(cases="suite", steady=True, group="test file", more_work=_MORE_WORK)
+    traits = Traits(
+        cases="suite", steady=True, examinable=True, group="test file", more_work=_MORE_WORK
+    )
     aims: ClassVar = {"tests": AimWords("Failing tests pass", _TASK)}
     rank = 30
     caveat = CAVEAT
@@ -86,6 +90,10 @@ class SuiteScorer(Scorer):
     def complete(cls, draft: Draft, project: Project) -> None:
         if not project.tests:
             raise project.lacks("pytest tests")
+        if project.options.task or project.options.edits_tests:
+            draft.top["editable"] += layout.test_globs(project.base) + layout.changelogs(
+                project.base
+            )
         files = count(len(project.tests), "file")
         draft.notes.append(f"Found a pytest suite ({files}). Tests that it skips do not count.")
 
@@ -137,6 +145,26 @@ class SuiteScorer(Scorer):
         others = {str(case.group) for case in cases if case.group not in files}
         cases = [case for case in cases if case.group in files]
         return side_by_side(*(partial(self._observe, one, cases, others) for one in snapshots))
+
+    def run_tests(
+        self, snapshot: Snapshot, tests: Snapshot, cases: Sequence[Case] | None = None
+    ) -> Batch:
+        judged = snapshot.changed({**self._put_back(snapshot), **tests.files})
+        run = self._run_only(judged, list(tests.files))
+        cases = steady_cases([run], list(tests.files))[0] if cases is None else cases
+        return run.batch(cases, was_sound="visible" in self.sound and bool(run.outcomes))
+
+    def own_tests(self, snapshot: Snapshot) -> list[str]:
+        edited = self._put_back(snapshot)
+        own = self.own_runs.get(snapshot.hash)
+        if not own or not (paths := [path for path in edited if path in own.check_files]):
+            return []
+        if (key := f"{snapshot.hash} on the base") not in self.own_runs:
+            tested = self.base.changed({path: snapshot.files.get(path) for path in edited})
+            self.own_runs[key] = self._run_only(tested, paths).under(own.outcomes)
+        passing = [case for case in steady_cases([own])[0] if case.pinned and case.group in paths]
+        before = self.own_runs[key].batch(passing)
+        return [] if before.broken else [one.case.id for one in before.failures]
 
     def commands(self, cases: Sequence[Case]) -> list[str]:
         left_out = (f"--{'deselect' if '::' in n else 'ignore'}={n}" for n in self.config.leave_out)
@@ -202,6 +230,10 @@ class SuiteScorer(Scorer):
         """What makes its tests and their settings those of the base again."""
         new = (glob.escape(p) for p in layout.suite_files(snapshot) if p not in self.base.files)
         return undoing(snapshot, self.base, [*self.judges, *new])
+
+    def _run_only(self, snapshot: Snapshot, paths: Sequence[str]) -> SuiteRun:
+        others = [path for path in layout.suite_files(snapshot) if path not in paths]
+        return run_suite(self.config, snapshot, self.sandbox, only=paths, without=others)
 
     def _runs(self, base: Snapshot, *, hidden: bool) -> list[SuiteRun]:
         """Only the broken one, if one breaks."""

@@ -11,7 +11,7 @@ from quarantine.archive import check, unpack
 from quarantine.errors import InDoubt
 from quarantine.journal import Journal
 from supervisor.candidates.commit import Committer
-from supervisor.candidates.quoting import hidden_quote
+from supervisor.candidates.quoting import refuse_quote
 from supervisor.candidates.status import decisions_on, moved_since, newest_apply
 from supervisor.errors import SupervisorError
 from supervisor.store.events import storable
@@ -102,11 +102,7 @@ def reject(home: Home, candidate_id: str, reason: str = "", *, note: str = "") -
     with source_lock(home, home.get(Candidate, candidate_id).target):
         candidate = _in_state(home, candidate_id, "waiting", "undone")
         scoring = newest_scoring(home, candidate_id)
-        if quote := hidden_quote(note, evidence_of(scoring)):
-            raise SupervisorError(
-                f"Nothing was done: the note quotes a hidden case, in `{quote}`.",
-                "The model will read it, so say what is wrong in general words.",
-            )
+        refuse_quote(note, evidence_of(scoring))
         candidate.state = "rejected"
         notes = [_decision(scoring, "note", note)] if note.strip() else []
         home.save(candidate, _decision(scoring, "reject", reason), *notes)

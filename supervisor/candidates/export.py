@@ -8,6 +8,7 @@ from pathlib import Path
 from quarantine.archive import unpack
 from quarantine.git.checkout import find_checkout
 from quarantine.patch import patch
+from supervisor.candidates.hand_on import markdown
 from supervisor.errors import SupervisorError
 from supervisor.store.evidence import Evidence, evidence_of, newest_scoring
 from supervisor.store.home import Home
@@ -24,8 +25,10 @@ def export(home: Home, candidate: Candidate, name: str) -> bytes:
         return home.blobs.get(candidate.sha256)
     if name.endswith(".xlsx"):
         return _changed_cases(evidence_of(scoring))
+    if name.endswith(".md"):
+        return markdown(candidate, evidence_of(scoring)).encode(errors="replace")
     if not name.endswith((".patch", ".diff")):
-        raise SupervisorError(f"{name} has no known ending.", "Use .patch, .tar.gz or .xlsx.")
+        raise SupervisorError(f"{name} has no known ending.", "Use .patch, .tar.gz, .md or .xlsx.")
     if candidate.verdict == "rejected":
         problem = "This archive failed its checks, so its paths are not safe in a patch."
         raise SupervisorError(problem, "Download it as an archive.")

@@ -3,6 +3,8 @@
 import re
 
 from corpus.cases import Split
+from corpus.examined import Examined
+from supervisor.errors import SupervisorError
 from supervisor.store.evidence import Evidence
 
 _PARTS = re.compile(r"""'([^']+)'|"([^"]+)"|::(\w+)|(\[[^][]+])""")
@@ -13,7 +15,30 @@ def hidden_quote(note: str, evidence: Evidence) -> str | None:
     """The longest id, input, answer or output in `note` that only a hidden case has."""
     secrets = _phrases(evidence, "hidden") - _phrases(evidence, "visible")
     secrets |= {phrase for finding in evidence.findings for phrase in finding.hidden if phrase}
+    secrets |= _examiners_phrases(evidence.examined) if evidence.examined else set()
     return max((phrase for phrase in sorted(secrets) if phrase in note), key=len, default=None)
+
+
+def refuse_quote(note: str, evidence: Evidence) -> None:
+    if quote := hidden_quote(note, evidence):
+        raise SupervisorError(
+            f"Nothing was done: the note quotes a hidden case, in `{quote}`.",
+            "The model will read it, so say what is wrong in general words.",
+        )
+
+
+def _examiners_phrases(examined: Examined) -> set[str]:
+    known = "\n".join([examined.task, *(test.code for test in examined.tests if test.revealed)])
+    found = set()
+    for test in examined.tests:
+        found |= {test.name.rpartition("::")[2].partition("[")[0]}
+        found |= {"".join(part) for part in _PARTS.findall(f"{test.id} {test.code} {test.outcome}")}
+        checks = re.findall(r"(?m)^\s*assert (.*)", test.code)
+        found |= {
+            *checks,
+            *(check.partition(" ==")[0] for check in checks if re.search(r"\(.+\)", check)),
+        }
+    return {phrase for phrase in found if len(phrase) >= _SHORTEST and phrase not in known}
 
 
 def _phrases(evidence: Evidence, split: Split) -> set[str]:

@@ -12,6 +12,7 @@ from corpus.check import ScoredChange
 from corpus.checks import findings_on
 from corpus.checks.shared.copying import copied_cases, is_a_table
 from corpus.checks.shared.ranking import foremost
+from corpus.examined import with_examiner
 from corpus.parallel import side_by_side
 from corpus.scorer import Score, Scorer
 from corpus.stats.comparison import Comparison
@@ -21,6 +22,7 @@ from quarantine.archive import check as check_archive
 from quarantine.archive import unpack
 from quarantine.errors import Rejected
 from quarantine.snapshot import Snapshot
+from supervisor.candidates.examined import run_examination
 from supervisor.progress import Progress, Silent
 from supervisor.store.evidence import (
     Averages,
@@ -34,7 +36,7 @@ from supervisor.store.evidence import (
     tries_so_far,
 )
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Scoring
+from supervisor.store.tables.core import Candidate, Examination, Scoring
 from supervisor.targets.evaluator import Evaluator, VisibleEvaluator
 
 _CASES_KEPT = 200
@@ -75,7 +77,12 @@ def score_candidate(
         snapshot = archive.onto(state.base)
         home.blobs.put_snapshot(snapshot)
         known = differing_calls(home, candidate)
-        evidence = _weigh(evaluator, snapshot, known, tries, runs, progress or Silent())
+        examination = (
+            home.get(Examination, candidate.examination) if candidate.examination else None
+        )
+        evidence = _weigh(
+            evaluator, snapshot, examination, known, tries, runs, progress or Silent()
+        )
     candidate.verdict, candidate.headline = evidence.verdict.value, evidence.reasons[0]
     scoring = Scoring(
         candidate=candidate.id,
@@ -96,6 +103,7 @@ def score_candidate(
 def _weigh(
     evaluator: Evaluator,
     snapshot: Snapshot,
+    examination: Examination | None,
     known: Sequence[Call],
     tries: int,
     runs: int | None,
@@ -118,6 +126,11 @@ def _weigh(
     with ThreadPoolExecutor(1) as beside:
         behaviour = beside.submit(compare if ran else lambda: None)
         judgement = rerunner.decide(guard_failure, copied)
+    examined = None
+    if examination and ran and scorer.traits.examinable:
+        progress.doing("Running the examiner's tests")
+        examined = run_examination(examination, scorer, base, snapshot)
+        judgement = with_examiner(judgement, examined)
     hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
     fixed = [new.case for _, new in visible.fixed]
     cases, after = evaluator.corpus.cases, rerunner.after
@@ -147,6 +160,7 @@ def _weigh(
         measured=measured,
         caveat=scorer.caveat,
         behaviour=change.behaviour,
+        examined=examined,
         findings=findings,
         copied=[hint for hint in hints if hint.kind == "copied"],
         more_copied=more_hints,
@@ -158,6 +172,10 @@ def _weigh(
         old, new = reruns.averages
         evidence.averages[split] = Averages(runs=len(reruns.after), before=old, after=new)
         getattr(evidence.base, split).passed, getattr(score, split).passed = round(old), round(new)
+    for test in examined.hidden if examined else ():
+        for count, passes in ((evidence.base, not test.failed_before), (score, test.passes)):
+            count.hidden.passed += passes
+            count.hidden.total += 1
     return evidence
 
 

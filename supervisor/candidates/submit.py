@@ -1,29 +1,45 @@
 """Score outside a cycle: today's source, a change made elsewhere, or a candidate once more."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from quarantine.archive import check, pack, unpack
 from quarantine.errors import Rejected
+from quarantine.git.branch import changes_in, changes_on
+from quarantine.git.checkout import Checkout, find_checkout
 from quarantine.intake import from_folder, from_tar
 from quarantine.merge import carry_over
 from quarantine.paths import matches
-from quarantine.snapshot import File
+from quarantine.snapshot import Changes, File, Snapshot
 from quarantine.tar import MAX_PACKED
 from supervisor.candidates.score import score_candidate
 from supervisor.errors import SupervisorError
 from supervisor.progress import Progress
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Decision, Registration
+from supervisor.store.tables.core import Candidate, Decision, Examination, Registration
 from supervisor.targets.built_in import fingerprint, shipped_files
-from supervisor.targets.evaluator import evaluator_for
+from supervisor.targets.evaluator import VisibleEvaluator, evaluator_for
 from supervisor.targets.state import TargetState, current_state, source_lock
 
+Examine = Callable[[VisibleEvaluator], Examination]
 
-def submit(home: Home, registration: Registration, path: Path, progress: Progress) -> Candidate:
+
+def submit(
+    home: Home,
+    registration: Registration,
+    path: Path,
+    progress: Progress,
+    examine: Examine | None = None,
+) -> Candidate:
+    """`path` is a folder, a tar.gz, a patch, or the name of a git branch."""
     state = current_state(home, registration)
+    if examine and not state.target.score.traits.examinable:
+        problem = f"{registration.name} is not scored by tests, so no examiner can write any."
+        raise SupervisorError(problem, 'Leave out the task, or use kind = "tests".')
     data, refusal = _as_archive(path, Path(registration.folder), state)
-    return _quarantine(home, state, data, f"Submitted from {path.absolute()}", progress, refusal)
+    origin = f"Submitted from {path.absolute() if path.exists() else f'the branch {path}'}"
+    return _quarantine(home, state, data, origin, progress, refusal, examine)
 
 
 def submit_shipped(home: Home, registration: Registration, progress: Progress) -> Candidate:
@@ -44,11 +60,24 @@ def _quarantine(
     origin: str,
     progress: Progress,
     refusal: Rejected | None = None,
+    examine: Examine | None = None,
 ) -> Candidate:
     candidate = Candidate(target=state.target.name, sha256=home.blobs.put(data), origin=origin)
     with evaluator_for(home, state, progress) as evaluator:
+        if examine and not (refusal or _is_refused(data, state)):
+            evaluator.visible.baseline()
+            home.save(examination := examine(evaluator.visible))
+            candidate.examination = examination.id
         score_candidate(home, evaluator, candidate, refusal, progress=progress)
     return candidate
+
+
+def _is_refused(archive: bytes, state: TargetState) -> bool:
+    try:
+        check(unpack(archive), state.rules, state.base)
+    except Rejected:
+        return True
+    return False
 
 
 def score_again(
@@ -75,6 +104,7 @@ def score_again(
         sha256=home.blobs.put(pack(candidate.target, state.base, changes)),
         origin=f"{candidate.origin}; carried over from candidate {candidate.id}",
         replay=candidate.replay,
+        examination=candidate.examination,
         uncontained=candidate.uncontained,
     )
     with evaluator_for(home, state, progress) as evaluator:
@@ -96,14 +126,34 @@ def mark_carried(home: Home, earlier: Candidate, later: Candidate, *states: str)
 
 def _as_archive(path: Path, source: Path, state: TargetState) -> tuple[bytes, Rejected | None]:
     """What is refused is kept too, as it came, so that the record has its hash."""
-    if not path.is_dir() and not path.is_file():
-        raise SupervisorError(f"There is no folder or file {path}.", "Check the path.")
-    data = pack(state.target.name, state.base, {})
+    name, base = state.target.name, state.base
+    data = pack(name, base, {})
     try:
         if path.is_dir():
-            return from_folder(path, source, state.base, state.rules), None
+            return from_folder(path, source, base, state.rules), None
+        checkout = find_checkout(source)
+        if not path.is_file():
+            return pack(name, base, _changes_on(checkout, str(path), base)), None
         with path.open("rb") as stream:
             data = stream.read(MAX_PACKED + 1)
-        return from_tar(data, source, state.base, state.rules), None
+        if path.suffix in (".patch", ".diff") or data.startswith((b"diff ", b"From ", b"--- ")):
+            return pack(
+                name, base, changes_in(data, base, checkout.prefix if checkout else "")
+            ), None
+        return from_tar(data, source, base, state.rules), None
     except Rejected as refusal:
         return data, refusal
+
+
+def _changes_on(checkout: Checkout | None, branch: str, base: Snapshot) -> Changes:
+    found = "rev-parse", "--verify", "--end-of-options", f"{branch}^{{commit}}"
+    if not (checkout and checkout.succeeds(*found)):
+        problem = (
+            f"There is no folder or file {branch}{', and no such branch' if checkout else ''}."
+        )
+        raise SupervisorError(problem, "Check the path.")
+    changes, then = changes_on(checkout, checkout.run(*found).strip())
+    if not changes:
+        problem = f"{branch} has no commit that your checkout lacks."
+        raise SupervisorError(problem, "Check out the branch that it is to be merged into.")
+    return carry_over(changes, then, base)

@@ -11,6 +11,7 @@ from supervisor.cycles.plan import (
     DownloadOffer,
     attempts_of,
     candidate_of,
+    examination_of,
     plan_cycle,
     recording_of,
 )
@@ -19,7 +20,8 @@ from supervisor.errors import SupervisorError
 from supervisor.goals.status.webhook import announce_or_warn
 from supervisor.runs.foreground import resumed_cycle, run_to_end
 from supervisor.store.home import Home
-from supervisor.store.tables.core import CycleRow
+from supervisor.store.tables.core import Candidate, CycleRow
+from supervisor.targets.init import find_or_draft_target
 from supervisor.targets.registry import find_or_add_target
 from supervisor.targets.state import current_state
 
@@ -32,10 +34,16 @@ def cycle_command(
     *,
     fresh: bool,
     record: Path | None,
-) -> None:
+) -> Candidate | None:
     if record and not os.access(record.parent, os.W_OK):
         raise SupervisorError(f"Cannot write {record}.", "Name a file in a folder that exists.")
-    cycle = run_to_end(home, _prepare(home, terminal, target, options, fresh), terminal)
+    return finish_cycle(home, terminal, _prepare(home, terminal, target, options, fresh), record)
+
+
+def finish_cycle(
+    home: Home, terminal: Terminal, cycle: CycleRow, record: Path | None = None
+) -> Candidate | None:
+    cycle = run_to_end(home, cycle, terminal)
     if record:
         record.write_text(
             recording_of(home, cycle).model_dump_json(indent=1, exclude_defaults=True) + "\n"
@@ -43,17 +51,24 @@ def cycle_command(
     if attempts := attempts_of(home, cycle.id):
         tokens, seconds = tokens_of(attempts), sum(a.seconds for a in attempts)
         terminal.say(f"The attempts took {tokens:,} tokens and {seconds:,.0f} s.")
+    if examination := examination_of(home, cycle.id):
+        terminal.say(f"The examiner took {examination.tokens:,} tokens.")
     if candidate := candidate_of(home, cycle.id):
         announce_or_warn(home, terminal)
         report_candidate(home, terminal, candidate)
     else:
         report_no_candidate(terminal, cycle)
+    return candidate
 
 
 def _prepare(
     home: Home, terminal: Terminal, target: str, options: CycleOptions, fresh: bool
 ) -> CycleRow:
-    registration = find_or_add_target(home, target)
+    registration = (
+        find_or_draft_target(home, target, terminal)
+        if options.task
+        else find_or_add_target(home, target)
+    )
     state = current_state(home, registration)
     if not fresh and (cycle := resumed_cycle(home, state, options, terminal)):
         return cycle

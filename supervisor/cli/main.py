@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its work lazily, so that --help is quick."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,8 +8,18 @@ import typer
 from typer.core import TyperCommand
 
 from supervisor.cli import completion
-from supervisor.cli.commands import goals, home, machine
-from supervisor.cli.flags import Download, Json, ModelName
+from supervisor.cli.commands import candidates, goals, home, machine
+from supervisor.cli.flags import (
+    CandidateId,
+    Download,
+    Json,
+    ModelName,
+    Require,
+    Task,
+    TaskFile,
+    exit_unless,
+    task_in,
+)
 from supervisor.cli.start import begin_imports
 from supervisor.durations import seconds_in
 
@@ -22,6 +33,7 @@ app = typer.Typer(
 target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
 app.callback()(begin_imports)  # `terminal.command` ends them
 app.add_typer(target_app, name="target")
+app.add_typer(candidates.app)
 app.add_typer(goals.app)
 app.add_typer(machine.app)
 app.add_typer(home.app)
@@ -32,12 +44,6 @@ TargetName = Annotated[
         metavar="TARGET",
         help="A target's name, or a folder with a coldframe.toml.",
         autocompletion=completion.targets,
-    ),
-]
-CandidateId = Annotated[
-    str,
-    typer.Argument(
-        metavar="CANDIDATE", help="A candidate's id.", autocompletion=completion.candidates
     ),
 ]
 
@@ -131,6 +137,9 @@ def cycle(
     ] = False,
     yes: Download = False,
     as_json: Json = False,
+    task: Task = None,
+    task_file: TaskFile = None,
+    require: Require = None,
 ) -> None:
     """Try to improve a target, and quarantine the best attempt."""
     from supervisor.cli.cycles import cycle_command
@@ -139,7 +148,9 @@ def cycle(
 
     with command(as_json) as (home, terminal):
         options = CycleOptions(model, attempts, seconds, seed, via, replay, yes, tokens, workers)
-        cycle_command(home, terminal, target, options, fresh=fresh, record=record)
+        options = replace(options, task=task_in(task, task_file))
+        found = cycle_command(home, terminal, target, options, fresh=fresh, record=record)
+    exit_unless(require, found.verdict if found else None)
 
 
 @app.command()
@@ -194,26 +205,41 @@ def score(
 @app.command()
 def submit(
     target: TargetName,
-    change: Annotated[Path, typer.Argument(metavar="DIR_OR_ARCHIVE", help="A folder or a tar.gz.")],
+    change: Annotated[
+        Path, typer.Argument(metavar="CHANGE", help="A folder, a tar.gz, a patch or a git branch.")
+    ],
     as_json: Json = False,
+    task: Task = None,
+    task_file: TaskFile = None,
+    require: Require = None,
 ) -> None:
     """Quarantine and score a change made elsewhere."""
-    from supervisor.candidates.submit import submit as submit_change
     from supervisor.cli.output.cycles import report_candidate
     from supervisor.cli.terminal import command
+    from supervisor.cycles.submitted_task import submit_for_task
+    from supervisor.targets.init import find_or_draft_target
     from supervisor.targets.registry import find_or_add_target
 
     with command(as_json) as (home, terminal):
-        candidate = submit_change(home, find_or_add_target(home, target), change, terminal)
+        words = task_in(task, task_file)
+        found = (
+            find_or_draft_target(home, target, terminal)
+            if words
+            else find_or_add_target(home, target)
+        )
+        candidate = submit_for_task(home, found, change, words, terminal)
         report_candidate(home, terminal, candidate)
+    exit_unless(require, candidate.verdict)
 
 
 @app.command()
 def export(
     candidate: CandidateId,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .patch, .tar.gz or .xlsx.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A new .patch, .tar.gz, .md or .xlsx.")
+    ],
 ) -> None:
-    """Save a candidate as a patch, an archive or a workbook."""
+    """Save a candidate as a patch or an archive, or its evidence as Markdown or a workbook."""
     from supervisor.candidates.export import export as as_bytes
     from supervisor.cli.terminal import command
     from supervisor.store.tables.core import Candidate

@@ -1,6 +1,7 @@
 """One attempt: a snapshot and a seed go in, and a snapshot comes out."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +12,7 @@ from quarantine.snapshot import Snapshot
 from supervisor.cycles.blend import blends
 from supervisor.roles.coder import CODER
 from supervisor.roles.run import run_role
+from supervisor.store.events import storable
 from supervisor.targets.evaluator import VisibleEvaluator
 from zencode.model import Reply
 from zencode.session import AgentSetup, Ending, Style, Transcript
@@ -18,12 +20,15 @@ from zencode.session import AgentSetup, Ending, Style, Transcript
 EMPTY = "the model's reply was empty"
 CUT_OFF = "the model's reply was cut off"
 NO_CHANGE = "no change"
+ANSWERED = "the agent answered. "
 CHANGES_BEHAVIOUR = "it changes behaviour"
 
 # Capable models gain most from two repairs. Small ones do better with a fresh sample.
 _REPAIRS = {"tools": 2, "fence": 0, "rewrite": 0}
 _FAILURES_SHOWN = {"tools": 10, "fence": 1}
 _BLENDS_TRIED = 3
+_ANSWER = re.compile(r"(?ms)^\W*(NO CHANGE|QUESTION)\b.*")
+_LONGEST_ANSWER = 2000
 _DIFFERENCES_SHOWN = 3
 
 
@@ -150,6 +155,10 @@ def describe_failures(
         return "\n".join(["The code must do what it did before, but:", *lines])
     if failures := chance.sample(batch.failures, len(batch.failures)):
         failures.sort(key=lambda failure: not failure.case.pinned)
+        if evaluator.is_in_words:
+            if not failures[0].case.pinned:
+                return " ".join(one.outcome for one in batch.failures)
+            failures = [one for one in failures if one.case.pinned]
         if style == "rewrite":  # the code that got it wrong is not shown
             case = failures[0].case
             return f"- {evaluator.scorer.question(case)} should {evaluator.scorer.answer(case)}"
@@ -162,4 +171,6 @@ def _why_unchanged(ending: Ending, replies: Sequence[Reply]) -> str:
         return str(ending)
     if replies[-1].cut_off:
         return CUT_OFF
+    if answer := _ANSWER.search(replies[-1].text):
+        return storable(f"{ANSWERED}{answer[0].replace('*', '').strip()[:_LONGEST_ANSWER]}")
     return NO_CHANGE if any(reply.text or reply.calls for reply in replies) else EMPTY

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from corpus.text import count
 from operators.roster import Operator, on_duty
 from supervisor.candidates.create import create_candidate
 from supervisor.candidates.score import score_candidate
+from supervisor.candidates.submit import mark_carried
 from supervisor.cycles import search
+from supervisor.cycles.examine import examine, has_own_model, own_model
 from supervisor.cycles.executor import Executor, ThreadExecutor
 from supervisor.cycles.local import LocalAttempt
-from supervisor.cycles.plan import attempts_of, candidate_of
+from supervisor.cycles.plan import attempts_of, candidate_of, examination_of
 from supervisor.cycles.scheduler import Scheduler
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
@@ -35,8 +38,11 @@ def run_cycle(cycle: "Cycle") -> Candidate | None:
     # Snapshot: the source as it was when the cycle was planned, without the hidden cases.
     base = home.blobs.get_snapshot(row.base)
 
-    # Attempts: ZenCode works in containers, and sees visible cases only. See attempt.py.
     with progress.until_stopped():
+        # Examine: for a task in words, another conversation writes hidden tests. See examine.py.
+        cycle.examine()
+
+        # Attempts: ZenCode works in containers, and sees visible cases only. See attempt.py.
         while cycle.attempt_once():
             pass
     cycle.end_attempts()
@@ -52,12 +58,15 @@ def run_cycle(cycle: "Cycle") -> Candidate | None:
         changed, origin = home.blobs.get_snapshot(best.snapshot), cycle.origin_of(best)
         links = {"run": row.id, "attempt": best.number, "replay": row.replay}
         candidate = create_candidate(home, row.target, base, changed, origin, **links)
+        candidate.examination = row.id if examination_of(home, row.id) else None
 
         # Score: only here does an attempt meet the hidden cases.
         evaluator = cycle.evaluator
         progress.doing(f"Scoring attempt {best.number} for its verdict")
         score_candidate(home, evaluator, candidate, progress=progress)
 
+    if row.revises:
+        mark_carried(home, home.get(Candidate, row.revises), candidate, "waiting", "undone")
     cycle.finish()
     return candidate
 
@@ -96,6 +105,27 @@ class Cycle:
         self._scheduler: Scheduler | None = None
         self._searching = ExitStack()
         self._has_operator = self._has_ended = False
+
+    def examine(self) -> None:
+        home, row = self.home, self.row
+        if (
+            not row.task
+            or examination_of(home, row.id)
+            or home.get(CycleRow, row.id).stop_requested
+        ):
+            return
+        if not (evaluator := self.evaluator.visible).scorer.traits.examinable:
+            self.progress.say("The target's own score judges this task. Only tests are examined.")
+            return
+        evaluator.baseline()
+        with ExitStack() as stack:
+            if has_own_model(home.settings):
+                model = stack.enter_context(own_model(home.settings, self.progress))
+            else:
+                model = self._choice, self._open(self._choice)
+            examination = examine(home, evaluator, row.task, model, self.progress, row.seed * 1000)
+        examination.id = row.id
+        home.save(examination)
 
     def attempt_once(self) -> bool:
         """Work until one more attempt has finished. False if none will."""
@@ -153,9 +183,12 @@ class Cycle:
         self.progress.say(f"Sandbox: {engine}, no network, limits checked from inside")
         return evaluator
 
-    @property
+    @cached_property
     def _visible(self) -> VisibleEvaluator:
-        return self._context.evaluator if self._context else self.evaluator.visible
+        if self._context:
+            return self._context.evaluator
+        visible, words = self.evaluator.visible, [self.row.task, self.row.briefing]
+        return visible.for_words("\n\n".join(filter(None, words))) if self.row.task else visible
 
     def _start_scheduler(self) -> Scheduler:
         visible, context = self._visible, self._context
@@ -181,9 +214,9 @@ class Cycle:
         # A page has room for one attempt at a time.
         is_alone = self._context or row.replay or row.via != "direct"
         is_alone = is_alone or visible.scorer.traits.runs_alone
-        count = 1 if is_alone else self.home.settings.parallel_attempts
+        threads = 1 if is_alone else self.home.settings.parallel_attempts
         work = LocalAttempt(self.home, row, self.progress, visible, self._open)
-        return ThreadExecutor(work, count, self._choice.is_tiny)
+        return ThreadExecutor(work, threads, self._choice.is_tiny)
 
     def _score_base(self) -> None:
         visible = self._visible
@@ -193,6 +226,8 @@ class Cycle:
             _ = self.evaluator.base_score  # if the hidden side cannot run, say so now, not at dawn
         facts: dict[str, Any] = {"base_passed": batch.passed, "visible_cases": batch.total}
         words = f"Today's source passes {batch.passed} of {batch.total} visible cases."
+        if visible.is_in_words:
+            words = f"Today's source passes {count(batch.passed, 'test')}, which must stay so."
         if reading := batch.reading:
             facts |= {"gauge": reading.gauge.model_dump(), "base_value": reading.value}
             words = f"Today's {reading.gauge.name} is {reading.gauge.show(reading.value)}."

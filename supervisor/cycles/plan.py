@@ -13,15 +13,16 @@ from supervisor.models.replay import Recording, load_recording
 from supervisor.roles.coder import CODER
 from supervisor.roles.run import model_of
 from supervisor.settings import Settings
-from supervisor.store.events import events_of
+from supervisor.store.events import events_of, storable
 from supervisor.store.home import Home
 from supervisor.store.operating import Operating
-from supervisor.store.tables.core import Attempt, Candidate, CycleRow, Registration
+from supervisor.store.tables.core import Attempt, Candidate, CycleRow, Examination, Registration
 from supervisor.store.tables.workers import live_workers, needs_postgres
 from supervisor.targets.registry import source_of
 from supervisor.targets.state import TargetState
 
 DEFAULT_ATTEMPTS = 8
+_LONGEST_TASK = 30_000
 TINY_MODEL_ATTEMPTS = 32  # each is one short sample, and most gain nothing
 
 
@@ -38,6 +39,7 @@ class CycleOptions:
     download: bool = False  # a model that Coldframe suggests may be downloaded
     tokens: int | None = None
     workers: bool | None = None
+    task: str | None = None  # in words, in place of the target's
 
 
 class DownloadOffer(SupervisorError):
@@ -57,6 +59,8 @@ def plan_cycle(
     """A new cycle's row, not saved yet."""
     _ = state.corpus  # a bad case line is an error before anything is started
     workers = _workers(home, options)
+    if options.replay and options.task:
+        raise SupervisorError("A replay has its recorded task.", "Leave out --task or --replay.")
     if options.replay:
         recording = _recording_for(registration, state)
         choice = Choice(origin="replay", name=recording.model)
@@ -81,10 +85,19 @@ def plan_cycle(
         max_attempts=attempts,
         max_seconds=options.seconds,
         max_tokens=options.tokens,
+        task=None if options.task is None else checked_task(options.task),
         agent=home.blobs.put_snapshot(source_of(home, "zencode")),
         via="operator" if operating else "direct" if options.replay else options.via,
         operating=operating.model_dump() if operating else None,
     )
+
+
+def checked_task(task: str) -> str:
+    if not 0 < len(task := storable(task.strip())) <= _LONGEST_TASK:
+        problem = f"The task has {len(task):,} characters." if task else "The task is empty."
+        remedy = f"Say what should change, in at most {_LONGEST_TASK:,} characters."
+        raise SupervisorError(problem, remedy)
+    return task
 
 
 def replan(home: Home, cycle: CycleRow, options: CycleOptions) -> None:
@@ -121,6 +134,10 @@ def attempts_of(home: Home, cycle_id: str) -> list[Attempt]:
 
 def candidate_of(home: Home, cycle_id: str) -> Candidate | None:
     return home.first(select(Candidate).where(Candidate.run == cycle_id))
+
+
+def examination_of(home: Home, cycle_id: str) -> Examination | None:
+    return home.first(select(Examination).where(Examination.id == cycle_id))
 
 
 def recording_of(home: Home, cycle: CycleRow) -> Recording:
@@ -171,13 +188,13 @@ def plan_operating(home: Home, settings: Settings, text_model: Choice) -> Operat
 
 def _workers(home: Home, options: CycleOptions) -> Choice | None:
     """Workers that are running get a cycle, unless the person asks for what they cannot do."""
-    is_plain = options.via == "direct" and not (options.model or options.replay)
+    is_plain = options.via == "direct" and not (options.model or options.replay or options.task)
     if options.workers:
         needs_postgres(home)
         if not is_plain:
             raise SupervisorError(
                 "Workers use their own models, and no page.",
-                "Leave out --workers, or else --model, --via and --replay.",
+                "Leave out --workers, or else --model, --via, --task and --replay.",
             )
     found = live_workers(home) if is_plain and options.workers is not False else []
     names = ", ".join(sorted({worker.model for worker in found}))

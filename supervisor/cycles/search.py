@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import count
 
 from operators.endings import OperatorEnding
-from supervisor.cycles.attempt import CUT_OFF, EMPTY
+from supervisor.cycles.attempt import ANSWERED, CUT_OFF, EMPTY
 from supervisor.store.tables.core import Attempt, CycleRow
 from zencode.session import Ending, Style
 
@@ -52,8 +52,8 @@ def next_start(
     """Build on the best so far, but start every third attempt afresh, to leave a dead end."""
     leader = best(cycle, attempts)
     if (number or next_number(attempts)) % 3 == 0:
-        return origin or cycle.base
-    return leader.snapshot if leader else cycle.base
+        return origin or cycle.start or cycle.base
+    return leader.snapshot if leader else cycle.start or cycle.base
 
 
 def rivals(cycle: CycleRow, attempts: Sequence[Attempt]) -> list[str]:
@@ -121,7 +121,14 @@ def is_over(cycle: CycleRow, attempts: Sequence[Attempt], under_way: int = 0) ->
     if cycle.max_tokens is not None:  # an agent that never asks the model would never use them up
         is_mute = [a.tokens for a in attempts[-_HOPELESS_AFTER:]] == [0] * _HOPELESS_AFTER
         counted_out |= is_mute or tokens_of(attempts) >= cycle.max_tokens
+    counted_out |= bool(answer_in(attempts))
     return is_solved(cycle, attempts) or counted_out or seconds_left(cycle, attempts) <= 0
+
+
+def answer_in(attempts: Sequence[Attempt]) -> str | None:
+    """The agent's question, or why no change is needed. Only the person can go on from there."""
+    flaws = (attempt.flaw or "" for attempt in attempts)
+    return next((flaw.removeprefix(ANSWERED) for flaw in flaws if flaw.startswith(ANSWERED)), None)
 
 
 def patience(cycle: CycleRow) -> int:
@@ -144,10 +151,12 @@ def why_no_candidate(cycle: CycleRow, attempts: Sequence[Attempt]) -> tuple[str,
     if cycle.is_solved_by(None):
         return (
             "No visible case fails, so there is nothing to work on.",
-            "Add a case or a test that fails.",
+            'Add a case or a test that fails. With tests, --task "..." says what should change.',
         )
     if not attempts:
         return "It was stopped before any attempt had finished.", "Start another cycle."
+    if answer := answer_in(attempts):
+        return f"The agent changed nothing, and says: {answer}", "Start again, with a fuller task."
     flaw, times = Counter(attempt.flaw for attempt in attempts).most_common(1)[0]
     where = "" if cycle.gauge else " on the visible cases"
     mostly = f" In {times} of {len(attempts)}: {flaw}." if flaw else ""

@@ -63,14 +63,16 @@ def run_role(
     style: Style,
     seed: int,
     follow_up: Callable[[Snapshot, Ending], str | None],
+    editable: Sequence[str] = (),
 ) -> RoleResult:
     """A conversation with ZenCode, in containers. Its evaluator has no hidden case to give away.
 
     After each turn that changed a file, `follow_up` gives the next message, or None to end.
+    `editable` takes the place of the target's.
     """
     if role.gives != "change" or "source" not in role.sees:
         raise ValueError(f"The role {role.name} may not work on the source.")
-    workspace = evaluator.workspace(start)
+    workspace = evaluator.workspace(start, editable)
     message: str | None = role.render(material)
     with Session(setup, workspace, transcript, seed) as session:
         while message is not None:

@@ -38,6 +38,7 @@ def cut_short(home: Home, target: str, options: CycleOptions) -> CycleRow | None
     for cycle, status in unfinished(home):
         same = cycle.replay if options.replay else (cycle.replay, cycle.via) == (False, options.via)
         same = same and cycle.target == target and options.seed in (None, cycle.seed)
+        same = same and cycle.task == (options.task and options.task.strip())
         if same and not cycle.goal and status in ("paused", "interrupted"):
             return cycle
     return None

@@ -9,6 +9,7 @@ from sqlmodel import col, func, select
 from corpus.behaviour.report import Behaviour
 from corpus.cases import Split
 from corpus.check import Finding, Hint
+from corpus.examined import Examined
 from corpus.scorer import Score
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.verdict import Verdict
@@ -118,6 +119,7 @@ class Evidence(BaseModel):
     averages: dict[Split, Averages] = {}
     repeated: list[Split] = []  # where fresh runs gave the same results
     behaviour: Behaviour | None = None
+    examined: Examined | None = None
     findings: list[Finding] = []
     copied: list[Hint] = []  # those of the findings' hints that are of this kind
     more_copied: int = 0  # hints that were left out

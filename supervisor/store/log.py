@@ -29,6 +29,8 @@ _PAST = {
     "commit": "committed",
     "revert": "reverted",
     "note": "noted",
+    "dismiss": "dismissed",
+    "branch": "branched",
     "forget": "forgot notes",
 }
 

@@ -22,7 +22,10 @@ _STATE: dict[str, Kind] = {
 # By table: the words for a row, and each column, or column.key, that names stored content.
 _NEEDS: dict[str, tuple[str, dict[str, Kind]]] = {
     "registration": ("the survey of target {name}", {"survey": "blob"}),
-    "run": ("cycle {id}", {**_STATE, "agent": "snapshot", "operating.parser": "snapshot"}),
+    "run": (
+        "cycle {id}",
+        {**_STATE, "agent": "snapshot", "start": "snapshot", "operating.parser": "snapshot"},
+    ),
     "attempt": ("attempt {number} of cycle {run}", {"parent": "snapshot", "snapshot": "snapshot"}),
     "candidate": ("candidate {id} ({state})", {"sha256": "archive"}),
     "scoring": (

@@ -1,6 +1,7 @@
 """A sandbox, a scorer and a target's state, put together to score snapshots."""
 
-from collections.abc import Callable, Iterator
+import shlex
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
@@ -12,6 +13,7 @@ from corpus.behaviour.report import CALLS, Example
 from corpus.errors import CorpusError
 from corpus.guard import GuardRun, run_guard
 from corpus.scorer import Batch, Prepared, Score, Scorer
+from corpus.scorers.shared.requests import with_requests
 from corpus.stats.flaky import without_flaky_losses
 from quarantine.snapshot import Snapshot
 from sandbox.engine import find_engine
@@ -78,7 +80,7 @@ class VisibleEvaluator:
 
     def __init__(self, state: TargetState, prepared: Prepared, calls: int = CALLS) -> None:
         self.target, self.base, self.scorer = state.target, state.base, prepared.scorer
-        self._rules = state.rules
+        self._rules, self.is_in_words = state.rules, False
         self._cases = prepared.corpus.visible
         self._batches = {self.base.hash: prepared.visible} if prepared.visible else {}
         self._excused: dict[str, Batch] = {}
@@ -90,8 +92,17 @@ class VisibleEvaluator:
     def sandbox(self) -> Sandbox:
         return self.scorer.sandbox
 
-    def workspace(self, start: Snapshot) -> Workspace:
-        return Workspace(start, self._rules.editable, self._rules.withheld)
+    def workspace(self, start: Snapshot, editable: Sequence[str] = ()) -> Workspace:
+        rules = self._rules
+        return Workspace(start, editable or rules.editable, rules.withheld, self._command)
+
+    @property
+    def _command(self) -> str:
+        """How the agent can try its work."""
+        config = self.target.score
+        if config.traits.cases == "suite":
+            return shlex.join(["python3", "-m", "pytest", "-q", *config.options])
+        return " && ".join(filter(None, [config.guard, *[config.command] * config.traits.measures]))
 
     def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleEvaluator":
         """The same evaluator, sharing what it has scored, under another stop flag."""
@@ -111,6 +122,12 @@ class VisibleEvaluator:
             other._cases = [o.case for o in self.observe(start).observations if o.passed]
         return other
 
+    def for_words(self, task: str) -> "VisibleEvaluator":
+        """For a task in words, where no visible case need fail yet."""
+        other = self.for_task(task, self.base)
+        other.is_in_words = self.scorer.traits.examinable
+        return other
+
     def first_run(self, snapshot: Snapshot) -> Batch:
         if snapshot.hash not in self._batches:
             self._batches[snapshot.hash] = self.scorer.observe(snapshot, self._cases)
@@ -120,7 +137,10 @@ class VisibleEvaluator:
         """The first run, in which a flaky case is not held against the change."""
         if snapshot.hash not in self._excused:
             runs = self.base, self.first_run(self.base), snapshot, self.first_run(snapshot)
-            self._excused[snapshot.hash] = without_flaky_losses(self.scorer, *runs)
+            batch = without_flaky_losses(self.scorer, *runs)
+            if self.is_in_words:
+                batch = with_requests(batch, self.scorer, self.base, snapshot, self._rules.editable)
+            self._excused[snapshot.hash] = batch
         return self._excused[snapshot.hash]
 
     def guard(self, snapshot: Snapshot) -> GuardRun:

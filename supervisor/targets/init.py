@@ -23,7 +23,13 @@ from supervisor.progress import Progress
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Registration
 from supervisor.targets.evaluator import open_sandbox
-from supervisor.targets.registry import add_target, check_target, free_name
+from supervisor.targets.registry import (
+    add_target,
+    check_target,
+    find_or_add_target,
+    free_name,
+    list_targets,
+)
 from supervisor.targets.state import read_state
 
 _LISTED = 20
@@ -85,6 +91,21 @@ def draft_target(
         heading = "These tests fail only in the sandbox, and are left out:"
         draft.notes.append(heading + "".join(found[:_LISTED]) + more)
     return draft
+
+
+def find_or_draft_target(home: Home, name_or_folder: str, progress: Progress) -> Registration:
+    """For a task in words. A folder that is no target yet becomes one, scored by its tests."""
+    path = Path(os.path.expanduser(name_or_folder))
+    is_known = any(one.name == name_or_folder for one in list_targets(home))
+    if is_known or not path.is_dir() or (path / CONFIG).exists():
+        return find_or_add_target(home, name_or_folder)
+    folder = project_folder(path)
+    draft = draft_target(home, folder, InitOptions(aim="tests", edits_tests=True), progress)
+    for note in draft.notes:
+        progress.say(note)
+    registration = adopt(home, folder, draft.text)
+    progress.say(f"Wrote {folder / CONFIG}. It may change {', '.join(draft.top['editable'])}.")
+    return registration
 
 
 def adopt(home: Home, folder: Path, text: str) -> Registration:

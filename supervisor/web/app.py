@@ -28,6 +28,7 @@ from supervisor.web.pages import (
     report,
     settings,
     target,
+    task,
 )
 from supervisor.web.rendering import problem
 
@@ -40,6 +41,7 @@ ROUTERS = tuple(
         report,
         new_target,
         target,
+        task,
         lists,
         cycle,
         candidate,

@@ -17,7 +17,9 @@ SYSTEM = """You are ZenCode, a careful programmer. Work with these tools:
 - run_bash(command): no network; only changes to editable files are kept
 If you cannot call tools directly, write <tool_call>{"name": ..., "arguments": {...}}</tool_call>.
 Solve the task in general: you are judged on cases that you cannot see.
-When you are done, say in one sentence what you changed, and call no tool."""
+Search with grep, read only the lines that you need, and make several calls in one reply.
+When you are done, say in one sentence what you changed, and call no tool.
+If nothing needs to change, or you must ask first, begin your reply with NO CHANGE: or QUESTION:."""
 FENCE = "```{language}\n{code}```\n{text}\nFix the code."
 REWRITE = "Write the Python function {head}. {text}"
 # One solved example keeps a small model short and to the point.
@@ -28,8 +30,12 @@ SAMPLES = {
 }
 WRONG = 'def count_words(text):\n    return text.count(" ")\n'
 SOLVED = "```python\ndef count_words(text):\n    words = text.split()\n    return len(words)\n```"
+NUDGE = "Nothing changed. Use write_file now, or say NO CHANGE: or QUESTION: and why."
 DROPPED = "[dropped to save room]"
 ROOM = {"prompt": 96_000}  # characters; it shrinks when the model's server refuses a prompt
+
+
+STATE = {"changed": False}  # any file, in this turn
 
 
 def ask(kind: str, **fields: Any) -> Any:
@@ -38,6 +44,7 @@ def ask(kind: str, **fields: Any) -> Any:
     answer = json.loads(sys.stdin.readline())
     if "refused" in answer:
         raise ValueError(answer["refused"])
+    STATE["changed"] |= kind == "write" or answer.get("changed", False)
     return answer
 
 
@@ -74,8 +81,20 @@ def write_file(path: str, content: str, old: str | None = None) -> str:
         if text.count(old) != 1:
             raise ValueError(f"`old` stands {text.count(old)} times in {path}, not exactly once")
         content = text.replace(old, content)
+    elif old == "" and would_lose_all(path, content):
+        raise ValueError(
+            f"`old` is empty: name the text to replace, or leave it out to replace {path}"
+        )
     ask("write", path=path, text=content)
     return f"Wrote {path}."
+
+
+def would_lose_all(path: str, content: str) -> bool:
+    try:
+        lines = set(ask("read", path=path)["text"].splitlines()) - {""}
+    except ValueError:
+        return False
+    return bool(lines) and not lines & set(content.splitlines())
 
 
 def run_bash(command: str) -> str:
@@ -129,17 +148,23 @@ def calls_in(text: str) -> list[tuple[str, Any]]:
     return calls
 
 
-def code_in(text: str, current: str, whole: bool) -> str | None:
+def code_in(text: str, current: str, whole: bool, path: str = "") -> str | None:
     """The closed code fence that best stands in for `current`; if `whole`, not a mere snippet."""
     names = set(re.findall(r"(?m)^(?:def|class) ([^\W_]\w*)", current))
     least = len(names) if whole else bool(names)
-    fences = re.findall(r"(?ms)^ {0,3}(`{3,})[^`\n]*\n(.*?)^ {0,3}\1`*[ \t]*$", text)
+    fences = re.findall(r"(?ms)^ {0,3}(`{3,})([^`\n]*)\n(.*?)^ {0,3}\1`*[ \t]*$", text)
+    is_shell = path.endswith((".sh", ".bash")) or re.match(r"#!.*sh\b", current)
+    others = ("console", "output", *(() if is_shell else ("bash", "sh", "shell")))
 
     def kept(code: str) -> int:
         return len(names & set(re.findall(r"(?m)^(?:def|class) (\w+)", code)))
 
-    codes = [c for _, c in fences if c.strip() not in ("", current.strip()) and kept(c) >= least]
-    return max(reversed(codes), key=kept, default=None)
+    def likeness(code: str) -> float:
+        return 0 if names else len(set(re.findall(r"\S+", code)) & set(current.split()))
+
+    codes = [code for _, label, code in fences if label.strip() not in others]
+    codes = [c for c in codes if c.strip() not in ("", current.strip()) and kept(c) >= least]
+    return max(reversed(codes), key=lambda code: (kept(code), likeness(code)), default=None)
 
 
 def valid_call(call: dict[str, str]) -> dict[str, Any]:
@@ -153,8 +178,8 @@ def valid_call(call: dict[str, str]) -> dict[str, Any]:
 
 
 def write_fence(text: str, path: str | None) -> bool:
-    code = code_in(text, ask("read", path=path)["text"], True) if path else None
-    return bool(path and code and write_file(path, code))
+    code = code_in(text, ask("read", path=path)["text"], True, path) if path else None
+    return bool(code and use("write_file", {"path": path, "content": code}).startswith("Wrote"))
 
 
 def ask_model(history: list[dict[str, Any]]) -> Any:
@@ -178,12 +203,10 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
     path, text = order["only_file"], order["text"]
     if not history:
         history.append({"role": "system", "content": SYSTEM})
-        files = sorted(order["files"], key=lambda name: not name.endswith(".py"))
-        text += f"\n\nEditable: {', '.join(order['editable'])}"
-        text += f"\nFiles: {', '.join(files[:200])[: longest_read() // 2]}"
+        text += f"\n\n{order['orientation']}"
         text += f"\n\n{first_look(path)}" if path else ""
     history.append({"role": "user", "content": text})
-    acted, nudges, made = False, 1, []
+    STATE["changed"], nudges, made = False, 1, []
     while True:
         reply = ask_model(history)
         history.append({"role": "assistant", "content": reply["text"] or "(no text)"})
@@ -193,7 +216,6 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
         if calls and made[-3:] == [calls] * 3:  # it is stuck
             return
         results = [use(name, arguments) for name, arguments in calls]
-        acted |= any(name != "read_file" for name, _ in calls)
         if reply["calls"]:
             history[-1].update(content=reply["text"], tool_calls=[*map(valid_call, reply["calls"])])
             for call, result in zip(reply["calls"], results):
@@ -205,11 +227,21 @@ def work_with_tools(order: dict[str, Any], history: list[dict[str, Any]]) -> Non
         elif reply["cut_off"]:
             nudges -= 1
             history.append({"role": "user", "content": "That was cut off. Make a smaller edit."})
-        elif acted or write_fence(reply["text"], path) or not nudges:
+        elif (
+            STATE["changed"]
+            or re.search(r"(?m)^\W*(NO CHANGE|QUESTION)\b", reply["text"])
+            or write_fence(reply["text"], path)
+            or not nudges
+        ):
             return
         else:
             nudges -= 1
-            history.append({"role": "user", "content": "Nothing changed. Use write_file now."})
+            history.append(
+                {
+                    "role": "user",
+                    "content": NUDGE,
+                }
+            )
 
 
 def work_with_fence(order: dict[str, Any]) -> None:
@@ -232,8 +264,8 @@ def work_with_fence(order: dict[str, Any]) -> None:
     question = form.format(text=order["text"], language=language, code=code, head=head and head[1])
     turns = [("system", "You write code."), ("user", sample), ("assistant", SOLVED)]
     messages = [{"role": role, "content": text} for role, text in [*turns, ("user", question)]]
-    if new := code_in(ask("model", messages=messages)["text"], code, False):
-        write_file(path, whole.replace(part, new, 1) if part else new)
+    if new := code_in(ask("model", messages=messages)["text"], code, False, path):
+        use("write_file", {"path": path, "content": whole.replace(part, new, 1) if part else new})
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from supervisor.web.address import where_to_find
 _COLOURS = {"improved": "green", "fixed": "cyan"} | dict.fromkeys(
     ("mixed", "overfit", "unchanged"), "yellow"
 )
+_TESTS_SHOWN = 3
 _REPLAY = Text("Replay: the replies were recorded earlier; the scoring is live.", "magenta")
 
 
@@ -24,7 +25,7 @@ def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> No
     evidence = evidence_of(newest_scoring(home, candidate.id))
     facts = evidence.model_dump(
         mode="json",
-        include={"verdict", "reasons", "base", "score", "behaviour", "runs_to_settle"},
+        include={"verdict", "reasons", "base", "score", "behaviour", "examined", "runs_to_settle"},
         exclude={"behaviour": {"examples": {"__all__": {"statements"}}}},
     )
     value = {"id": candidate.id, "sha256": candidate.sha256, **facts, "replay": candidate.replay}
@@ -33,6 +34,8 @@ def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> No
     lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
     details = {finding.title: _details(finding) for finding in evidence.findings if finding.title}
     lines += next((more for t, more in details.items() if candidate.headline.startswith(t)), [])
+    for test in evidence.examined.failing[:_TESTS_SHOWN] if evidence.examined else ():
+        lines += [f"    {line}" for line in (*test.code.splitlines(), f"-> {test.outcome}")]
     for reason in evidence.reasons[1:]:
         lines += [f"  {reason}", *details.get(reason, [])]
     lines += [f"  {what:8} {words}" for what, words in evidence.movements().items()]

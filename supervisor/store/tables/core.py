@@ -69,6 +69,10 @@ class CycleRow(SQLModel, table=True):
     max_tokens: int | None = Field(default=None, sa_type=BigInteger)
     agent: str | None = None  # the snapshot of ZenCode that it works with
     goal: str | None = None  # if it is a goal's task, which ships nothing and shares its id
+    task: str | None = None  # in the person's words, in place of the target's
+    briefing: str | None = None  # more, which the coder reads and the examiner must not
+    start: str | None = None  # the snapshot that attempts begin with, if not the base
+    revises: str | None = None  # the candidate that this came from
     via: str = "direct"  # direct, operator or page
     operating: dict[str, Any] | None = Field(default=None, sa_type=JSON)
 
@@ -144,12 +148,31 @@ class Candidate(SQLModel, table=True):
     run: str | None = Field(default=None, foreign_key="run.id", unique=True)
     attempt: int | None = None
     origin: str
+    examination: str | None = None
     replay: bool = False
     uncontained: bool = False  # an agent on the host had a hand in it
     announced: bool = False  # to the webhook
     verdict: str = ""  # as of the newest scoring, like the headline
     headline: str = ""
     state: str = "waiting"  # or applied, undone, rejected, carried
+    created: float = now_field()
+
+
+class Examination(SQLModel, table=True):
+    """The hidden tests for a task in words. A cycle's has the cycle's id."""
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    target: str
+    task: str
+    model: str
+    path: str
+    source: str  # of that file
+    tests: list[str] = Field(sa_type=JSON)  # the ids of those that are neither flaky nor broken
+    trouble: str = ""  # why none of them fails on the base
+    dismissed: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # the reasons, by id
+    revealed: list[str] = Field(default_factory=list, sa_type=JSON)
+    transcript: list[dict[str, Any]] = Field(sa_type=JSON)
+    tokens: int
     created: float = now_field()
 
 
@@ -175,7 +198,8 @@ class Decision(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     candidate: str = Field(foreign_key="candidate.id", index=True)
     scoring: int = Field(foreign_key="scoring.id")
-    # apply, undo, reject, carry over, note, forget or conflict; or [no] commit or [no] revert
+    # apply, undo, reject, carry over, note, forget, dismiss, branch or conflict;
+    # or [no] commit or [no] revert
     action: str
     reason: str = ""  # for a commit, its name; for a carry over, the new candidate
     journal: str | None = Field(default=None, unique=True)

@@ -20,7 +20,7 @@ from supervisor.goals.steps.stage import contributions
 from supervisor.store.events import events_of
 from supervisor.store.evidence import evidence_of, newest_scoring, times_consulted
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Registration
+from supervisor.store.tables.core import Candidate, Examination, Registration
 from supervisor.store.tables.goals import Task
 from supervisor.targets.state import current_state
 from supervisor.web.context import TheEngine, TheHome, TheJobs
@@ -107,6 +107,7 @@ def score(candidate_id: str, home: TheHome, jobs: TheJobs, runs: Runs = None) ->
 @router.get("/change.patch")
 @router.get("/change.tar.gz")
 @router.get("/cases.xlsx")
+@router.get("/evidence.md")
 def exported(candidate_id: str, home: TheHome, request: Request) -> Response:
     candidate, ending = home.get(Candidate, candidate_id), request.scope["path"].partition(".")[2]
     name = f"{candidate.target}-{candidate.id}.{ending}"
@@ -137,6 +138,7 @@ def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any
         obstacle = explain(error)
     newest = newest_apply(home, candidate.target) if candidate.state == "applied" else None
     last_task = home.first(select(Task).where(Task.id == candidate.id))
+    examiners_path = candidate.examination and home.get(Examination, candidate.examination).path
     previous, following = neighbours(home, candidate)
     return {
         "candidate": candidate,
@@ -147,6 +149,8 @@ def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any
         "files": reading.files,
         "hints": reading.hints,
         "more_hints": reading.more_hints + evidence.more_copied,
+        "is_in_git": any((one / ".git").exists() for one in Path(registration.folder, "_").parents),
+        "has_examiners_file": any(one.file.path == examiners_path for one in reading.files),
         "moved": moved,
         "must_merge": must_merge,
         "committer": committer if evidence.verdict.can_apply else None,

@@ -11,6 +11,7 @@ from supervisor.cycles.plan import (
     DownloadOffer,
     attempts_of,
     candidate_of,
+    examination_of,
     plan_cycle,
     replan,
 )
@@ -81,6 +82,7 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
         transcript=under_way,
         frames=frames_of(home, run_id),
         candidate=candidate_of(home, run_id),
+        examination=examination_of(home, run_id),
     )
 
 

@@ -44,7 +44,9 @@ def look(
     command: Text = "",
 ) -> Response:
     given = {"folder": folder, "aim": aim, "cases": cases, "entry": entry, "command": command}
-    options = InitOptions(aim or None, *(text.strip() or None for text in (cases, entry, command)))
+    options = InitOptions(
+        aim or None, cases.strip() or None, entry.strip() or None, command.strip() or None
+    )
 
     def work(progress: Progress) -> Response:
         try:

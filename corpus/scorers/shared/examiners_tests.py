@@ -1,0 +1,89 @@
+"""The examiner's file of tests: where it lies, which of them count, and their text."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from corpus.behaviour.source import Function, read_module
+from corpus.parallel import side_by_side
+from corpus.project.layout import suite_files
+from corpus.scorer import Observation, Scorer
+from corpus.scorers.shared.suite import function_of
+from quarantine.snapshot import File, Snapshot, sha256
+
+RUNS = 2
+_OF_A_CHECK = re.compile(r"failed: (assert\b|AssertionError|Failed: |did not finish|crashed)")
+_FRAME = re.compile(r"(?m)^(\S+\.py):\d+: in ")
+
+
+@dataclass
+class Vetting:
+    """Of the tests on the base."""
+
+    sound: list[str] = field(default_factory=list)  # their ids
+    failing: list[str] = field(default_factory=list)  # those of them that show the problem
+    faults: list[str] = field(default_factory=list)  # what is wrong with the others, in words
+
+
+def path_for(task: str, base: Snapshot) -> str:
+    """Where most of the project's tests lie, so that its fixtures reach there."""
+    folders = Counter(map(posixpath.dirname, suite_files(base))).most_common(1)
+    name = f"test_task_{sha256((task + base.hash).encode(errors='replace'))[:6]}.py"
+    return posixpath.join(folders[0][0] if folders else "", name)
+
+
+def vet(scorer: Scorer, base: Snapshot, tests: Snapshot, task: str) -> Vetting:
+    first, *others = side_by_side(*[partial(scorer.run_tests, base, tests)] * RUNS)
+    if broken := next(filter(None, (run.broken for run in (first, *others))), None):
+        return Vetting(faults=[broken])
+    found = Vetting()
+    for one in first.observations:
+        name = one.case.id
+        again = [o.passed for run in others for o in run.observations if o.case.id == name]
+        if again != [one.passed] * len(others):
+            found.faults.append(f"{name} is flaky: it does not end the same way in every run")
+        elif not one.passed and not _shows_the_problem(one, task):
+            found.faults.append(
+                f"{name} is broken: it {one.outcome}\n{one.details[-1200:]}".strip()
+            )
+        else:
+            found.sound.append(name)
+            found.failing += [] if one.passed else [name]
+    return found
+
+
+def code_of(test: str, file: File) -> str:
+    function = _functions(test.partition("::")[0], file).get(function_of(test))
+    return function.text.decode(errors="replace") if function else ""
+
+
+def with_only(tests: Collection[str], dropped: Collection[str], path: str, file: File) -> File:
+    """Without the test functions that have no id among `tests`, or one among `dropped`."""
+    kept = set(map(function_of, tests)) - set(map(function_of, dropped))
+    lines = file.data.splitlines(keepends=True)
+    for name, function in reversed(_functions(path, file).items()):
+        if name not in kept and function.node.name.startswith("test"):
+            filler = b" " * function.node.col_offset + b"pass\n"  # a class may be left empty
+            lines[function.lines[0] - 1 : function.lines[-1]] = [filler] * ("." in function.name)
+    return File(re.sub(rb"\n{4,}", b"\n\n\n", b"".join(lines)).rstrip() + b"\n")
+
+
+def _functions(path: str, file: File) -> dict[str, Function]:
+    functions: Sequence[Function] = read_module(path, file).functions
+    return {f"{path}::{one.name.replace('.', '::')}": one for one in functions}
+
+
+def _shows_the_problem(failure: Observation, task: str) -> bool:
+    """A failed check, an error from the project's code, or the lack of a name from the task."""
+    if not failure.outcome.startswith("failed: ") or "fixture" in failure.outcome:
+        return False
+    places = set(_FRAME.findall(failure.details))
+    names = re.findall(r"'(\w+)'", failure.outcome)
+    return bool(
+        _OF_A_CHECK.match(failure.outcome)
+        or {place for place in places if not place.startswith(("/", ".."))} - {failure.case.group}
+        or ("NameError" not in failure.outcome and set(names) & set(re.findall(r"\w+", task)))
+    )

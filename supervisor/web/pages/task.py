@@ -1,0 +1,113 @@
+"""Start from a sentence, and what a person does with the candidate that comes of it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from fastapi.responses import RedirectResponse
+
+from supervisor.candidates import examiners_tests
+from supervisor.candidates.hand_on import to_branch
+from supervisor.cycles.plan import CycleOptions, checked_task, plan_cycle
+from supervisor.cycles.revise import plan_revision
+from supervisor.cycles.submitted_task import submit_for_task
+from supervisor.errors import EXPECTED, explain
+from supervisor.progress import Progress
+from supervisor.runs.ownership import unfinished
+from supervisor.store.tables.core import Candidate, Examination
+from supervisor.targets.init import find_or_draft_target
+from supervisor.targets.registry import list_targets
+from supervisor.targets.state import current_state
+from supervisor.web.context import TheHome, TheJobs, TheRunner
+from supervisor.web.rendering import page
+
+router = APIRouter()
+
+Text = Annotated[str, Form(max_length=100_000)]
+
+
+@router.post("/tasks")
+def start(
+    home: TheHome,
+    jobs: TheJobs,
+    runner: TheRunner,
+    target: Text,
+    task: Text = "",
+    change: Text = "",
+) -> Response:
+    """With `change`, that is examined, and no cycle starts."""
+
+    def work(progress: Progress) -> Response:
+        try:
+            words = None if change.strip() and not task.strip() else checked_task(task)
+            registration = find_or_draft_target(home, target.strip(), progress)
+            if change.strip():
+                path = Path(change.strip()).expanduser()
+                return _to(submit_for_task(home, registration, path, words, progress).id)
+            state = current_state(home, registration)
+            cycle = plan_cycle(home, registration, state, CycleOptions(task=words))
+        except EXPECTED as error:  # so that the words are not lost
+            given = {"target": target, "task": task, "change": change}
+            names = [one.name for one in list_targets(home) if not one.example]
+            return page("task.html", 409, given=given, names=names, trouble=explain(error))
+        runner.start(cycle)
+        return RedirectResponse(f"/cycles/{cycle.id}", 303)
+
+    return jobs.run(f"Starting on {target}: {task[:60] or change}", "/", work)
+
+
+@router.post("/candidates/{candidate_id}/revise")
+def revise(
+    candidate_id: str,
+    home: TheHome,
+    runner: TheRunner,
+    note: Text = "",
+    reveal: Annotated[list[str], Form()] = [],  # noqa: B006
+) -> Response:
+    with home.lock(f"revise-{home.get(Candidate, candidate_id).id}"):  # a double click starts one
+        running = (one for one, status in unfinished(home) if status == "running")
+        if not (cycle := next((one for one in running if one.revises == candidate_id), None)):
+            try:
+                cycle = plan_revision(home, candidate_id, note, reveal, CycleOptions())
+            except EXPECTED as error:
+                facts = {"candidate_id": candidate_id, "note": note, "reveal": reveal}
+                return page("revise.html", 409, trouble=explain(error), **facts)
+            runner.start(cycle)
+    return RedirectResponse(f"/cycles/{cycle.id}", 303)
+
+
+@router.post("/candidates/{candidate_id}/dismiss")
+def dismiss(
+    candidate_id: str, home: TheHome, jobs: TheJobs, test: Text, reason: Text = ""
+) -> Response:
+    return jobs.run(
+        f"Scoring candidate {candidate_id} without {test}",
+        f"/candidates/{candidate_id}",
+        lambda progress: _to(
+            examiners_tests.dismiss(home, candidate_id, test, reason, progress).id
+        ),
+    )
+
+
+@router.post("/candidates/{candidate_id}/keep-tests")
+def keep_tests(candidate_id: str, home: TheHome, jobs: TheJobs) -> Response:
+    return jobs.run(
+        f"Scoring candidate {candidate_id} with the examiner's tests",
+        f"/candidates/{candidate_id}",
+        lambda progress: _to(examiners_tests.keep(home, candidate_id, progress).id),
+    )
+
+
+@router.post("/candidates/{candidate_id}/branch")
+def branch(candidate_id: str, home: TheHome, name: Text = "") -> Response:
+    to_branch(home, home.get(Candidate, candidate_id), name.strip())
+    return RedirectResponse(f"/candidates/{candidate_id}#hand-on", 303)
+
+
+@router.get("/examinations/{examination_id}")
+def transcript(examination_id: str, home: TheHome) -> Response:
+    return page("examination.html", examination=home.get(Examination, examination_id))
+
+
+def _to(candidate_id: str) -> Response:
+    return RedirectResponse(f"/candidates/{candidate_id}", 303)
