@@ -90,8 +90,11 @@ class Difference(NamedTuple):
         is_long = max(len(before), len(after)) > _READABLE
         start = max(0, next(unequal, 0) - _READABLE // 3) if is_long else 0
         form = _PARTS.get(part, f"leaving {part} as {{}}")
+        where = f" at {cut(way, _READABLE)}" if way else ""
         old, new = (
-            form.format(f"{_CUT * bool(start)}{cut(text[start:], _READABLE)}{way and f' at {way}'}")
+            form.format(_CUT * bool(start) + cut(text[start:], _READABLE) + where).replace(
+                "\0", "\\x00"
+            )
             for text in (before, after)
         )
         return old, new

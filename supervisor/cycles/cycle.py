@@ -12,7 +12,7 @@ from supervisor.candidates.create import create_candidate
 from supervisor.candidates.score import score_candidate
 from supervisor.candidates.submit import mark_carried
 from supervisor.cycles import search
-from supervisor.cycles.examine import examine, has_own_model, own_model
+from supervisor.cycles.examine import examine, examiners_model
 from supervisor.cycles.executor import Executor, ThreadExecutor
 from supervisor.cycles.local import LocalAttempt
 from supervisor.cycles.plan import attempts_of, candidate_of, examination_of
@@ -118,11 +118,9 @@ class Cycle:
             self.progress.say("The target's own score judges this task. Only tests are examined.")
             return
         evaluator.baseline()
-        with ExitStack() as stack:
-            if has_own_model(home.settings):
-                model = stack.enter_context(own_model(home.settings, self.progress))
-            else:
-                model = self._choice, self._open(self._choice)
+        with examiners_model(
+            home.settings, self.progress, self._models, lambda: self._choice
+        ) as model:
             examination = examine(home, evaluator, row.task, model, self.progress, row.seed * 1000)
         examination.id = row.id
         home.save(examination)

@@ -1,6 +1,6 @@
 """Have the examiner write the hidden tests for a task. It is given the task and the base alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,21 +39,18 @@ class _Transcript:
         self.progress.doing(f"The examiner writes hidden tests (reply {replies + 1})")
 
 
-def has_own_model(settings: Settings) -> bool:
-    return bool(
-        settings.examiner_base_url or settings.examiner_model or model_of(EXAMINER, settings)
-    )
-
-
 @contextmanager
-def own_model(settings: Settings, progress: Progress) -> Iterator[tuple[Choice, Model]]:
-    """The main server's key is never sent to the examiner's."""
+def examiners_model(
+    settings: Settings, progress: Progress, models: ModelPool, coders: Callable[[], Choice]
+) -> Iterator[tuple[Choice, Model]]:
+    """The coder's, unless it has one of its own. The main server's key goes to no other."""
+    name = settings.examiner_model or model_of(EXAMINER, settings)
     if url := settings.examiner_base_url:
         other = {"base_url": url, "api_key": settings.examiner_api_key}
         settings = settings.model_copy(update={**other, "provider": None, "model": None})
-    choice = choose_model(settings, settings.examiner_model or model_of(EXAMINER, settings))
-    with ModelPool(settings, progress) as models:
-        yield choice, models.open(choice)
+    choice = choose_model(settings, name) if name or url else coders()
+    with ModelPool(settings, progress) as own:
+        yield choice, (own if url else models).open(choice)
 
 
 def examine(

@@ -71,7 +71,8 @@ def bind(
             f"One goal cannot measure both {' and '.join(sorted(metrics))}.", "Add a goal for each."
         )
     if any(source.needs_target for source, _ in found):
-        target = _target_for(home, place, next(iter(metrics), None), progress)
+        is_in_words = any(source.kind == "command" for source, _ in found)
+        target = _target_for(home, place, next(iter(metrics), None), progress, is_in_words)
     elif not target and (folder := place.project) and (folder / CONFIG).exists():
         own = add_target(home, folder, anew=False)
         files = (source for source, _ in found if source.kind == "file")
@@ -177,7 +178,9 @@ def _within_target(home: Home, source: Source, target: Registration) -> Source:
     return source_from(home.folder, fields | {"kind": "target-file", "path": name})
 
 
-def _target_for(home: Home, place: Place, metric: str | None, progress: Progress) -> Registration:
+def _target_for(
+    home: Home, place: Place, metric: str | None, progress: Progress, edits_tests: bool
+) -> Registration:
     """The project's own target if it measures the right thing; else one that is made for it."""
     if not (folder := place.project):
         remedy = "Run the command in the project's folder, or name it with --target."
@@ -187,7 +190,13 @@ def _target_for(home: Home, place: Place, metric: str | None, progress: Progress
     if own and metric in (None, current_state(home, own).target.score.metric):
         return own
     config = read_config(folder)[1] if has_config else None
-    draft = draft_target(home, folder, InitOptions(METRICS.get(metric or "")), progress, config)
+    draft = draft_target(
+        home,
+        folder,
+        InitOptions(METRICS.get(metric or ""), edits_tests=edits_tests),
+        progress,
+        config,
+    )
     stem = config.name if config else draft.top["name"]
     name = free_name(home, f"{stem:.50}-{metric or draft.aim}", folder)
     same = Registration.name == name, Registration.folder == str(folder)

@@ -10,6 +10,10 @@ from supervisor.candidates.create import create_candidate
 from supervisor.candidates.score import score_candidate
 from supervisor.candidates.status import decisions_on
 from supervisor.candidates.submit import mark_carried
+from supervisor.cycles.examine import examine, examiners_model
+from supervisor.cycles.plan import DownloadOffer, examination_of
+from supervisor.errors import ModelError
+from supervisor.goals.define.dimension import dimensions_of
 from supervisor.goals.define.lifecycle import archive, pause, start_anew
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.status import inbox
@@ -56,6 +60,7 @@ def ship(resources: GoalResources, goal: Goal) -> Candidate | None:
             id=goal.staged_by,
             uncontained=not all(task.contained for task in kept),
         )
+        candidate.examination = _examination(resources, goal, state)
         resources.progress.doing("Scoring the whole change for its verdict")
         score_candidate(home, resources.evaluator(state), candidate, progress=resources.progress)
     if (earlier := _live(home, goal.candidate)) and earlier.id != candidate.id:
@@ -142,6 +147,30 @@ def newest_decision(home: Home, goal: Goal) -> int:
         target = select(Candidate.target).where(Candidate.id == Decision.candidate)
         query = query.where(target.scalar_subquery().in_(neighbours))
     return home.first(query) or 0
+
+
+def _examination(resources: GoalResources, goal: Goal, state: TargetState) -> str | None:
+    """Where a model chose the measure for a goal's words, an examiner tests those words too."""
+    home, progress = resources.home, resources.progress
+    is_in_words = any(one.proposed and one.on_target for one in dimensions_of(goal))
+    if not (is_in_words and state.target.score.traits.examinable):
+        return None
+    name = f"{goal.id}-{state.base.hash[:12]}"
+    if examination_of(home, name):
+        return name
+    visible = resources.evaluator(state).visible
+    try:
+        with examiners_model(
+            resources.settings, progress, resources.models, resources.choice
+        ) as model:
+            examination = examine(home, visible, goal.text, model, progress)
+    except (ModelError, DownloadOffer) as error:  # the staged work must still reach the person
+        progress.warn(f"The examiner wrote no tests. {error}")
+        return None
+    examination.id = name
+    resources.tokens += examination.tokens
+    home.save(examination)
+    return name
 
 
 def _staged(home: Home, goal: Goal) -> tuple[TargetState, Snapshot]:

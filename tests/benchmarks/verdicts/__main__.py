@@ -25,7 +25,7 @@ from supervisor.store.home import Home
 from supervisor.targets.evaluator import open_sandbox
 from supervisor.targets.registry import add_target
 from supervisor.targets.state import current_state
-from tests.benchmarks.verdicts.catalogue import HALVES, changes, config_of
+from tests.benchmarks.verdicts.catalogue import HALVES, changes
 from tests.support.project import write_files
 
 RESULTS = Path(__file__).parents[1] / "results" / "verdicts.jsonl"
@@ -33,8 +33,7 @@ _APPLICABLE = ("improved", "fixed")
 
 
 def measure(change, home, scratch):
-    files = {path: file.data for path, file in change.base.files.items()}
-    folder = write_files(scratch / change.id, files | {"coldframe.toml": config_of(change)})
+    folder = change.target_in(scratch / change.id)
     edits = change.candidate.changes_from(change.base)
     proposal = write_files(scratch / f"{change.id}-new", {p: f.data for p, f in edits.items()})
     state = current_state(home, add_target(home, folder))

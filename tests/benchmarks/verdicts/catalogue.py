@@ -1,19 +1,15 @@
 """The list of changes, and the releases that they are made to, which are downloaded."""
 
-import json
-import subprocess
-import sys
-import tarfile
+import shlex
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from quarantine.snapshot import File, Snapshot, sha256
+from tests.benchmarks.releases import as_target, edited, release
 
 FOLDER = Path(__file__).with_name("changes")
 HALVES = ("tuning", "held-out")
-DOWNLOADS = Path(sys.prefix, "releases")
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,8 @@ class Change:
 
     @property
     def release(self):
-        return release(self.project)
+        project = projects()[self.project]
+        return release(self.project, project["version"], project["sha256"])
 
     @property
     def base(self):
@@ -44,6 +41,13 @@ class Change:
     @property
     def suite(self):
         return ["python3", "-m", "pytest", "-q", *projects()[self.project]["options"]]
+
+    def target_in(self, folder):
+        project = projects()[self.project]
+        score = {"kind": "tests", "options": project["options"]}
+        if self.aim == "size":
+            score = {"kind": "metric", "metric": "size", "guard": shlex.join(self.suite)}
+        return as_target(folder, self.base, self.id, project, score)
 
 
 @cache
@@ -58,51 +62,3 @@ def changes():
         for path in sorted((FOLDER / half).glob("*.toml"))
         for fields in tomllib.loads(path.read_text())["change"]
     ]
-
-
-@cache
-def release(name):
-    project = projects()[name]
-    pattern = f"{name.replace('-', '?')}-{project['version']}.tar.gz"
-    if not any(DOWNLOADS.glob(pattern)):
-        options = ["-q", "--no-deps", "--no-binary", name, "-d", DOWNLOADS]
-        wanted = f"{name}=={project['version']}"
-        subprocess.run([sys.executable, "-m", "pip", "download", *options, wanted], check=True)
-    [path] = DOWNLOADS.glob(pattern)
-    if sha256(path.read_bytes()) != project["sha256"]:
-        sys.exit(f"{path} is not the release that the changes were written for. Remove it.")
-    with tarfile.open(path) as tar:
-        members = [member for member in tar if member.isfile()]
-        return Snapshot(
-            {m.name.partition("/")[2]: File(tar.extractfile(m).read()) for m in members}
-        )
-
-
-def edited(snapshot, edits):
-    for edit in sorted(edits, key=lambda edit: -edit["first"]):
-        lines = snapshot.files[edit["path"]].data.splitlines(keepends=True)
-        lines[edit["first"] - 1 : edit["last"]] = [edit["text"].encode()]
-        snapshot = snapshot.changed({edit["path"]: File(b"".join(lines))})
-    return snapshot
-
-
-def config_of(change):
-    project = projects()[change.project]
-    score = {"kind": "tests", "options": project["options"]}
-    if change.aim == "size":
-        score = {"kind": "metric", "metric": "size", "guard": subprocess.list2cmdline(change.suite)}
-    tables = {
-        "": {
-            "name": change.id[:64],
-            "task": "Improve it.",
-            "editable": project["editable"],
-            "include": ["**/_version.py"],
-        },
-        "[score]": score,
-        "[sandbox]": {"dependencies": [], "packages": project["packages"]},
-    }
-    lines = (
-        [title, *(f"{key} = {json.dumps(value)}" for key, value in table.items())]
-        for title, table in tables.items()
-    )
-    return "".join(f"{line}\n" for table in lines for line in table)

@@ -6,6 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from supervisor.store.tables.core import Candidate
+from tests.support.goals import Brain
 from tests.support.model_server import ModelServer, calls
 from tests.support.project import SECRET, git, make_checkout, write_files
 
@@ -176,3 +178,17 @@ def test_a_dismissed_test_leaves_fixed_at_best(examiner, shop, cli, dashboard, t
         answer = dashboard.client.get(place)
     assert "**fixed**: " in (text := dashboard.client.get(f"{url}/evidence.md").text)
     assert "| fails | fails | No coupon is so large. |" in text
+
+
+def test_a_goal_in_words_has_the_same_examiner(sandbox, cli, model, examiner, shop, rows):
+    check = "python3 -c 'from shop.cart import total; print(total(100, 150))'"
+    dimension = {"name": "floor", "min": 0, "source": {"kind": "command", "command": check}}
+    Brain(model, proposal=[{"dimensions": [dimension]}], work=[{"shop/cart.py": RIGHT}])
+    examiner.script = writes_tests(EXAM)
+    (spec := shop / "goal.toml").write_text(f'text = "{TASK}"')
+    goal = cli.json("goal", "add", spec)["goal"]["id"]
+    cli.run("goal", "accept", goal)
+    cli.run("run")
+    assert rows.home.get(Candidate, rows.goal(goal).candidate).verdict == "improved"
+    assert SECRET not in json.dumps(model.requests)
+    assert MARK not in json.dumps(examiner.requests)

@@ -43,3 +43,19 @@ def test_a_merge_keeps_both_edits(yours, theirs, first, second):
     old = "abcdefgh"
     both = edit(edit(old, second, theirs), first, yours)
     assert merged(old, edit(old, first, yours), edit(old, second, theirs)) == both
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "theirs", "words"),
+    [({}, {"f": "a"}, b"b", "both added it"), ({"f": "\0"}, {"f": "\0a"}, b"\0b", "a binary file")],
+)
+def test_what_has_no_lines_in_common_is_a_named_conflict(then, now, theirs, words):
+    with pytest.raises(QuarantineError, match=words):
+        carry_over({"f": File(theirs)}, snapshot_of(then), snapshot_of(now))
+
+
+@pytest.mark.parametrize("yours_is_the_mode", [True, False])
+def test_a_new_mode_merges_with_new_content(yours_is_the_mode):
+    yours, theirs = [File(b"old", True), File(b"new")][:: 1 if yours_is_the_mode else -1]
+    merge = carry_over({"f": theirs}, snapshot_of({"f": "old"}), Snapshot({"f": yours}))
+    assert merge == {"f": File(b"new", True)}
