@@ -54,7 +54,7 @@ class Values:
         moved: Sequence[object],
         texts: Iterable[str],
     ) -> None:
-        self._chance, constants = chance, [*constants, *moved * 4]
+        self._chance, constants = chance, [*constants, *list(moved) * 4]
         self._moved = [one for one in moved if isinstance(one, str) and one]
         self._numbers = [c for c in constants if isinstance(c, int | float) and abs(c) < _LARGEST]
         words = [c for c in constants if isinstance(c, str) and c]

@@ -16,7 +16,10 @@ def upgrade() -> None:
         "examination",
         sa.Column("id", sa.String(), primary_key=True),
         *(sa.Column(name, sa.String(), nullable=False) for name in texts),
-        *(sa.Column(name, sa.JSON()) for name in ("tests", "dismissed", "revealed", "transcript")),
+        *(
+            sa.Column(name, sa.JSON(), nullable=False)
+            for name in ("tests", "dismissed", "revealed", "transcript")
+        ),
         sa.Column("tokens", sa.Integer(), nullable=False),
         sa.Column("created", sa.Double(), nullable=False),
     )
