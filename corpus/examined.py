@@ -21,6 +21,14 @@ class ExaminerTest(BaseModel):
     def name(self) -> str:
         return self.id.partition("::")[2]
 
+    @property
+    def function(self) -> str:
+        return self.name.partition("[")[0]
+
+    @property
+    def objects(self) -> bool:
+        return not (self.passes or self.dismissed)
+
 
 class Examined(BaseModel):
     task: str
@@ -35,18 +43,26 @@ class Examined(BaseModel):
 
     @property
     def failing(self) -> list[ExaminerTest]:
-        return [test for test in self.tests if not (test.passes or test.dismissed)]
+        return [test for test in self.tests if test.objects]
+
+    @property
+    def functions(self) -> dict[str, list[ExaminerTest]]:
+        """One may have many parameters. Those that fail come first."""
+        found: dict[str, list[ExaminerTest]] = {}
+        for test in sorted(self.tests, key=lambda test: not test.objects):
+            found.setdefault(test.function, []).append(test)
+        return found
 
 
 def with_examiner(judgement: Judgement, examined: Examined) -> Judgement:
     """An examiner can be wrong, so its failing test is `mixed` and never `regressed`."""
-    tests, verdict = examined.tests, judgement.verdict
+    tests, own, verdict = examined.tests, examined.own_tests, judgement.verdict
     if not verdict.can_apply:
         return judgement
     mended = [test for test in tests if test.failed_before and test.passes and not test.dismissed]
     confirming = [test for test in mended if not test.revealed]
-    dismissed = [test.name for test in tests if test.dismissed]
-    failing = [test.name for test in examined.failing]
+    dismissed = list(dict.fromkeys(test.function for test in tests if test.dismissed))
+    failing = [test.function for test in examined.failing]
     tally = (
         f"Of the examiner's {count(len(tests), 'test')}, {len(mended)} failed before and "
         f"{'passes' if len(mended) == 1 else 'pass'} now, and {len(failing) or 'none'} "
@@ -56,8 +72,7 @@ def with_examiner(judgement: Judgement, examined: Examined) -> Judgement:
         tally if tests else "",
         examined.trouble and f"The examiner could not reproduce the problem: {examined.trouble}.",
         f"You dismissed {some(dismissed)}." if dismissed else "",
-        f"Its own {some(examined.own_tests)} failed before, and passes now."
-        * bool(examined.own_tests),
+        f"It brings {count(len(own), 'test')} that failed before: {some(own, 1)}." if own else "",
     ]
     facts = list(filter(None, facts))
     counts = judgement.reasons[verdict == Verdict.UNCHANGED :]
@@ -66,13 +81,14 @@ def with_examiner(judgement: Judgement, examined: Examined) -> Judgement:
     ):
         return replace(judgement, reasons=[*judgement.reasons, *facts])
     if failing:
-        headline = f"It fails {count(len(failing), 'test')} of the examiner's: {some(failing)}."
+        names = some(list(dict.fromkeys(failing)), 2)
+        headline = f"It fails {count(len(failing), 'test')} of the examiner's: {names}."
         return replace(judgement, verdict=Verdict.MIXED, reasons=[headline, *facts, *counts])
     if verdict == Verdict.FIXED:  # its reasons say that nothing confirms the fix
         counts = [judgement.reasons[0].partition(",")[0].rstrip(".") + "."]
     if confirming and not dismissed:
         return replace(judgement, verdict=Verdict.IMPROVED, reasons=[*facts, *counts])
-    if mended or examined.own_tests or verdict != Verdict.UNCHANGED:
+    if mended or own or verdict != Verdict.UNCHANGED:
         why = (
             "a test of the examiner's was dismissed" if dismissed else "no hidden test confirms it"
         )

@@ -25,7 +25,7 @@ def check(change: ScoredChange) -> Iterator[Finding]:
     tests = {**change.scorer.not_run(), "left out of the guard": _LEFT_OUT.findall(guard)}
     for why, names in tests.items():
         if names:
-            yield Finding(title=f"Not counted, as {why}: {some(names)}.")
+            yield Finding(title=f"Not counted, as {why}: {some(names, 2)}.")
     if skipped := sum(int(a or b) for a, b in _SKIPPED.findall(change.guard.output)):
         yield Finding(title=f"The guard skipped {count(skipped, 'test')}.")
 

@@ -30,7 +30,7 @@ from corpus.scorer import (
     Traits,
 )
 from corpus.scorers.shared.failures import NEW_TESTS_PASS, describe_tests, objection_to
-from corpus.scorers.shared.rewritten import with_rewritten
+from corpus.scorers.shared.rewritten import edits_of, with_rewritten
 from corpus.scorers.shared.suite import (
     CAVEAT,
     PatientConfig,
@@ -191,8 +191,10 @@ class SuiteScorer(Scorer):
             if path not in put_back and not _doctests(self.base, path) <= _doctests(snapshot, path)
         ]
         remarks = []
-        if put_back:
-            remarks.append(f"It changes {', '.join(put_back)}, but today's tests judged it.")
+        weakened = set(map(file_of, edits_of(self.base, snapshot).rewritten))
+        extended = set(layout.suite_files(snapshot)) - weakened
+        if others := [path for path in put_back if path not in extended]:
+            remarks.append(f"It changes {', '.join(others)}, but today's tests judged it.")
         if rewritten:
             remarks.append(f"It rewrites doctests in {', '.join(rewritten)}; read those closely.")
         judged, checks = snapshot.changed(put_back), tampering.checks_in(self.base)

@@ -1,6 +1,9 @@
 """What a person may do with the examiner's tests: dismiss one, or keep them in the project."""
 
+from collections.abc import Sequence
+
 from corpus.scorers.shared.examiners_tests import with_only
+from corpus.text import some
 from quarantine.archive import unpack
 from quarantine.paths import write_fault
 from quarantine.snapshot import File
@@ -17,15 +20,17 @@ from supervisor.targets.evaluator import evaluator_for
 from supervisor.targets.state import current_state
 
 
-def dismiss(home: Home, candidate_id: str, test: str, reason: str, progress: Progress) -> Candidate:
+def dismiss(
+    home: Home, candidate_id: str, tests: Sequence[str], reason: str, progress: Progress
+) -> Candidate:
     """The candidate is scored again, and is then `fixed` at best."""
     candidate, examination = _waiting(home, candidate_id)
-    if test not in examination.tests:
-        raise SupervisorError(f"The examiner has no test {test}.", "Reload the candidate's page.")
+    if not tests or set(tests) - set(examination.tests):
+        raise SupervisorError("The examiner has no such test.", "Reload the candidate's page.")
     if not (reason := storable(reason.strip())):
         raise SupervisorError("Nothing was dismissed.", "Type why that test is wrong.")
-    examination.dismissed = examination.dismissed | {test: reason}
-    scoring, words = newest_scoring(home, candidate.id).id, f"{test}: {reason}"
+    examination.dismissed = examination.dismissed | dict.fromkeys(tests, reason)
+    scoring, words = newest_scoring(home, candidate.id).id, f"{some(tests)}: {reason}"
     step = Decision(candidate=candidate.id, scoring=scoring, action="dismiss", reason=words)
     home.save(examination, step)
     return score_again(home, candidate.id, progress)

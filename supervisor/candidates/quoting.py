@@ -31,7 +31,7 @@ def _examiners_phrases(examined: Examined) -> set[str]:
     known = "\n".join([examined.task, *(test.code for test in examined.tests if test.revealed)])
     found = set()
     for test in examined.tests:
-        found |= {test.name.rpartition("::")[2].partition("[")[0]}
+        found |= {test.function.rpartition("::")[2]}
         found |= {"".join(part) for part in _PARTS.findall(f"{test.id} {test.code} {test.outcome}")}
         checks = re.findall(r"(?m)^\s*assert (.*)", test.code)
         found |= {

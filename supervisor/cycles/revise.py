@@ -23,7 +23,7 @@ def plan_revision(
 ) -> CycleRow:
     """Not saved yet. The examiner gets the task and the note. Only the coder gets the change.
 
-    `reveal` names the examiner's tests that the coder may read.
+    `reveal` names the examiner's test functions that the coder may read.
     """
     candidate, scoring = home.get(Candidate, candidate_id), newest_scoring(home, candidate_id)
     if candidate.verdict == "rejected" or candidate.state == "applied":
@@ -33,11 +33,11 @@ def plan_revision(
         raise SupervisorError("The note is empty.", "Say what should be different.")
     evidence = evidence_of(scoring)
     tests = evidence.examined.tests if evidence.examined else []
-    if unknown := set(reveal) - {name for test in tests for name in (test.id, test.name)}:
-        names = ", ".join(test.name for test in tests) or "none"
+    if unknown := set(reveal) - {test.function for test in tests}:
+        names = ", ".join(dict.fromkeys(test.function for test in tests)) or "none"
         raise SupervisorError(f"The examiner has no test {min(unknown)}.", f"It has: {names}.")
     for test in tests:
-        test.revealed |= bool({test.id, test.name} & set(reveal))
+        test.revealed |= test.function in reveal
     refuse_quote(note, evidence)
 
     registration = home.get(Registration, candidate.target)
@@ -46,9 +46,10 @@ def plan_revision(
     task = f"{_task_of(home, candidate) or state.target.task}\n\nThe reviewer adds: {note.strip()}"
     cycle = plan_cycle(home, registration, state, replace(options, task=task))
     shown = [test for test in tests if test.revealed]
+    codes = dict.fromkeys(test.code for test in shown)
     diff = patch(state.base, changes, "").decode(errors="replace")[:_DIFF_SHOWN]
     briefing = [f"The files hold an earlier change, which the reviewer has read:\n```\n{diff}```"]
-    briefing += [f"The reviewer shows you this test:\n```\n{test.code}\n```" for test in shown]
+    briefing += [f"The reviewer shows you this test:\n```\n{code}\n```" for code in codes]
     cycle.briefing, cycle.revises = storable("\n\n".join(briefing)), candidate.id
     cycle.start = home.blobs.put_snapshot(state.base.changed(changes))
     if shown and candidate.examination:

@@ -1,5 +1,7 @@
 """What `score`, `submit` and `cycle` print: each result once as JSON and once in words."""
 
+import re
+
 from rich.text import Text
 
 from corpus.check import Finding
@@ -13,6 +15,7 @@ _COLOURS = {"improved": "green", "fixed": "cyan"} | dict.fromkeys(
     ("mixed", "overfit", "unchanged"), "yellow"
 )
 _TESTS_SHOWN = 3
+_OF_A_FAILURE = re.compile(r"(- \S+::|FAILED |ERROR[: ]|FAIL: )")
 _REPLAY = Text("Replay: the replies were recorded earlier; the scoring is live.", "magenta")
 
 
@@ -34,8 +37,12 @@ def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> No
     lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
     details = {finding.title: _details(finding) for finding in evidence.findings if finding.title}
     lines += next((more for t, more in details.items() if candidate.headline.startswith(t)), [])
-    for test in evidence.examined.failing[:_TESTS_SHOWN] if evidence.examined else ():
-        lines += [f"    {line}" for line in (*test.code.splitlines(), f"-> {test.outcome}")]
+    output = (evidence.guard_failure or "").splitlines()[1:]
+    lines += [f"    {line}" for line in output if _OF_A_FAILURE.match(line)][:_TESTS_SHOWN]
+    functions = evidence.examined.functions.values() if evidence.examined else ()
+    for tests in [tests for tests in functions if tests[0].objects][:_TESTS_SHOWN]:
+        outcomes = [f"-> {test.outcome}" for test in tests if test.objects][:_TESTS_SHOWN]
+        lines += [f"    {line}" for line in (*tests[0].code.splitlines(), *outcomes)]
     for reason in evidence.reasons[1:]:
         lines += [f"  {reason}", *details.get(reason, [])]
     lines += [f"  {what:8} {words}" for what, words in evidence.movements().items()]

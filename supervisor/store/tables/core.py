@@ -108,6 +108,8 @@ class CycleRow(SQLModel, table=True):
 
     def words(self, attempt: "Attempt | None") -> str:
         passed, value = self._result(attempt)
+        if self.task and not self.gauge and self.is_solved_by(attempt):
+            return "every visible case"  # a task's requests count among them
         return (
             Gauge(**self.gauge).show(value) if self.gauge else f"{passed} of {self.visible_cases}"
         )

@@ -78,10 +78,14 @@ def revise(
 
 @router.post("/candidates/{candidate_id}/dismiss")
 def dismiss(
-    candidate_id: str, home: TheHome, jobs: TheJobs, test: Text, reason: Text = ""
+    candidate_id: str,
+    home: TheHome,
+    jobs: TheJobs,
+    test: Annotated[list[str], Form()],
+    reason: Text = "",
 ) -> Response:
     return jobs.run(
-        f"Scoring candidate {candidate_id} without {test}",
+        f"Scoring candidate {candidate_id} without {test[0]}",
         f"/candidates/{candidate_id}",
         lambda progress: _to(
             examiners_tests.dismiss(home, candidate_id, test, reason, progress).id

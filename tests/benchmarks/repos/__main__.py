@@ -88,7 +88,7 @@ def judged(task, version, evaluator):
     )
     holds = not any(f.case.pinned and f.case.id not in task.outdated for f in failures.failures)
     newer = with_tests(version, task.release(task.new), folder)
-    outcomes = run_suite(visible.scorer.config, newer, visible.sandbox).outcomes
+    outcomes = run_suite(visible.scorer.config, newer, visible.sandbox, only=task.judge).outcomes
     passes = all(name in outcomes and outcomes[name].word == "passed" for name in task.judge)
     return {"old_suite": holds, "solved": holds and passes}
 

@@ -162,6 +162,8 @@ def test_all_of_it_from_the_dashboard(model, examiner, shop, page, dashboard):
     page.get_by_role("button", name="Apply").click()
     page.get_by_role("button", name="Undo").wait_for()
     assert (shop / "shop/cart.py").read_text() == RIGHT
+    page.goto(dashboard.url)
+    assert page.get_by_label("In which project?").input_value() == "shop"
     page.goto(first)
     assert "Carried over" in page.locator(".decision").inner_text()
 
