@@ -36,7 +36,7 @@ def test_an_installed_completion_works_in_bash(tmp_path):
 
 def test_commands_flags_and_examples_need_no_home(tab, tmp_path):
     assert tab("goal a") == ["add", "accept", "archive"]
-    assert tab("cycle median --for never --re") == ["--replay", "--record"]
+    assert tab("cycle median --for never --re") == ["--replay", "--record", "--require"]
     assert tab("cycle med") == ["median"]
     assert tab("goal show ") == []
     assert not (tmp_path / "home").exists()

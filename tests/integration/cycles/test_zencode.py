@@ -116,7 +116,9 @@ def test_wrong_calls_are_answered_and_change_nothing(work, server):
     for words, result in zip(wrong, done.results, strict=True):
         assert result.startswith("Error: ")
         assert words in result
-    assert server.requests[-1]["messages"][-2]["tool_calls"][0]["function"]["arguments"] == "{}"
+    *_, malformed, _, _, nudge = server.requests[-1]["messages"]
+    assert malformed["tool_calls"][0]["function"]["arguments"] == "{}"
+    assert nudge["content"].startswith("Nothing changed.")
 
 
 def test_a_command_keeps_only_its_changes_to_editable_files(work):

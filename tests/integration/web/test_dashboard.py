@@ -49,7 +49,7 @@ def test_a_regression_takes_a_typed_reason_and_a_broken_one_has_no_apply(
     page, dashboard, propose, project
 ):
     visit(page, dashboard, propose("def shout(:"))
-    expect(page.get_by_role("button")).to_have_text(["Reject"])
+    expect(page.locator(".decision").get_by_role("button")).to_have_text(["Reject"])
     visit(page, dashboard, propose(WORSE))
     page.get_by_role("button", name="Apply").click()
     assert (project / "shout.py").read_text() == WRONG
@@ -135,7 +135,7 @@ def test_one_button_carries_a_candidate_over_and_a_conflict_is_named(
     git(project, "commit", "-am", "Mine")
     visit(page, dashboard, other)
     expect(page.get_by_text("changed since in shout.py (near line 1)")).to_be_visible()
-    expect(page.get_by_role("button")).to_have_text(["Reject"])
+    expect(page.locator(".decision").get_by_role("button")).to_have_text(["Reject"])
 
     visit(page, dashboard, candidate)
     press(page, "Carry over and score")
