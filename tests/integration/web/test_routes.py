@@ -12,7 +12,7 @@ from starlette.testclient import TestClient
 from supervisor.goals.status import inbox
 from supervisor.progress import Silent
 from supervisor.store.evidence import newest_scoring
-from supervisor.store.tables.core import Candidate, Event
+from supervisor.store.tables.core import Candidate, Event, Examination
 from supervisor.store.tables.goals import GoalRun
 from supervisor.targets.registry import find_target
 from supervisor.targets.survey import survey_target
@@ -65,7 +65,10 @@ def values(home, propose, project, tmp_path):
     details = {"image": home.blobs.put(b"a picture"), "point": None, "action": "", "outcome": ""}
     frame = Event(run="r0", attempt=1, kind="unread", text="Clack.", details=details)
     home.save(frame, pursuit := GoalRun(goal=goal.id))
+    texts = dict.fromkeys(("target", "task", "model", "path", "source"), "shout")
+    home.save(examination := Examination(**texts, tests=[], transcript=[], tokens=0))
     return {
+        "examination_id": [examination.id],
         "candidate_id": [real.id, "c12", "c16", "c19"],
         "run_id": ["r0", "p0"],
         "number": [1],
