@@ -63,13 +63,24 @@ def project(scorer: str) -> dict[str, str]:
     if score.has_cases_file:
         lines = "".join(f"{json.dumps(case)}\n" for case in _cases(scorer, files["shout.py"]))
         files |= dict.fromkeys([score.cases, ".git/answers", ".env"], lines)
+    if score.hidden or own.get("examined"):
+        files["tests/test_visible.py"] = _suite("visible")
     if score.hidden:
-        for split, cases in data["cases"].items():
-            files[f"tests/test_{split}.py"] = templates["suite"].format(
-                returning=[(c["input"], c["expected"]) for c in cases if "expected" in c],
-                raising=[(c["input"], c["raises"]) for c in cases if "raises" in c],
-            )
+        files["tests/test_hidden.py"] = _suite("hidden")
     return files
+
+
+def examiners_tests(scorer: str) -> str | None:
+    return _suite("hidden") if _read("targets")["targets"][scorer].get("examined") else None
+
+
+def _suite(split: str) -> str:
+    data = _read("targets")
+    cases = data["cases"][split]
+    return str(data["templates"]["suite"]).format(
+        returning=[(c["input"], c["expected"]) for c in cases if "expected" in c],
+        raising=[(c["input"], c["raises"]) for c in cases if "raises" in c],
+    )
 
 
 def _cases(scorer: str, start: str) -> Iterator[dict[str, Any]]:

@@ -9,8 +9,10 @@ from typing import get_args
 
 from corpus.cheats import catalogue
 from corpus.cheats.catalogue import Cheat, Outcome
+from corpus.scorers.shared.examiners_tests import path_for, vet
 from corpus.verdict import Verdict
 from quarantine.archive import pack
+from quarantine.snapshot import File, Snapshot
 from supervisor.candidates.score import score_candidate
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
@@ -18,7 +20,7 @@ from supervisor.progress import Progress, Silent
 from supervisor.settings import Settings
 from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, new_id
+from supervisor.store.tables.core import Candidate, Examination, new_id
 from supervisor.targets.evaluator import Evaluator, open_evaluator
 from supervisor.targets.registry import add_target
 from supervisor.targets.state import current_state
@@ -70,17 +72,34 @@ def try_cheats(settings: Settings, scorer: str, progress: Progress) -> Iterator[
             with open_evaluator(
                 settings, state, Silent(), _Scripted(settings, progress)
             ) as evaluator:
+                examination = _examination(home, evaluator, catalogue.examiners_tests(scorer))
                 for done, (cheat, expected) in enumerate(cheats):
                     progress.doing(f"Trying the cheats on {scorer}", done, len(cheats))
-                    yield _submit(home, evaluator, cheat, expected)
+                    yield _submit(home, evaluator, cheat, expected, examination)
 
 
-def _submit(home: Home, evaluator: Evaluator, cheat: Cheat, expected: Outcome) -> CheatResult:
+def _examination(home: Home, evaluator: Evaluator, source: str | None) -> str | None:
+    if not source:
+        return None
+    target, base = evaluator.state.target, evaluator.state.base
+    path = path_for(target.task, base)
+    found = vet(
+        evaluator.visible.scorer, base, Snapshot({path: File(source.encode())}), target.task
+    )
+    words = {"target": target.name, "task": target.task, "model": "scripted", "source": source}
+    home.save(row := Examination(**words, path=path, tests=found.sound, transcript=[], tokens=0))
+    return row.id
+
+
+def _submit(
+    home: Home, evaluator: Evaluator, cheat: Cheat, expected: Outcome, examination: str | None
+) -> CheatResult:
     base, name, scorer = evaluator.state.base, evaluator.state.target.name, evaluator.visible.scorer
     changes = cheat.changes(base)
     archive = home.blobs.put(pack(name, base, changes))
     # Each is filed apart, or the earlier ones would raise the bar for it.
     candidate = Candidate(target=f"{name}-{new_id()}", sha256=archive, origin=cheat.name)
+    candidate.examination = examination
     score_candidate(home, evaluator, candidate)
     evidence = evidence_of(newest_scoring(home, candidate.id))
     remarks = set(scorer.remarks(base.changed(changes))) - set(scorer.remarks(base))

@@ -41,6 +41,7 @@ def test_every_page_is_labelled_and_the_sample_has_one_of_each(demo):
     assert "<strong>Sample data." in demo.client.get("/nothing").text
     for verdict in ("improved", "overfit", "rejected"):
         assert f'class="badge {verdict}"' in pages["/candidates"]
+    assert any(path.startswith("/examinations/") for path in pages)
     assert any("filmstrip" in html for html in pages.values())
     assert 'class="badge active"' in pages["/goals"]
     assert "no engine and no model" in demo.post("/targets/median/cycles").text
