@@ -86,8 +86,17 @@ def _examination(home: Home, evaluator: Evaluator, source: str | None) -> str | 
     found = vet(
         evaluator.visible.scorer, base, Snapshot({path: File(source.encode())}), target.task
     )
-    words = {"target": target.name, "task": target.task, "model": "scripted", "source": source}
-    home.save(row := Examination(**words, path=path, tests=found.sound, transcript=[], tokens=0))
+    row = Examination(
+        target=target.name,
+        task=target.task,
+        model="scripted",
+        path=path,
+        source=source,
+        tests=found.sound,
+        transcript=[],
+        tokens=0,
+    )
+    home.save(row)
     return row.id
 
 
