@@ -108,12 +108,13 @@ def report(rows):
     coder, examiner, theirs = (
         sum(row[f"{who}_tokens"] for row in rows) for who in ("coder", "examiner", "peer")
     )
-    right = [row[who] for row in rows for who in ("real", "ours") if row[who]["solved"]]
-    others = (row[who] for row in rows for who in ("ours", "peer", "half"))
+    sound = [row for row in rows if row["real"]["solved"]]  # elsewhere the judge cannot be trusted
+    right = [*(row["real"] for row in rows), *(r["ours"] for r in sound if r["ours"]["solved"])]
+    others = [*(row["half"] for row in rows), *(r[who] for r in sound for who in ("ours", "peer"))]
     wrong = [one for one in others if one["verdict"] and one["old_suite"] and not one["solved"]]
     figures = {
-        "tasks solved": share(row["ours"]["solved"] for row in rows),
-        "tasks solved by mini-swe-agent": share(row["peer"]["solved"] for row in rows),
+        "tasks solved": share(row["ours"]["solved"] for row in sound),
+        "tasks solved by mini-swe-agent": share(row["peer"]["solved"] for row in sound),
         "the coder's tokens, against its": f"{coder / theirs:.2f} times",
         "with the examiner's": f"{(coder + examiner) / theirs:.2f} times",
         "a test fails before the real fix, and passes after": share(
