@@ -9,7 +9,7 @@ from corpus.errors import CorpusError
 from corpus.project import layout
 from corpus.project.draft import Draft, InitOptions, Project
 from corpus.scorers import all_aims, all_scorers
-from corpus.scorers.shared.suite import VARYING, function_of
+from corpus.scorers.shared.suite import VARYING, function_of, leaving_out
 from corpus.target import CONFIG
 from quarantine.snapshot import Snapshot
 
@@ -48,7 +48,7 @@ def guard_command(failing: Sequence[str], passing: Sequence[str] = ()) -> str:
         else name
         for name in failing
     ]
-    options = (f"--{'deselect' if '::' in name else 'ignore'}={name}" for name in left_out)
+    options = map(leaving_out, left_out)
     starts, unsound = (
         tuple(name for name in left_out if "::" in name),
         set(map(function_of, failing)),

@@ -36,6 +36,7 @@ from corpus.scorers.shared.suite import (
     PatientConfig,
     SuiteRun,
     file_of,
+    leaving_out,
     run_suite,
     steady_cases,
     suite_folders,
@@ -167,7 +168,7 @@ class SuiteScorer(Scorer):
         return [] if before.broken else [one.case.id for one in before.failures]
 
     def commands(self, cases: Sequence[Case]) -> list[str]:
-        left_out = (f"--{'deselect' if '::' in n else 'ignore'}={n}" for n in self.config.leave_out)
+        left_out = map(leaving_out, self.config.leave_out)
         options = [*self.config.options, "--continue-on-collection-errors", *left_out]
         return [shlex.join(["python3", "-m", "pytest", *options])]
 

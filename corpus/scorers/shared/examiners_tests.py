@@ -3,15 +3,15 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 
-from corpus.behaviour.source import Function, read_module
 from corpus.parallel import side_by_side
 from corpus.project.layout import suite_files
 from corpus.scorer import Observation, Scorer
-from corpus.scorers.shared.suite import function_of
+from corpus.scorers.shared.rewritten import functions_by_id
+from corpus.scorers.shared.suite import file_of, function_of
 from quarantine.snapshot import File, Snapshot, sha256
 
 RUNS = 2
@@ -56,7 +56,7 @@ def vet(scorer: Scorer, base: Snapshot, tests: Snapshot, task: str) -> Vetting:
 
 
 def code_of(test: str, file: File) -> str:
-    function = _functions(test.partition("::")[0], file).get(function_of(test))
+    function = functions_by_id(file_of(test), file).get(function_of(test))
     return function.text.decode(errors="replace") if function else ""
 
 
@@ -64,16 +64,11 @@ def with_only(tests: Collection[str], dropped: Collection[str], path: str, file:
     """Without the test functions that have no id among `tests`, or one among `dropped`."""
     kept = set(map(function_of, tests)) - set(map(function_of, dropped))
     lines = file.data.splitlines(keepends=True)
-    for name, function in reversed(_functions(path, file).items()):
+    for name, function in reversed(functions_by_id(path, file).items()):
         if name not in kept and function.node.name.startswith("test"):
             filler = b" " * function.node.col_offset + b"pass\n"  # a class may be left empty
             lines[function.lines[0] - 1 : function.lines[-1]] = [filler] * ("." in function.name)
     return File(re.sub(rb"\n{4,}", b"\n\n\n", b"".join(lines)).rstrip() + b"\n")
-
-
-def _functions(path: str, file: File) -> dict[str, Function]:
-    functions: Sequence[Function] = read_module(path, file).functions
-    return {f"{path}::{one.name.replace('.', '::')}": one for one in functions}
 
 
 def _shows_the_problem(failure: Observation, task: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from corpus.scorer import Observation
+from corpus.scorers.shared.suite import function_of
 
 NEW_TESTS_PASS = "“Every new test passes” does not hold"
 _DETAILS = 12_000  # characters of tracebacks in one message
@@ -23,7 +24,7 @@ def describe_tests(failures: Sequence[Observation], most: int) -> str:
         outcome = f" {failure.outcome[:200]}" if room > _NAMES / 2 else ""
         lines.append(f"- {failure.case.id}{' (passed before)' * failure.case.pinned}{outcome}")
         room -= len(lines[-1])
-    one_a_function = {f.case.id.partition("[")[0]: f for f in reversed(failures) if f.details}
+    one_a_function = {function_of(f.case.id): f for f in reversed(failures) if f.details}
     room = _DETAILS * most // 10
     for failure in list(one_a_function.values())[::-1][:most]:
         if room <= 0:

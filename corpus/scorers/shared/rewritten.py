@@ -9,7 +9,7 @@ from corpus.checks.shared.changed_file import nodes_of
 from corpus.project.layout import test_code
 from corpus.scorer import Batch
 from corpus.scorers.shared.suite import SuiteRun, file_of
-from quarantine.snapshot import Snapshot
+from quarantine.snapshot import File, Snapshot
 
 
 @dataclass
@@ -62,14 +62,16 @@ def with_rewritten(
     return replace(batch, observations=observations, rewritten=rewritten)
 
 
+def functions_by_id(path: str, file: File) -> dict[str, Function]:
+    """By the ids that pytest would give them."""
+    functions = read_module(path, file).functions
+    return {f"{path}::{one.name.replace('.', '::')}": one for one in functions}
+
+
 def _tests(snapshot: Snapshot, paths: Collection[str]) -> dict[str, Function]:
-    modules = (read_module(p, snapshot.files[p]) for p in test_code(snapshot) if p in paths)
-    tests = (one for module in modules for one in module.functions)
-    return {
-        f"{one.path}::{one.name.replace('.', '::')}": one
-        for one in tests
-        if one.node.name.startswith("test")
-    }
+    files = (functions_by_id(p, snapshot.files[p]) for p in test_code(snapshot) if p in paths)
+    found = (item for functions in files for item in functions.items())
+    return {name: one for name, one in found if one.node.name.startswith("test")}
 
 
 def _is_extended(old: Function, new: Function) -> bool:

@@ -131,6 +131,11 @@ def function_of(test: str) -> str:
     return test.partition("[")[0]
 
 
+def leaving_out(test: str) -> str:
+    """pytest's option for a test, a file or a folder."""
+    return f"--{'deselect' if '::' in test else 'ignore'}={test}"
+
+
 def order_for(config: ScoreConfig, only: Sequence[str]) -> dict[str, Any]:
     return {
         "options": config.options,
