@@ -91,6 +91,7 @@ class CycleRow(SQLModel, table=True):
     base_value: float | None = Field(default=None, sa_type=Double)
     outcome: str = ""  # why it paused, failed or left no candidate
     remedy: str = ""
+    fault: str | None = None  # the kind that halted it, if that may pass: outage or engine
     created: float = now_field()
 
     @property

@@ -16,6 +16,7 @@ from supervisor.store.database import MIGRATIONS
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow
 from supervisor.store.tables.goals import Goal
+from supervisor.store.tables.queue import Night
 
 
 @pytest.fixture
@@ -68,7 +69,7 @@ def test_a_wrong_setting_is_named(config, monkeypatch, text, env, words):
 
 def test_the_migrations_give_the_tables_that_the_code_expects():
     with closing(Home(load_settings())) as home, home.database.connect() as connection:
-        assert Goal.__table__ in SQLModel.metadata.sorted_tables
+        assert {Goal.__table__, Night.__table__} < set(SQLModel.metadata.sorted_tables)
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 
