@@ -1,0 +1,46 @@
+"""What cycles cost in money, from the prices that are set and the replies that were kept."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import col, select
+
+from supervisor.store.home import Home
+from supervisor.store.tables.core import CycleRow, Event, Examination
+
+_FREE = ("served", "found", "replay")  # on this machine, or no model at all
+
+
+@dataclass(frozen=True)
+class Cost:
+    dollars: float | None  # None if no model has a price
+    unpriced: list[str]  # models that may have cost something
+
+
+def cost_of(home: Home, cycles: Iterable[CycleRow]) -> Cost:
+    prices, costs, unpriced = home.settings.prices, [], set()
+    for cycle in cycles:
+        models = {
+            ("reply",): cycle.model,
+            ("frame", "unread"): (cycle.operating or {}).get("model"),
+        }
+        for kinds, model in models.items():
+            if model and model["name"] in prices and not cycle.replay:
+                said = select(Event.details).where(
+                    Event.run == cycle.id, col(Event.kind).in_(kinds)
+                )
+                costs.append(_dollars(home.all(said), *prices[model["name"]]))
+            elif model and model["origin"] not in _FREE:
+                unpriced.add(model["name"] or "the workers' models")
+        priced = Examination.id == cycle.id, col(Examination.model).in_(prices)
+        if cycle.task and (examination := home.first(select(Examination).where(*priced))):
+            details = [event["details"] for event in examination.transcript]
+            costs.append(_dollars(details, *prices[examination.model]))
+    return Cost(sum(costs) if costs else None, sorted(unpriced))
+
+
+def _dollars(details: Iterable[dict[str, Any]], read: float, written: float) -> float:
+    replies = filter(None, (one.get("reply") for one in details))
+    millionths = (read * r["prompt_tokens"] + written * r["completion_tokens"] for r in replies)
+    return float(sum(millionths)) / 10**6
