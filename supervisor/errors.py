@@ -2,13 +2,15 @@
 
 SupervisorError
 ├── NotFound      no such target, cycle, candidate or goal
+├── FieldError    the value of one field of a form is refused
 ├── AgentError    an agent cannot be used at all, which is no failure of its work
 ├── Unobservable  a source gave no value
 └── ModelError    the model or its server failed
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from corpus.errors import CorpusError, closest
 from operators.errors import OperatorError
@@ -25,6 +27,12 @@ class SupervisorError(Exception):
 
 class NotFound(SupervisorError):
     pass
+
+
+class FieldError(SupervisorError):
+    def __init__(self, field: str, message: str, remedy: str) -> None:
+        super().__init__(message, remedy)
+        self.field = field
 
 
 class AgentError(SupervisorError):
@@ -48,6 +56,17 @@ _WITH_REMEDY = (
     OperatorError,
 )
 EXPECTED = (*_WITH_REMEDY, OSError)
+
+
+@contextmanager
+def about_field(name: str) -> Iterator[None]:
+    """An error in this block is shown beside the form's field of that name."""
+    try:
+        yield
+    except FieldError:
+        raise
+    except EXPECTED as error:
+        raise FieldError(name, *explain(error)) from error
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str | None:

@@ -13,7 +13,7 @@ from quarantine.journal import Journal
 from supervisor.candidates.commit import Committer
 from supervisor.candidates.quoting import refuse_quote
 from supervisor.candidates.status import decisions_on, moved_since, newest_apply
-from supervisor.errors import SupervisorError
+from supervisor.errors import FieldError, SupervisorError
 from supervisor.store.events import storable
 from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
@@ -47,7 +47,9 @@ def apply(
         if not verdict.can_apply:
             raise SupervisorError(f"A {verdict} candidate is never applied.", "Run another cycle.")
         if verdict.needs_reason and not reason.strip():
-            raise SupervisorError(f"The verdict is {verdict}.", "Type why you apply it anyway.")
+            raise FieldError(
+                "reason", f"The verdict is {verdict}.", "Type why you apply it anyway."
+            )
 
         archive = unpack(home.blobs.get(sha256))  # which hashes it again
         state = registered_state(home, registration)

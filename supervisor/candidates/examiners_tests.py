@@ -10,7 +10,7 @@ from quarantine.snapshot import File
 from supervisor.candidates.create import create_candidate
 from supervisor.candidates.score import score_candidate
 from supervisor.candidates.submit import mark_carried, score_again
-from supervisor.errors import SupervisorError
+from supervisor.errors import FieldError, SupervisorError
 from supervisor.progress import Progress
 from supervisor.store.events import storable
 from supervisor.store.evidence import newest_scoring
@@ -28,7 +28,7 @@ def dismiss(
     if not tests or set(tests) - set(examination.tests):
         raise SupervisorError("The examiner has no such test.", "Reload the candidate's page.")
     if not (reason := storable(reason.strip())):
-        raise SupervisorError("Nothing was dismissed.", "Type why that test is wrong.")
+        raise FieldError("reason", "Nothing was dismissed.", "Type why that test is wrong.")
     examination.dismissed = examination.dismissed | dict.fromkeys(tests, reason)
     scoring, words = newest_scoring(home, candidate.id).id, f"{some(tests)}: {reason}"
     step = Decision(candidate=candidate.id, scoring=scoring, action="dismiss", reason=words)

@@ -9,7 +9,7 @@ from corpus.verdict import Verdict
 from quarantine.archive import unpack
 from quarantine.git.branch import make_branch, unlike_head
 from quarantine.git.checkout import find_checkout
-from supervisor.errors import SupervisorError
+from supervisor.errors import FieldError, SupervisorError
 from supervisor.store.evidence import Evidence, evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, Decision, Registration
@@ -33,7 +33,7 @@ def to_branch(home: Home, candidate: Candidate, name: str = "") -> str:
             f"{folder} is no git checkout with a commit.", "Export a patch instead."
         )
     if checkout.succeeds("show-ref", "--verify", f"refs/heads/{name}"):
-        raise SupervisorError(f"The branch {name} exists already.", "Choose another name.")
+        raise FieldError("name", f"The branch {name} exists already.", "Choose another name.")
     scoring = newest_scoring(home, candidate.id)
     base, evidence = home.blobs.get_snapshot(scoring.base), evidence_of(scoring)
     if different := unlike_head(checkout, base, checkout.ignored()):

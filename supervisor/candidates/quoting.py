@@ -4,7 +4,7 @@ import re
 
 from corpus.cases import Split
 from corpus.examined import Examined
-from supervisor.errors import SupervisorError
+from supervisor.errors import FieldError
 from supervisor.store.evidence import Evidence
 
 _PARTS = re.compile(r"""'([^']+)'|"([^"]+)"|::(\w+)|(\[[^][]+])""")
@@ -21,7 +21,8 @@ def hidden_quote(note: str, evidence: Evidence) -> str | None:
 
 def refuse_quote(note: str, evidence: Evidence) -> None:
     if quote := hidden_quote(note, evidence):
-        raise SupervisorError(
+        raise FieldError(
+            "note",
             f"Nothing was done: the note quotes a hidden case, in `{quote}`.",
             "The model will read it, so say what is wrong in general words.",
         )

@@ -8,7 +8,7 @@ from quarantine.merge import carry_over
 from quarantine.patch import patch
 from supervisor.candidates.quoting import refuse_quote
 from supervisor.cycles.plan import CycleOptions, plan_cycle
-from supervisor.errors import SupervisorError
+from supervisor.errors import FieldError, SupervisorError
 from supervisor.store.events import storable
 from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
@@ -30,7 +30,7 @@ def plan_revision(
         why = "is applied" if candidate.state == "applied" else "failed the archive's checks"
         raise SupervisorError(f"The candidate {why}.", "Start a cycle with --task instead.")
     if not note.strip():
-        raise SupervisorError("The note is empty.", "Say what should be different.")
+        raise FieldError("note", "The note is empty.", "Say what should be different.")
     evidence = evidence_of(scoring)
     tests = evidence.examined.tests if evidence.examined else []
     if unknown := set(reveal) - {test.function for test in tests}:

@@ -15,6 +15,7 @@ from supervisor.store.home import Home
 from supervisor.web import jobs
 from supervisor.web.auth import Auth
 from supervisor.web.engine import KeptEngine
+from supervisor.web.forms import manual_redirects, refusal
 from supervisor.web.pages import (
     candidate,
     cycle,
@@ -58,6 +59,7 @@ def create_app(home: Home, runner: Runner, work: jobs.Jobs, auth: Auth) -> FastA
     app.state.home, app.state.runner, app.state.jobs = home, runner, work
     app.state.chores = work  # its released name
     app.state.engine = KeptEngine(home.settings)
+    app.middleware("http")(manual_redirects)
     app.middleware("http")(auth)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for router in ROUTERS:
@@ -82,7 +84,8 @@ def _as_page(request: Request, error: Exception) -> Response:
         return problem(error.status_code, "There is no such page.", "Check the address.", "/")
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        return problem(422, f"{fault['loc'][-1]}: {fault['msg']}.", "Go back and correct it.", back)
+        field = str(fault["loc"][-1])
+        return problem(422, f"{field}: {fault['msg']}.", "Correct it and try again.", back, field)
     if isinstance(error, NotFound):
         return problem(404, *explain(error), "/")
-    return problem(409, *explain(error), back)
+    return refusal(error, back)

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
-from supervisor.web.rendering import problem
+from supervisor.web.rendering import page, problem
 
 SIGN_IN = "/sign-in"
 HEADERS = {
@@ -62,13 +62,17 @@ class Auth:
                 return RedirectResponse("/", 303)
             if _same(request.query_params.get("token", ""), self._token):
                 return self._sign_in()
-        return None if signed_in else problem(403, "This browser is not signed in.", _USE_THE_LINK)
+        if signed_in:
+            return None
+        was_signed_in = self._cookie in request.cookies
+        return page("signed_out.html", 403, restarted=was_signed_in, pressed=not reading)
 
     def _sign_in(self) -> Response:
         self._token = secrets.token_urlsafe(32)
         self._on_new_link(self.link)
         response = RedirectResponse("/", 303)
-        response.set_cookie(self._cookie, self._session, httponly=True, samesite="strict")
+        # A strict cookie is withheld from this redirect if the link stood on another site's page.
+        response.set_cookie(self._cookie, self._session, httponly=True, samesite="lax")
         return response
 
 

@@ -14,10 +14,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from sandbox.errors import Stopped
-from supervisor.errors import NotFound, explain, log_if_unexpected
+from supervisor.errors import NotFound, log_if_unexpected
 from supervisor.progress import Progress
 from supervisor.store.tables.core import new_id
-from supervisor.web.rendering import page, problem
+from supervisor.web.forms import refusal
+from supervisor.web.rendering import page
 from supervisor.web.widgets.pace import Pace
 
 router = APIRouter()
@@ -62,7 +63,7 @@ class BackgroundJob:
         except Exception as error:
             if not isinstance(error, Stopped):
                 log_if_unexpected(self.title, error)
-            self.answer = problem(409, *explain(error), self.back)
+            self.answer = refusal(error, self.back)
         finally:
             self.done.set()
 

@@ -69,5 +69,7 @@ def download(data: bytes, name: str) -> Response:
     return Response(data, headers=headers, media_type="application/octet-stream")
 
 
-def problem(code: int, message: str, remedy: str, back: str | None = None) -> HTMLResponse:
-    return page("problem.html", code, message=message, remedy=remedy, back=back)
+def problem(
+    code: int, message: str, remedy: str, back: str | None = None, field: str = ""
+) -> HTMLResponse:
+    return page("problem.html", code, message=message, remedy=remedy, back=back, field=field)

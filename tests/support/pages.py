@@ -31,8 +31,10 @@ def signed_in(browser, dashboard):
 
 
 def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
+    """Returns once the answer is there: the next page, or a refusal on this one."""
+    page.get_by_role("button", name=name, exact=True).click()
+    page.locator("html:not([data-sending])").wait_for(state="attached")
+    page.wait_for_load_state()
 
 
 def visit(page, dashboard, candidate):

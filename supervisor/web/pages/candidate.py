@@ -48,7 +48,7 @@ def show(
     usual: Annotated[str, Cookie(alias=_VIEW_COOKIE)] = "",
 ) -> Response:
     facts = facts_of(home, engine, candidate_id)
-    response = page("candidate.html", **facts, view=view or usual, note="", trouble=None)
+    response = page("candidate.html", **facts, view=view or usual)
     if view:
         response.set_cookie(_VIEW_COOKIE, view, max_age=_YEAR, httponly=True, samesite="strict")
     return response
@@ -73,13 +73,7 @@ def apply(
 def reject(
     candidate_id: str, home: TheHome, engine: TheEngine, reason: Reason = "", note: Reason = ""
 ) -> Response:
-    try:
-        decide.reject(home, candidate_id, reason, note=note)
-    except EXPECTED as error:
-        if not note.strip():
-            raise
-        facts = facts_of(home, engine, candidate_id)  # so that the note is not lost
-        return page("candidate.html", 409, **facts, view="", note=note, trouble=explain(error))
+    decide.reject(home, candidate_id, reason, note=note)
     return _to(candidate_id)
 
 

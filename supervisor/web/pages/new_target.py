@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 from corpus.project.draft import InitOptions
 from corpus.scorers import all_aims
 from corpus.target import CONFIG
-from supervisor.errors import EXPECTED, explain
+from supervisor.errors import about_field
 from supervisor.progress import Progress
 from supervisor.targets.init import adopt, draft_target, project_folder
 from supervisor.targets.registry import add_target
@@ -30,7 +30,7 @@ def _is_an_aim(aim: str) -> str:
 
 @router.get("/new-target")
 def ask() -> Response:
-    return page("new_target.html", given={}, aims=all_aims(), trouble=None)
+    return page("new_target.html", aims=all_aims())
 
 
 @router.post("/new-target")
@@ -43,22 +43,20 @@ def look(
     entry: Text = "",
     command: Text = "",
 ) -> Response:
-    given = {"folder": folder, "aim": aim, "cases": cases, "entry": entry, "command": command}
     options = InitOptions(
         aim or None, cases.strip() or None, entry.strip() or None, command.strip() or None
     )
 
     def work(progress: Progress) -> Response:
-        try:
+        with about_field("folder"):
             path = project_folder(Path(folder.strip()))
-            if (path / CONFIG).exists() and options == InitOptions():
-                return surveyed(home, add_target(home, path), progress)
-            draft = draft_target(home, path, options, progress)
-        except EXPECTED as error:
-            return page(
-                "new_target.html", 409, given=given, aims=all_aims(), trouble=explain(error)
-            )
-        return _draft_page(path, draft.text, draft.notes)
+        if (path / CONFIG).exists() and options == InitOptions():
+            return surveyed(home, add_target(home, path), progress)
+        draft = draft_target(home, path, options, progress)
+        replaces = (path / CONFIG).exists()
+        return page(
+            "draft.html", config=draft.text, notes=draft.notes, folder=path, replaces=replaces
+        )
 
     return jobs.run(f"Looking at {folder}", "/new-target", work)
 
@@ -66,15 +64,6 @@ def look(
 @router.post("/targets")
 def save(home: TheHome, jobs: TheJobs, folder: Text, config: Text = "") -> Response:
     path = project_folder(Path(folder))
-    try:
+    with about_field("config"):
         registration = adopt(home, path, config)
-    except EXPECTED as error:
-        return _draft_page(path, config, [], explain(error))
     return survey_as_job(home, jobs, registration)
-
-
-def _draft_page(
-    folder: Path, config: str, notes: list[str], trouble: tuple[str, str] | None = None
-) -> Response:
-    facts = {"folder": folder, "replaces": (folder / CONFIG).exists(), "trouble": trouble}
-    return page("draft.html", 409 if trouble else 200, config=config, notes=notes, **facts)

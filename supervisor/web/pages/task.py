@@ -11,12 +11,11 @@ from supervisor.candidates.hand_on import to_branch
 from supervisor.cycles.plan import CycleOptions, checked_task, plan_cycle
 from supervisor.cycles.revise import plan_revision
 from supervisor.cycles.submitted_task import submit_for_task
-from supervisor.errors import EXPECTED, explain
+from supervisor.errors import about_field
 from supervisor.progress import Progress
 from supervisor.runs.ownership import unfinished
 from supervisor.store.tables.core import Candidate, Examination
 from supervisor.targets.init import find_or_draft_target
-from supervisor.targets.registry import list_targets
 from supervisor.targets.state import current_state
 from supervisor.web.context import TheHome, TheJobs, TheRunner
 from supervisor.web.rendering import page
@@ -38,18 +37,16 @@ def start(
     """With `change`, that is examined, and no cycle starts."""
 
     def work(progress: Progress) -> Response:
-        try:
+        with about_field("task"):
             words = None if change.strip() and not task.strip() else checked_task(task)
+        with about_field("target"):
             registration = find_or_draft_target(home, target.strip(), progress)
-            if change.strip():
-                path = Path(change.strip()).expanduser()
+        if change.strip():
+            path = Path(change.strip()).expanduser()
+            with about_field("change"):
                 return _to(submit_for_task(home, registration, path, words, progress).id)
-            state = current_state(home, registration)
-            cycle = plan_cycle(home, registration, state, CycleOptions(task=words))
-        except EXPECTED as error:  # so that the words are not lost
-            given = {"target": target, "task": task, "change": change}
-            names = [one.name for one in list_targets(home) if not one.example]
-            return page("task.html", 409, given=given, names=names, trouble=explain(error))
+        state = current_state(home, registration)
+        cycle = plan_cycle(home, registration, state, CycleOptions(task=words))
         runner.start(cycle)
         return RedirectResponse(f"/cycles/{cycle.id}", 303)
 
@@ -67,11 +64,7 @@ def revise(
     with home.lock(f"revise-{home.get(Candidate, candidate_id).id}"):  # a double click starts one
         running = (one for one, status in unfinished(home) if status == "running")
         if not (cycle := next((one for one in running if one.revises == candidate_id), None)):
-            try:
-                cycle = plan_revision(home, candidate_id, note, reveal, CycleOptions())
-            except EXPECTED as error:
-                facts = {"candidate_id": candidate_id, "note": note, "reveal": reveal}
-                return page("revise.html", 409, trouble=explain(error), **facts)
+            cycle = plan_revision(home, candidate_id, note, reveal, CycleOptions())
             runner.start(cycle)
     return RedirectResponse(f"/cycles/{cycle.id}", 303)
 

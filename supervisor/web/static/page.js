@@ -40,9 +40,3 @@ document.addEventListener("htmx:afterSwap", () => {
   }
   focused = -1;
 });
-
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  document.getElementById("gone").hidden = ![0, 403].includes(detail.xhr.status);
-});
-
-if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 1000);

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from corpus.target import parse_target
 from tests.support.model_server import calls
+from tests.support.pages import press
 from tests.support.project import HALF, SECRET, append, workbook, write_files
 
 DATES = """from datetime import date
@@ -83,11 +84,11 @@ def test_the_form_drafts_checks_and_scores(page, tmp_path):
     page.get_by_role("link", name="Add your project").click()
     for path in (tmp_path / "absent", folder):
         page.get_by_label("folder").fill(str(path))
-        page.get_by_role("button", name="Look at it").click()
+        press(page, "Look at it")
     draft = page.get_by_label("coldframe.toml")
     text = draft.input_value()
     draft.fill(text.replace("entry", "entri"))
-    page.get_by_role("button", name="Save and score").click()
+    press(page, "Save and score")
     expect(page.get_by_role("alert")).to_contain_text("Did you mean entry?")
     assert not (folder / "coldframe.toml").exists()
     draft.fill(text)

@@ -64,7 +64,7 @@ def test_an_outdated_verdict_is_scored_again_before_apply(page, dashboard, propo
     append(project / "cases.jsonl", '{"input": "x", "expected": "X", "split": "hidden"}\n')
     press(page, "Apply")
     expect(page.get_by_role("alert")).to_contain_text("the cases changed")
-    page.get_by_role("link", name="Go back").click()
+    page.reload()
     press(page, "Score again")
     expect(page.locator("h1")).to_contain_text("9 fixed, 0 broken on 13 unseen cases")
     press(page, "Apply")

@@ -1,6 +1,7 @@
 """Reviewing by keyboard, the two views of a diff, and notes for the next attempt."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -67,7 +68,11 @@ def test_a_note_that_quotes_a_hidden_case_is_handed_back(page, dashboard, propos
     page.keyboard.type(note := f"Look at {SECRET} case 1 again")
     press(page, "Reject")
     expect(page.get_by_role("alert")).to_contain_text("quotes a hidden case")
-    expect(page.get_by_role("textbox")).to_have_value(note)
+    expect(field := page.get_by_role("textbox")).to_have_value(note)
+    expect(field).to_have_accessible_description(re.compile("quotes a hidden case"))
+    page.reload()
+    expect(field).to_have_value(note)
+    press(page, "Reject")
     assert home.get(Candidate, candidate.id).state == "waiting"
     assert barriers(page) == []
 
