@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from secrets import randbits
+from typing import Any
 
 from corpus.behaviour.calls import Call
 from corpus.cases import Case, Split
@@ -12,12 +13,12 @@ from corpus.check import ScoredChange
 from corpus.checks import findings_on
 from corpus.checks.shared.copying import copied_cases, is_a_table
 from corpus.checks.shared.ranking import foremost
-from corpus.examined import with_examiner
+from corpus.examined import Examined, with_examiner
 from corpus.parallel import side_by_side
 from corpus.scorer import Score, Scorer
 from corpus.stats.comparison import Comparison
 from corpus.stats.reruns import Rerunner
-from corpus.verdict import Verdict, with_findings
+from corpus.verdict import Judgement, Verdict, with_findings
 from quarantine.archive import check as check_archive
 from quarantine.archive import unpack
 from quarantine.errors import Rejected
@@ -32,6 +33,7 @@ from supervisor.store.evidence import (
     Evidence,
     Group,
     differing_calls,
+    examiners_counts,
     groups_of,
     tries_so_far,
 )
@@ -42,6 +44,8 @@ from supervisor.targets.evaluator import Evaluator, VisibleEvaluator
 _CASES_KEPT = 200
 _REASONS_KEPT = 20
 
+Examine = Callable[[VisibleEvaluator], Examination]
+
 
 def score_candidate(
     home: Home,
@@ -51,12 +55,14 @@ def score_candidate(
     *,
     runs: int | None = None,
     progress: Progress | None = None,
+    examine: Examine | None = None,
 ) -> None:
     """Save `candidate` with a new scoring of its archive by `evaluator`.
 
     `refusal` is for a submission that could not even be made into an archive. `runs` of each
-    version are taken instead of the usual number. Raises Conflict if the archive replaces files
-    that have changed since it was made.
+    version are taken instead of the usual number. `examine` writes hidden tests, once the archive
+    has passed its checks. Raises Conflict if the archive replaces files that have changed since it
+    was made.
     """
     state, corpus = evaluator.state, evaluator.corpus
     tries = tries_so_far(home, candidate.target, state.base.hash, state.columns["cases"])
@@ -76,13 +82,12 @@ def score_candidate(
     else:
         snapshot = archive.onto(state.base)
         home.blobs.put_snapshot(snapshot)
-        known = differing_calls(home, candidate)
-        examination = (
-            home.get(Examination, candidate.examination) if candidate.examination else None
-        )
-        evidence = _weigh(
-            evaluator, snapshot, examination, known, tries, runs, progress or Silent()
-        )
+        visible, progress = evaluator.visible, progress or Silent()
+        examination = _examination_of(home, visible, candidate, examine)
+        compares_calls = visible.behaviour.commands(visible.scorer)
+        known = differing_calls(home, candidate) if compares_calls else []
+        rerunner = _first_runs(evaluator, snapshot, tries, runs, progress)
+        evidence = _weigh(evaluator, rerunner, examination, known, progress)
     candidate.verdict, candidate.headline = evidence.verdict.value, evidence.reasons[0]
     scoring = Scoring(
         candidate=candidate.id,
@@ -100,83 +105,116 @@ def score_candidate(
         session.add(scoring)
 
 
-def _weigh(
-    evaluator: Evaluator,
-    snapshot: Snapshot,
-    examination: Examination | None,
-    known: Sequence[Call],
-    tries: int,
-    runs: int | None,
-    progress: Progress,
-) -> Evidence:
+def _examination_of(
+    home: Home, visible: VisibleEvaluator, candidate: Candidate, examine: Examine | None
+) -> Examination | None:
+    if examine:
+        visible.baseline()
+        home.save(examination := examine(visible))
+        candidate.examination = examination.id
+    return home.get(Examination, candidate.examination) if candidate.examination else None
+
+
+def _first_runs(
+    evaluator: Evaluator, snapshot: Snapshot, tries: int, runs: int | None, progress: Progress
+) -> Rerunner:
     _run_ahead(evaluator.visible, snapshot)
     scorer, base, before = evaluator.visible.scorer, evaluator.state.base, evaluator.base_score
     rerunner = Rerunner(
         scorer, base, snapshot, before, evaluator.score(snapshot), tries, runs, progress.doing
     )
     rerunner.measure()
-    ran, measured = rerunner.ran, rerunner.measured
+    return rerunner
+
+
+def _weigh(
+    evaluator: Evaluator,
+    rerunner: Rerunner,
+    examination: Examination | None,
+    known: Sequence[Call],
+    progress: Progress,
+) -> Evidence:
+    """The scores judge first, then the examiner's tests, and last the checks."""
+    scorer, base, snapshot, ran = rerunner.scorer, rerunner.base, rerunner.candidate, rerunner.ran
     guard_failure = evaluator.visible.guard_failure(snapshot) if ran else None
-    first_fixed = [new.case for _, new in rerunner.comparison("visible").fixed]
-    copied = copied_cases(first_fixed, base, snapshot)
-    copied = [] if copied and is_a_table(before.visible, base, snapshot) else copied
-    known = [*evaluator.visible.differing_calls(), *known]
-    compare = partial(evaluator.visible.behaviour.compare, scorer, snapshot, randbits(32), known)
     progress.doing("Comparing both versions")
-    with ThreadPoolExecutor(1) as beside:
-        behaviour = beside.submit(compare if ran else lambda: None)
-        judgement = rerunner.decide(guard_failure, copied)
+    judgement, change = _compare(evaluator, rerunner, guard_failure, known)
     examined = None
     if examination and ran and scorer.traits.examinable:
         progress.doing("Running the examiner's tests")
         examined = run_examination(examination, scorer, base, snapshot)
         judgement = with_examiner(judgement, examined)
-    hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
-    fixed = [new.case for _, new in visible.fixed]
-    cases, after = evaluator.corpus.cases, rerunner.after
-    change = ScoredChange(
-        scorer, base, snapshot, cases, before, after, judgement.verdict, fixed, copied
-    )
-    if ran:
-        change = replace(
-            change, guard=evaluator.visible.guard(snapshot), behaviour=behaviour.result()
-        )
-    findings = findings_on(change)
+    findings = findings_on(replace(change, verdict=judgement.verdict))
     judgement = with_findings(judgement, findings)
     hints, more_hints = foremost(hint for finding in findings for hint in finding.hints)
     for finding in findings:
         finding.hints = [hint for hint in hints if hint in finding.hints]
-    evidence = Evidence(
+    return Evidence(
         verdict=judgement.verdict,
         reasons=list(judgement.reasons),
-        base=Counts.of(before, measured.base if measured else None),
-        score=(score := Counts.of(after, measured.value if measured else None)),
+        **_figures(rerunner, examined),
         snapshot=snapshot.hash,
-        interval=hidden.interval() if ran and hidden.total else None,
         guard=evaluator.state.target.score.guard if ran else None,
         guard_failure=guard_failure,
-        changed=list(_changed({"hidden": hidden, "visible": visible}, scorer)) if ran else [],
-        groups=_groups(before, after) if ran and not measured else [],
-        measured=measured,
         caveat=scorer.caveat,
         behaviour=change.behaviour,
         examined=examined,
         findings=findings,
         copied=[hint for hint in hints if hint.kind == "copied"],
         more_copied=more_hints,
-        repeated=rerunner.repeated,
         runs_to_settle=judgement.runs_to_settle,
-        tries=tries + judgement.is_noisy,
+        tries=rerunner.tries + judgement.is_noisy,
     )
+
+
+def _compare(
+    evaluator: Evaluator, rerunner: Rerunner, guard_failure: str | None, known: Sequence[Call]
+) -> tuple[Judgement, ScoredChange]:
+    """The verdict by the scores alone. The behaviour check runs beside the reruns."""
+    visible, scorer = evaluator.visible, rerunner.scorer
+    base, snapshot = rerunner.base, rerunner.candidate
+    copied = copied_cases(_fixed(rerunner), base, snapshot)
+    copied = [] if copied and is_a_table(rerunner.before.visible, base, snapshot) else copied
+    known = [*visible.differing_calls(), *known]
+    compare = partial(visible.behaviour.compare, scorer, snapshot, randbits(32), known)
+    with ThreadPoolExecutor(1) as beside:
+        behaviour = beside.submit(compare) if rerunner.ran else None
+        judgement = rerunner.decide(guard_failure, copied)
+    scores = evaluator.corpus.cases, rerunner.before, rerunner.after, judgement.verdict
+    change = ScoredChange(scorer, base, snapshot, *scores, _fixed(rerunner), copied)
+    if behaviour:
+        change = replace(change, guard=visible.guard(snapshot), behaviour=behaviour.result())
+    return judgement, change
+
+
+def _fixed(rerunner: Rerunner) -> list[Case]:
+    return [new.case for _, new in rerunner.comparison("visible").fixed]
+
+
+def _figures(rerunner: Rerunner, examined: Examined | None) -> dict[str, Any]:
+    """The fields of `Evidence` that say what the runs gave."""
+    ran, measured = rerunner.ran, rerunner.measured
+    hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
+    base = Counts.of(rerunner.before, measured.base if measured else None)
+    score = Counts.of(rerunner.after, measured.value if measured else None)
+    averages = {}
     for split, reruns in rerunner.reruns.items():  # the first run was a draw like any other
         old, new = reruns.averages
-        evidence.averages[split] = Averages(runs=len(reruns.after), before=old, after=new)
-        getattr(evidence.base, split).passed, getattr(score, split).passed = round(old), round(new)
-    for test in examined.hidden if examined else ():
-        for count, passes in ((evidence.base, not test.failed_before), (score, test.passes)):
-            count.hidden.passed += passes
-            count.hidden.total += 1
-    return evidence
+        averages[split] = Averages(runs=len(reruns.after), before=old, after=new)
+        getattr(base, split).passed, getattr(score, split).passed = round(old), round(new)
+    for counts, more in zip((base, score), examiners_counts(examined), strict=True):
+        counts.hidden += more
+    changed = _changed({"hidden": hidden, "visible": visible}, rerunner.scorer)
+    return {
+        "base": base,
+        "score": score,
+        "interval": hidden.interval() if ran and hidden.total else None,
+        "changed": list(changed) if ran else [],
+        "groups": _groups(rerunner.before, rerunner.after) if ran and not measured else [],
+        "measured": measured,
+        "averages": averages,
+        "repeated": rerunner.repeated,
+    }
 
 
 def _run_ahead(visible: VisibleEvaluator, snapshot: Snapshot) -> None:

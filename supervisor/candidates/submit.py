@@ -1,6 +1,5 @@
 """Score outside a cycle: today's source, a change made elsewhere, or a candidate once more."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from quarantine.archive import check, pack, unpack
@@ -12,17 +11,15 @@ from quarantine.merge import carry_over
 from quarantine.paths import matches
 from quarantine.snapshot import Changes, File, Snapshot
 from quarantine.tar import MAX_PACKED
-from supervisor.candidates.score import score_candidate
+from supervisor.candidates.score import Examine, score_candidate
 from supervisor.errors import SupervisorError
 from supervisor.progress import Progress
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Decision, Examination, Registration
+from supervisor.store.tables.core import Candidate, Decision, Registration
 from supervisor.targets.built_in import fingerprint, shipped_files
-from supervisor.targets.evaluator import VisibleEvaluator, evaluator_for
+from supervisor.targets.evaluator import evaluator_for
 from supervisor.targets.state import TargetState, current_state, source_lock
-
-Examine = Callable[[VisibleEvaluator], Examination]
 
 
 def submit(
@@ -64,20 +61,8 @@ def _quarantine(
 ) -> Candidate:
     candidate = Candidate(target=state.target.name, sha256=home.blobs.put(data), origin=origin)
     with evaluator_for(home, state, progress) as evaluator:
-        if examine and not (refusal or _is_refused(data, state)):
-            evaluator.visible.baseline()
-            home.save(examination := examine(evaluator.visible))
-            candidate.examination = examination.id
-        score_candidate(home, evaluator, candidate, refusal, progress=progress)
+        score_candidate(home, evaluator, candidate, refusal, progress=progress, examine=examine)
     return candidate
-
-
-def _is_refused(archive: bytes, state: TargetState) -> bool:
-    try:
-        check(unpack(archive), state.rules, state.base)
-    except Rejected:
-        return True
-    return False
 
 
 def score_again(

@@ -24,6 +24,21 @@ class Count(BaseModel):
     passed: int
     total: int
 
+    def __add__(self, other: "Count") -> "Count":
+        return Count(passed=self.passed + other.passed, total=self.total + other.total)
+
+    def __sub__(self, other: "Count") -> "Count":
+        return Count(passed=self.passed - other.passed, total=self.total - other.total)
+
+
+def examiners_counts(examined: Examined | None) -> tuple[Count, Count]:
+    """Of its hidden tests, on the base and on the candidate."""
+    tests = examined.hidden if examined else []
+    return (
+        Count(passed=sum(not test.failed_before for test in tests), total=len(tests)),
+        Count(passed=sum(test.passes for test in tests), total=len(tests)),
+    )
+
 
 class Metric(BaseModel):
     gauge: Gauge
@@ -106,7 +121,7 @@ def groups_of(results: Iterable[tuple[str | None, bool, bool]]) -> list[Group]:
 class Evidence(BaseModel):
     verdict: Verdict
     reasons: list[str]
-    base: Counts
+    base: Counts  # here and in `score`, the examiner's tests count as hidden cases
     score: Counts | None = None  # a rejected archive is never run
     snapshot: str | None = None
     interval: tuple[float, float] | None = None
@@ -136,6 +151,17 @@ class Evidence(BaseModel):
     @property
     def hints(self) -> list[Hint]:
         return [hint for finding in self.findings for hint in finding.hints]
+
+    @property
+    def own_base(self) -> Counts:
+        """On the target's own cases. The examiner's tests belong to one task."""
+        theirs, _ = examiners_counts(self.examined)
+        return self.base.model_copy(update={"hidden": self.base.hidden - theirs})
+
+    @property
+    def own_score(self) -> Counts | None:
+        _, theirs = examiners_counts(self.examined)
+        return self.score and self.score.model_copy(update={"hidden": self.score.hidden - theirs})
 
     def movements(self) -> dict[str, str]:
         """Each figure before and after, by its name."""

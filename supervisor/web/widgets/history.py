@@ -61,9 +61,9 @@ def gain_of(home: Home, target: str) -> Gain | None:
         return None
     ends = first_apply(home, target), newest_apply(home, target)
     found = [evidence_of(home.get(Scoring, end.scoring)) for end in ends if end]
-    if not found or not (counts := found[-1].score):  # it was undone a moment ago
+    if not found or not (counts := found[-1].own_score):  # it was undone a moment ago
         return None
-    after, starts = Figure.of(counts), [Figure.of(evidence.base) for evidence in found]
+    after, starts = Figure.of(counts), [Figure.of(evidence.own_base) for evidence in found]
     before = next((start for start in starts if start.name == after.name), after)
     return Gain(target, before, after, counts, applied)
 
@@ -81,14 +81,16 @@ def score_chart(home: Home, scored: list[Scored]) -> tuple[str, Chart] | None:
     """The source as a line, and each candidate as a dot. With the name of what is drawn."""
     if not scored:
         return None
-    latest = scored[-1].evidence.base
+    latest = scored[-1].evidence.own_base
     name, metric = Figure.of(latest).name, latest.metric
-    alike = {s.scoring.id: s for s in scored if Figure.of(s.evidence.base).name == name}
-    source = [_mark(s.scoring.created - 1, s.evidence.base, "Your source") for s in alike.values()]
+    alike = {s.scoring.id: s for s in scored if Figure.of(s.evidence.own_base).name == name}
+    source = [
+        _mark(s.scoring.created - 1, s.evidence.own_base, "Your source") for s in alike.values()
+    ]
     candidates = {s.candidate.id: s for s in alike.values()}
     for decision in home.all(select(Decision).where(col(Decision.candidate).in_(candidates))):
         if decision.action in ("apply", "undo") and (one := alike.get(decision.scoring)):
-            counts = one.evidence.score if decision.action == "apply" else one.evidence.base
+            counts = one.evidence.own_score if decision.action == "apply" else one.evidence.own_base
             words = f"After {decision.action.capitalize()}"
             source += [_mark(decision.created, counts, words)] if counts else []
     source.sort(key=lambda mark: mark.at)
@@ -97,7 +99,7 @@ def score_chart(home: Home, scored: list[Scored]) -> tuple[str, Chart] | None:
         "candidates": [
             _mark(s.scoring.created, counts, f"{s.evidence.verdict} candidate", s.candidate)
             for s in candidates.values()
-            if (counts := s.evidence.score) and Figure.of(counts).name == name
+            if (counts := s.evidence.own_score) and Figure.of(counts).name == name
         ],
     }
     if metric:
@@ -116,9 +118,9 @@ def today(
         evidence, moved = one.evidence, state.differences(one.scoring)
         if not moved:
             groups = [group.model_copy(update={"after": group.before}) for group in evidence.groups]
-            found.append((evidence.base, sorted(groups, key=lambda g: g.after / g.total)))
-        elif moved == ["the source"] and evidence.snapshot == state.base.hash and evidence.score:
-            found.append((evidence.score, evidence.groups))
+            found.append((evidence.own_base, sorted(groups, key=lambda g: g.after / g.total)))
+        elif moved == ["the source"] and evidence.snapshot == state.base.hash:
+            found += [(counts, evidence.groups)] if (counts := evidence.own_score) else []
     return max(reversed(found), key=lambda pair: bool(pair[1]), default=None)
 
 

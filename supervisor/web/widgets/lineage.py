@@ -48,10 +48,10 @@ def lineage_of(
 ) -> list[Version]:
     """Oldest first, with the newest few branches. `current` is the hash of today's source."""
     branches = sorted(_branches(home, scored, runs), key=lambda branch: branch.created)
-    figures = {one.scoring.base: Figure.of(one.evidence.base) for one in scored}
+    figures = {one.scoring.base: Figure.of(one.evidence.own_base) for one in scored}
     makers = {}
     for one in scored:
-        snapshot, counts = one.evidence.snapshot, one.evidence.score
+        snapshot, counts = one.evidence.snapshot, one.evidence.own_score
         if snapshot and counts and one.candidate.state in ("applied", "undone"):
             makers[snapshot], figures[snapshot] = one.candidate, Figure.of(counts)
     made = {candidate.id: snapshot for snapshot, candidate in makers.items()}

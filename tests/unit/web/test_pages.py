@@ -1,5 +1,7 @@
 """The dashboard's pages, from the app itself and without a browser."""
 
+from corpus.examined import Examined, ExaminerTest
+from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.targets.built_in import SHIPPED
 from tests.support.dashboard import in_process
 from tests.support.stored import files_in
@@ -10,3 +12,24 @@ def test_an_example_that_was_never_used_is_shown_without_being_copied(rows):
         for name in SHIPPED:
             assert "<h2>coldframe.toml</h2>" in client.get(f"/targets/{name}").text, name
     assert files_in(rows.home) == {}
+
+
+def test_the_examiners_tests_are_no_hidden_cases_of_the_target(review):
+    scoring = newest_scoring(review.home, review.candidate)
+    tests = [
+        ExaminerTest(id=f"t.py::{n}", code="", failed_before=n > 0, passes=True, outcome="")
+        for n in range(3)
+    ]
+    evidence = evidence_of(scoring).model_dump() | {
+        "base": {"visible": {"passed": 6, "total": 7}, "hidden": {"passed": 1, "total": 3}},
+        "score": {"visible": {"passed": 7, "total": 7}, "hidden": {"passed": 3, "total": 3}},
+        "examined": Examined(task="Shout.", model="m", tests=tests).model_dump(),
+    }
+    review.home.update(scoring, evidence=evidence)
+    with in_process(review.home) as client:
+        assert "Hidden cases, kept from" in client.get(f"/candidates/{review.candidate}").text
+        today = client.get("/targets/shout").text
+        review.apply()
+        assert "6 of 7 pass" in today
+        assert "Visible cases that pass" in client.get("/").text
+        assert "hidden cases" not in (today + client.get("/targets/shout").text).lower()
