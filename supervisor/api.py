@@ -39,8 +39,7 @@ from supervisor.settings import Settings, load_settings
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate
 from supervisor.store.tables.goals import GoalRunOptions, Status
-from supervisor.targets.init import find_or_draft_target
-from supervisor.targets.registry import find_or_add_target
+from supervisor.targets.init import target_for_task
 from supervisor.targets.state import current_state
 
 __all__ = [
@@ -95,9 +94,7 @@ def run_cycle(
     progress = progress or Silent()
     with _ONE_CYCLE, closing(Home(load_settings())) as home:
         name = str(target.absolute()) if isinstance(target, Path) else target
-        registration = (
-            find_or_draft_target(home, name, progress) if task else find_or_add_target(home, name)
-        )
+        registration = target_for_task(home, name, task, progress)
         state = current_state(home, registration)
         cycle = None if fresh else resumed_cycle(home, state, options, progress)
         cycle = run_to_end(home, cycle or plan_cycle(home, registration, state, options), progress)

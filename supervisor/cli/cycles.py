@@ -21,8 +21,7 @@ from supervisor.goals.status.webhook import announce_or_warn
 from supervisor.runs.foreground import resumed_cycle, run_to_end
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
-from supervisor.targets.init import find_or_draft_target
-from supervisor.targets.registry import find_or_add_target
+from supervisor.targets.init import target_for_task
 from supervisor.targets.state import current_state
 
 
@@ -64,11 +63,7 @@ def finish_cycle(
 def _prepare(
     home: Home, terminal: Terminal, target: str, options: CycleOptions, fresh: bool
 ) -> CycleRow:
-    registration = (
-        find_or_draft_target(home, target, terminal)
-        if options.task
-        else find_or_add_target(home, target)
-    )
+    registration = target_for_task(home, target, options.task, terminal)
     state = current_state(home, registration)
     if not fresh and (cycle := resumed_cycle(home, state, options, terminal)):
         return cycle

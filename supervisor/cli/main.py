@@ -217,16 +217,11 @@ def submit(
     from supervisor.cli.output.cycles import report_candidate
     from supervisor.cli.terminal import command
     from supervisor.cycles.submitted_task import submit_for_task
-    from supervisor.targets.init import find_or_draft_target
-    from supervisor.targets.registry import find_or_add_target
+    from supervisor.targets.init import target_for_task
 
     with command(as_json) as (home, terminal):
         words = task_in(task, task_file)
-        found = (
-            find_or_draft_target(home, target, terminal)
-            if words
-            else find_or_add_target(home, target)
-        )
+        found = target_for_task(home, target, words, terminal)
         candidate = submit_for_task(home, found, change, words, terminal)
         report_candidate(home, terminal, candidate)
     exit_unless(require, candidate.verdict)

@@ -93,6 +93,15 @@ def draft_target(
     return draft
 
 
+def target_for_task(
+    home: Home, name_or_folder: str, task: str | None, progress: Progress
+) -> Registration:
+    """Only a task in words makes a target of a folder that is none yet."""
+    if task:
+        return find_or_draft_target(home, name_or_folder, progress)
+    return find_or_add_target(home, name_or_folder)
+
+
 def find_or_draft_target(home: Home, name_or_folder: str, progress: Progress) -> Registration:
     """For a task in words. A folder that is no target yet becomes one, scored by its tests."""
     path = Path(os.path.expanduser(name_or_folder))
