@@ -14,7 +14,7 @@ from corpus.scorer import AimWords, Batch, Reading
 from corpus.scorers.metric import MetricConfig, MetricScorer
 from corpus.scorers.shared.harness import cut
 from corpus.scorers.shared.quantity import Unmeasurable
-from corpus.scorers.shared.silencing import without_new_silencers
+from corpus.scorers.shared.silencing import silencing_remarks, without_new_silencers
 from corpus.scorers.shared.suite import undoing
 from corpus.stats.measurement import Gauge
 from corpus.text import count
@@ -62,6 +62,10 @@ class LintScorer(MetricScorer):
     def gauge(self) -> Gauge:
         return _GAUGE
 
+    @property
+    def keeps_behaviour(self) -> bool:
+        return True
+
     def measure(self, snapshot: Snapshot) -> float:
         """The same files always give the same errors, so each version is checked once."""
         if snapshot.hash not in self.printed:
@@ -73,6 +77,7 @@ class LintScorer(MetricScorer):
         words = f"It turns type checking off in {escapes}, by `Any`, `cast` or a dropped hint."
         return [
             *super().remarks(snapshot),
+            *silencing_remarks(self.base, snapshot),
             *([f"{words} Each counts as an error."] if more else []),
         ]
 

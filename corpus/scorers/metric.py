@@ -125,7 +125,7 @@ class MetricScorer(Scorer):
 
     @property
     def keeps_behaviour(self) -> bool:
-        return self.config.metric in ("time", "size", "lint")
+        return self.config.metric in ("time", "size")
 
     def commands(self, cases: Sequence[Case]) -> list[str]:
         return list(filter(None, [self.config.build, self.config.command]))
@@ -140,11 +140,7 @@ class MetricScorer(Scorer):
         signs = tampering.OF_CHECKS if self.config.metric == "size" else tampering.OF_A_BENCHMARK
         return [
             *tampering.edited_checks(base, snapshot),
-            *(
-                silencing_remarks(base, snapshot)
-                if self.config.metric in ("output", "lint")
-                else ()
-            ),
+            *(silencing_remarks(base, snapshot) if self.config.metric == "output" else ()),
             *tampering.signs_in(base, snapshot, signs, checks),
             *tampering.borrowed_values(base, snapshot, checks),
         ]
