@@ -20,6 +20,7 @@ from supervisor.web.widgets.highlight import visible
 SAMPLE: ContextVar[str | None] = ContextVar("sample", default=None)
 """While the demo answers a request: the address of its ZenCode page."""
 
+_BRIEF = 140  # characters
 _FOLDER = Path(__file__).parent / "templates"
 _TEMPLATES = Environment(
     loader=FileSystemLoader([_FOLDER, *_FOLDER.glob("*/")]),  # a template goes by its file name
@@ -45,15 +46,24 @@ def _counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def _prose(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`<\n]+)`", r"<code>\1</code>", str(visible(text))))
+
+
+def _brief(text: str) -> Markup:
+    """Prose for a list. Code that the cut falls in is still shown as code."""
+    short = _TEMPLATES.call_filter("truncate", text, [_BRIEF])
+    return _prose(f"{short}`" if short != text and short.count("`") % 2 else short)
+
+
 _TEMPLATES.filters["called"] = _called
 _TEMPLATES.filters["agent"] = label
 _TEMPLATES.filters["side_by_side"] = side_by_side
 _TEMPLATES.filters["counted"] = _counted
 _TEMPLATES.globals["screen"] = SIZE
 _TEMPLATES.filters["visible"] = visible
-_TEMPLATES.filters["prose"] = lambda text: Markup(
-    re.sub(r"`([^`<\n]+)`", r"<code>\1</code>", str(visible(text)))
-)
+_TEMPLATES.filters["prose"] = _prose
+_TEMPLATES.filters["brief"] = _brief
 _TEMPLATES.filters["when"] = when
 _TEMPLATES.filters["span"] = span
 _TEMPLATES.filters["roughly"] = roughly

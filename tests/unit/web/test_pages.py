@@ -1,7 +1,10 @@
 """The dashboard's pages, from the app itself and without a browser."""
 
+import re
+
 from corpus.examined import Examined, ExaminerTest
 from supervisor.store.evidence import evidence_of, newest_scoring
+from supervisor.store.tables.core import Candidate
 from supervisor.targets.built_in import SHIPPED
 from tests.support.dashboard import in_process
 from tests.support.stored import files_in
@@ -33,3 +36,13 @@ def test_the_examiners_tests_are_no_hidden_cases_of_the_target(review):
         assert "6 of 7 pass" in today
         assert "Visible cases that pass" in client.get("/").text
         assert "hidden cases" not in (today + client.get("/targets/shout").text).lower()
+
+
+def test_a_list_shows_a_headlines_code_as_code_also_where_it_is_cut(review):
+    headline = f"It calls `<b>()`, and the guard `pytest {'-k word ' * 30}` failed."
+    review.home.update(review.home.get(Candidate, review.candidate), headline=headline)
+    with in_process(review.home) as client:
+        for address in ("/", "/candidates", "/inbox", "/targets/shout"):
+            row = re.search(r"It calls .*</td>", client.get(address).text)[0]
+            assert row.startswith("It calls <code>&lt;b&gt;()</code>, and the guard <code>pytest")
+            assert row.endswith("...</code></td>")
