@@ -29,6 +29,11 @@ def run_guard(
     return GuardRun(f"`{config.guard}` failed ({result.ending}).\n{output}".strip(), output)
 
 
+def is_of_the_guard(failure: str) -> bool:
+    """Whether `run_guard` wrote it. A scorer's objection is kept in the same place."""
+    return failure.startswith("`")
+
+
 def guard_failure(config: ScoreConfig, snapshot: Snapshot, sandbox: Sandbox) -> str | None:
     """How the guard failed on `snapshot`; None if it passed or the target has none."""
     return run_guard(config, snapshot, sandbox).failure

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from corpus.cases import Case, Split
 from corpus.check import Finding
+from corpus.guard import is_of_the_guard
 from corpus.scorer import Score
 from corpus.stats.chance import MOST_RUNS, Tally, level
 from corpus.stats.comparison import Comparison as Comparison
@@ -210,7 +211,8 @@ def _regressions(
 ) -> list[str]:
     found = []
     if guard_failure:
-        found.append(f"The guard {guard_failure.splitlines()[0]}")
+        first = guard_failure.splitlines()[0]
+        found.append(f"The guard {first}" if is_of_the_guard(first) else first)
     if pinned := visible.pinned_broken + hidden.pinned_broken:
         found.append(f"It breaks {count(pinned, 'pinned case')}.")
     for side, comparison in (("unseen", hidden), ("visible", visible)):

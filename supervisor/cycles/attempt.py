@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from corpus.guard import is_of_the_guard
 from corpus.scorer import Batch
 from corpus.stats.comparison import Comparison
 from quarantine.snapshot import Snapshot
@@ -134,8 +135,8 @@ def measure(snapshot: Snapshot, evaluator: VisibleEvaluator) -> ScoredSnapshot:
     flaw = batch.broken
     if not flaw and Comparison.between(evaluator.observe(evaluator.base), batch).pinned_broken:
         flaw = "it breaks a pinned case"
-    if not flaw and evaluator.guard_failure(snapshot):
-        flaw = "it fails the guard"
+    if not flaw and (failure := evaluator.guard_failure(snapshot)):
+        flaw = "it fails the guard" if is_of_the_guard(failure) else "it fails a check"
     if not flaw and evaluator.differences(snapshot):
         flaw = CHANGES_BEHAVIOUR
     return ScoredSnapshot(snapshot, batch, flaw)
@@ -149,7 +150,8 @@ def describe_failures(
     if batch.broken:
         return f"The code cannot be scored: {batch.broken}"
     if failure := evaluator.guard_failure(snapshot):
-        return f"This must keep passing: the guard {failure}"
+        is_guard = is_of_the_guard(failure)
+        return f"This must keep passing: the guard {failure}" if is_guard else failure
     if examples := evaluator.differences(snapshot):
         lines = (f"- {example}" for example in examples[:_DIFFERENCES_SHOWN])
         return "\n".join(["The code must do what it did before, but:", *lines])

@@ -10,6 +10,7 @@ from corpus.behaviour.report import Behaviour
 from corpus.cases import Split
 from corpus.check import Finding, Hint
 from corpus.examined import Examined
+from corpus.guard import is_of_the_guard
 from corpus.scorer import Score
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.verdict import Verdict
@@ -126,7 +127,7 @@ class Evidence(BaseModel):
     snapshot: str | None = None
     interval: tuple[float, float] | None = None
     guard: str | None = None
-    guard_failure: str | None = None
+    guard_failure: str | None = None  # or the scorer's objection, which comes first
     changed: list[ChangedCases] = []
     groups: list[Group] = []
     measured: Measurement | None = None
@@ -151,6 +152,10 @@ class Evidence(BaseModel):
     @property
     def hints(self) -> list[Hint]:
         return [hint for finding in self.findings for hint in finding.hints]
+
+    @property
+    def has_objection(self) -> bool:
+        return bool(self.guard_failure and not is_of_the_guard(self.guard_failure))
 
     @property
     def own_base(self) -> Counts:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corpus.scorer import Observation
 from corpus.scorers.shared.suite import function_of
 
-NEW_TESTS_PASS = "“Every new test passes” does not hold"
+NEW_TESTS_PASS = "Not every new test passes"
 _DETAILS = 12_000  # characters of tracebacks in one message
 _NAMES = 20_000
 

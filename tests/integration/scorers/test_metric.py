@@ -99,10 +99,7 @@ def test_coverage_rises_by_passing_tests_and_by_nothing_else(judged, covered):
     good = judged(covered, {"tests/test_b.py": TEST.format("b", -1, -1)})
     assert (good.verdict, good.reasons[0]) == ("improved", "The coverage went from 60% to 80%.")
     failing = judged(covered, {"tests/test_b.py": TEST.format("b", -1, 5)})
-    assert (failing.verdict, failing.reasons[0]) == (
-        "regressed",
-        "The guard “Every new test passes” does not hold.",
-    )
+    assert (failing.verdict, failing.reasons[0]) == ("regressed", "Not every new test passes.")
     dropped = judged(covered, {"tests/test_a.py": TEST.format("b", -1, -1) + "import unused\n"})
     assert dropped.reasons[0] == "It breaks 1 pinned case."
     assert judged(covered, {"unused.py": ""}).verdict == "rejected"

@@ -4,6 +4,7 @@ from corpus.cases import Case
 from corpus.check import Finding
 from corpus.checks.shared.copying import copied_cases, literals
 from corpus.scorer import Batch, Observation, Score
+from corpus.scorers.shared.failures import objection_to
 from corpus.verdict import Comparison, Judgement, Verdict, judge, with_findings
 from quarantine.snapshot import File, Snapshot
 
@@ -137,3 +138,11 @@ def test_a_huge_f_string_is_searched_as_text():
 def test_a_noisy_scorer_needs_more_than_luck_would_give(before, after, verdict):
     judged = judge(score(before), score(after), guard_failure=None, copied=[], noisy=True)
     assert judged.verdict == verdict
+
+
+def test_a_headline_names_the_guard_only_if_the_guard_failed():
+    def headline(failure):
+        return judge(score("-|-"), score("+|+"), guard_failure=failure, copied=[]).reasons[0]
+
+    assert headline("`make` failed.\nOutput") == "The guard `make` failed."
+    assert headline(objection_to(batch("-").failures)) == "Not every new test passes."
