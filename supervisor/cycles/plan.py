@@ -144,6 +144,9 @@ def recording_of(home: Home, cycle: CycleRow) -> Recording:
     attempts = attempts_of(home, cycle.id)
     events = [event for attempt in attempts for event in events_of(home, cycle.id, attempt.number)]
     said = [(event.kind, event.details) for event in events if event.details.get("reply")]
+    examination = examination_of(home, cycle.id)
+    transcript = examination.transcript if examination else []
+    examiners = [event["details"] for event in transcript if event["details"].get("reply")]
     return Recording.model_validate(
         {
             "format": 1,
@@ -154,6 +157,7 @@ def recording_of(home: Home, cycle: CycleRow) -> Recording:
             "styles": [attempt.style for attempt in attempts],
             "replies": {one["seed"]: one["reply"] for kind, one in said if kind == "reply"},
             "looks": {one["seed"]: one["reply"] for kind, one in said if kind != "reply"},
+            "examiners": {one["seed"]: one["reply"] for one in examiners},
             "parser_target": cycle.operating and cycle.operating["parser_target"],
         }
     )

@@ -22,6 +22,7 @@ class Recording(BaseModel, frozen=True):
     styles: list[Style]  # one for each attempt
     replies: dict[int, Reply]  # by the seed of the request, which names its attempt and step
     looks: dict[int, Reply] = {}  # an operator's replies, likewise
+    examiners: dict[int, Reply] = {}  # the examiner's, likewise; they hold the hidden tests
     parser_target: str | None = None
 
     def reply(self, prompt: Prompt, should_stop: Callable[[], bool]) -> Reply:

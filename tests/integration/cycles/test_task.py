@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from supervisor.models.replay import Recording
 from supervisor.store.tables.core import Candidate
 from tests.support.goals import Brain
 from tests.support.model_server import ModelServer, calls
@@ -104,7 +105,9 @@ def test_broken_tests_go_back_and_without_a_reproduction_fixed_is_the_best(
 
 def test_the_coder_may_ask_and_the_person_reads_it(sandbox, cli, model, examiner, shop):
     examiner.script, model.script = writes_tests(EXAM), ["QUESTION: Should it raise instead?"]
-    found = cli.json("cycle", shop, "--task", TASK)
+    found = cli.json("cycle", shop, "--task", TASK, "--record", record := shop.parent / "r.json")
+    recording = Recording.model_validate_json(record.read_bytes())
+    assert (len(recording.replies), len(recording.examiners)) == (1, 2)
     assert (found["candidate"], len(model.requests)) == (None, 1)
     assert found["reason"].endswith("says: QUESTION: Should it raise instead?")
 
