@@ -61,6 +61,12 @@ class Checkout:
         inside = (path if path.startswith(self.prefix) else "" for path in found)
         return {path.removeprefix(self.prefix).rstrip("/") for path in inside}
 
+    def submodules(self) -> set[str]:
+        """Their paths from the source folder; "" if it is one itself, and has lost its .git."""
+        entries = self.listed("ls-files", "-z", "--stage", "--", self.prefix.rstrip("/") or ".")
+        found = (entry.partition("\t")[2] for entry in entries if entry.startswith("160000 "))
+        return {f"{path}/".removeprefix(self.prefix).rstrip("/") for path in found}
+
 
 def find_checkout(folder: Path, *, even_if_refused: bool = False) -> Checkout | None:
     """git refuses a checkout that is damaged, or that belongs to another user."""

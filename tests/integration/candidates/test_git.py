@@ -1,6 +1,7 @@
 """Ignore rules, patches and commits, against real git."""
 
 import os
+import shutil
 
 import pytest
 
@@ -39,6 +40,26 @@ def test_gitignore_is_respected_with_and_without_git(tmp_path):
     assert list(take_snapshot(folder / "sub").files) == [".gitignore", "a.log", "build/x"]
     for ignored in ("build", "sub/data"):  # a target in an ignored folder still has its files
         assert "x" in take_snapshot(folder / ignored).files
+
+
+@pytest.mark.parametrize("kind", ["submodule", "untracked", "in no checkout", "without its .git"])
+def test_a_nested_repository_keeps_out_what_it_ignores(tmp_path, kind):
+    folder = write_files(tmp_path / "p", {"a.txt": "x"})
+    if kind == "untracked":
+        make_checkout(folder)
+    inner = write_files(folder / "vendor/lib", {".gitignore": "local.*\nbuild/\n", "a.txt": "x"})
+    deep = write_files(inner / "deep", {".gitignore": "token\n", "token": "x"})
+    write_files(inner, {"local.txt": "x", "build/x": "x"})
+    make_checkout(deep)
+    make_checkout(inner)
+    write_files(deep, {".git/info/exclude": "mine\n", "mine": "x"})
+    if kind in ("submodule", "without its .git"):
+        make_checkout(folder)
+    if kind == "without its .git":
+        shutil.rmtree(inner / ".git")
+    kept = [".gitignore", "a.txt", "deep/.gitignore"]
+    assert list(take_snapshot(folder).files) == ["a.txt", *(f"vendor/lib/{path}" for path in kept)]
+    assert list(take_snapshot(inner).files) == kept
 
 
 def test_git_applies_a_patch_of_every_kind_of_change(tmp_path):
