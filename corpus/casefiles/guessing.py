@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from corpus.behaviour.source import FunctionNode
 from corpus.casefiles.columns import LABELS
 from corpus.casefiles.grid import grids_in, is_table
 from corpus.casefiles.json_rows import json_rows
@@ -39,7 +40,7 @@ class Outline:
 class Function:
     entry: str
     path: str
-    node: ast.FunctionDef
+    node: FunctionNode
     signature: Signature
 
 
@@ -143,7 +144,7 @@ def _functions(base: Snapshot) -> Iterator[Function]:
             continue
         module = parse(base, path)
         for node in module.body:
-            if isinstance(node, ast.FunctionDef) and not re.match("_|main$", node.name):
+            if isinstance(node, FunctionNode) and not re.match("_|main$", node.name):
                 yield Function(f"{name}:{node.name}", path, node, Signature.of(node, module))
 
 

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from corpus.behaviour.source import FunctionNode
 from corpus.casefiles.values import Kinds
 from quarantine.snapshot import Snapshot
 
@@ -30,7 +31,7 @@ class Signature:
     returns: Kinds = field(default_factory=dict)
 
     @classmethod
-    def of(cls, function: ast.FunctionDef, module: ast.Module) -> "Signature":
+    def of(cls, function: FunctionNode, module: ast.Module) -> "Signature":
         parameters = [*function.args.posonlyargs, *function.args.args]
         classes = {node.name: node for node in module.body if isinstance(node, ast.ClassDef)}
         returns = {"": _kinds(function.returns)}
@@ -64,7 +65,7 @@ def _file_of(module: str, snapshot: Snapshot) -> str | None:
     return next((path for path in paths if path in snapshot.files), None)
 
 
-def definition_of(entry: str, snapshot: Snapshot) -> tuple[str, ast.FunctionDef] | None:
+def definition_of(entry: str, snapshot: Snapshot) -> tuple[str, FunctionNode] | None:
     """The file and the `def`. A package may only pass the function on from one of its modules."""
     module, _, name = entry.partition(":")
     path = _file_of(module, snapshot) or ""
@@ -72,7 +73,7 @@ def definition_of(entry: str, snapshot: Snapshot) -> tuple[str, ast.FunctionDef]
     inside = (p for p in snapshot.files if path and p.startswith(package) and p.endswith(".py"))
     for other in dict.fromkeys([path, *inside]):
         for node in reversed(parse(snapshot, other).body):
-            if isinstance(node, ast.FunctionDef) and node.name == name:
+            if isinstance(node, FunctionNode) and node.name == name:
                 return other, node
     return None
 

@@ -16,6 +16,7 @@ import importlib
 import json
 import os
 import sys
+from collections.abc import Awaitable
 from typing import Any
 
 from corpus.inside.worker import (
@@ -79,9 +80,17 @@ def describe(error: BaseException) -> str:
         return ""
 
 
+@functools.cache
+def event_loop() -> Any:
+    """One for all calls, since the code may keep a lock or a queue that is bound to it."""
+    return importlib.import_module("asyncio").new_event_loop()  # slow to import
+
+
 def call(function: Any, args: list[object]) -> bytes:
     try:
         value = function(*args)
+        if isinstance(value, Awaitable):
+            value = event_loop().run_until_complete(value)
     except BaseException as error:
         return line("raised", [kind.__name__ for kind in type(error).__mro__], describe(error))
     try:

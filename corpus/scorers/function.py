@@ -32,10 +32,12 @@ _CASES_RECORDED, _LONGEST_RECORDED = 100, 800  # together they fit on a command 
 _CALLING = """import contextlib, datetime, importlib
 from decimal import Decimal
 from math import inf, nan
-module = importlib.import_module("{0}")
+module, loop = importlib.import_module("{0}"), None
 for args in [{2}]:
     with contextlib.suppress(Exception):
-        module.{1}(*args)"""
+        if hasattr(result := module.{1}(*args), "__await__"):
+            loop = loop or importlib.import_module("asyncio").new_event_loop()
+            loop.run_until_complete(result)"""
 
 
 class FunctionConfig(ScoreConfig):

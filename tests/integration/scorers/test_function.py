@@ -41,6 +41,23 @@ def case(*args, expected=None, raises=None):
     return Case("id", list(args), expected, raises, "visible")
 
 
+AWAITED = """
+import asyncio
+
+loops = set()
+
+async def f(seconds):
+    loops.add(asyncio.get_running_loop())
+    await asyncio.sleep(int(seconds))
+    return len(loops)
+"""
+
+
+def test_an_async_function_is_awaited_in_one_loop(sandbox):
+    cases = [case("0", expected=1), case("x", raises="ValueError"), case("0", expected=1)]
+    assert observe(sandbox, AWAITED, cases).failures == []
+
+
 def test_a_case_that_hangs_or_crashes_fails_alone(sandbox):
     outcomes = {
         "hang": "did not finish within 1 s",

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from corpus.casefiles.signature import signature_of
 from corpus.errors import CorpusError
 from corpus.project.detect import detect
 from corpus.project.draft import InitOptions
@@ -120,3 +121,10 @@ def test_the_persons_own_last_run_tells_what_fails_only_in_the_sandbox(tmp_path)
     cache = {"nodeids": json.dumps(list(run.outcomes)), "lastfailed": '{"there too": true}'}
     write_files(tmp_path / ".pytest_cache/v/cache", cache)
     assert found() == {"here": True, "plain": False}
+
+
+def test_an_async_function_is_found_with_its_annotations(tmp_path):
+    files = {"m.py": "async def twice(n: int): ...", "cases.csv": "n,expected\n1,2\n"}
+    base = take_snapshot(write_files(tmp_path, files))
+    assert detect(tmp_path, base, InitOptions()).score["entry"] == "m:twice"
+    assert signature_of("m:twice", base).takes == [{"number"}]
