@@ -9,12 +9,19 @@ from pathlib import Path
 
 from corpus.errors import CorpusError
 
+_LARGEST = 100 * 1024 * 1024
 
-def read_bytes(path: Path, remedy: str) -> bytes:
+
+def read_bytes(path: Path, remedy: str, *, if_large: str = "Is it the right file?") -> bytes:
+    """Raises CorpusError, with `remedy` if it is unreadable, and `if_large` if it is too large."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as stream:
+            data = stream.read(_LARGEST + 1)  # a pipe has no size to ask for
     except OSError as error:
         raise CorpusError(f"Cannot read {path}: {error.strerror}.", remedy) from error
+    if len(data) > _LARGEST:
+        raise CorpusError(f"{path} is larger than {_LARGEST >> 20} MB.", if_large)
+    return data
 
 
 @lru_cache(maxsize=1024)

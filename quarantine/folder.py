@@ -1,6 +1,8 @@
 """One path in a source folder, reached without following any link."""
 
 import errno
+import hashlib
+import io
 import os
 import stat
 from collections.abc import Iterator
@@ -9,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quarantine.errors import Conflict
-from quarantine.snapshot import sha256
 
 NOT_A_FILE = "not a regular file"
 _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)
@@ -28,15 +29,17 @@ class Folder:
             return None
 
     def read(self, name: str) -> bytes:
-        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-        with open(os.open(name, flags, dir_fd=self.descriptor), "rb") as stream:
+        with self._open(name) as stream:
             return stream.read()
 
     def digest(self, name: str) -> str | None:
         """The SHA-256 of `name`, NOT_A_FILE, or None if nothing has that name."""
         if (info := self.info(name)) is None:
             return None
-        return sha256(self.read(name)) if stat.S_ISREG(info.st_mode) else NOT_A_FILE
+        if not stat.S_ISREG(info.st_mode):
+            return NOT_A_FILE
+        with self._open(name) as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def create(self, name: str, data: bytes, mode: int, owner: os.stat_result | None) -> None:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
@@ -77,6 +80,10 @@ class Folder:
 
     def sync(self) -> None:
         os.fsync(self.descriptor)
+
+    def _open(self, name: str) -> io.BufferedReader:
+        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+        return open(os.open(name, flags, dir_fd=self.descriptor), "rb")
 
 
 @contextmanager

@@ -67,7 +67,8 @@ def _difference(files: Mapping[str, File], source: Path, base: Snapshot, rules: 
 def _unchanged(path: str, file: File, source: Path, base: Snapshot) -> bool:
     if path in base.files:
         return base.files[path] == file
-    return (source / path).is_file() and (source / path).read_bytes() == file.data
+    own = source / path
+    return own.is_file() and own.stat().st_size == len(file.data) and own.read_bytes() == file.data
 
 
 def _is_garbage(path: str) -> bool:

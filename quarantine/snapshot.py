@@ -81,7 +81,7 @@ def take_snapshot(
     try:
         found = _within_limits(folder, _eligible(folder, withheld, skip, include))
         own = (folder / path for path in withheld if (folder / path).is_file())
-        copies = [path.read_bytes() for path in own]
+        copies = [_withheld_content(path) for path in own]
         lines = {line for data in copies for line in data.splitlines()}
         for path, info in found.items():
             with open(os.open(folder / path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as stream:
@@ -136,12 +136,22 @@ def _within_limits(
         return found
     weights: Counter[str] = Counter()
     for path, info in found.items():
-        weights[path.partition("/")[0]] += 1 if len(found) > MAX_FILES else info.st_size
+        part = path if info.st_size > MAX_BYTES / 2 else path.partition("/")[0]
+        weights[part] += 1 if len(found) > MAX_FILES else info.st_size
     raise QuarantineError(
         f"{folder} holds more than {MAX_BYTES >> 20} MB or {MAX_FILES:,} files; "
         f"the largest part is {weights.most_common(1)[0][0]}.",
         "List data and build output in .gitignore, or put coldframe.toml in a smaller folder.",
     )
+
+
+def _withheld_content(path: Path) -> bytes:
+    if path.stat().st_size > MAX_BYTES:
+        raise QuarantineError(
+            f"{path} is larger than {MAX_BYTES >> 20} MB, and by its name it may hold answers.",
+            "Move it out of the folder.",
+        )
+    return path.read_bytes()
 
 
 def _repeats(data: bytes, answers: set[bytes]) -> bool:

@@ -16,13 +16,9 @@ from corpus.errors import BadLine, CorpusError, naming_lines_of
 from corpus.target import ScoreConfig
 from corpus.text import read_bytes
 
-_LARGEST = 100 * 1024 * 1024
-
 
 def read_cases_file(path: Path, remedy: str) -> bytes:
-    if path.is_file() and path.stat().st_size > _LARGEST:
-        raise CorpusError(f"{path} is larger than {_LARGEST >> 20} MB.", "Keep fewer cases.")
-    return read_bytes(path, remedy)
+    return read_bytes(path, remedy, if_large="Keep fewer cases.")
 
 
 def parse_cases(

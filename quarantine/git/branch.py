@@ -6,29 +6,28 @@ Only git's plumbing is used, so no hook or filter runs, and the working tree is 
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from quarantine.errors import QuarantineError, Rejected
 from quarantine.git.checkout import Checkout, GitError
-from quarantine.snapshot import Changes, File, Snapshot
+from quarantine.snapshot import MAX_BYTES, Changes, File, Snapshot
 
 _MODES = {"100644": False, "100755": True}
+_ABSENT = "000000"
 
 
 def changes_on(checkout: Checkout, branch: str) -> tuple[Changes, Snapshot]:
     """What it has changed since it left HEAD, and those files as they were then."""
     start = checkout.run("merge-base", "HEAD", "--end-of-options", branch).strip()
-    fields = checkout.listed("diff-tree", "-r", "-z", "--no-renames", start, branch)
     changes, then = {}, {}
-    for facts, name in zip(fields[::2], fields[1::2], strict=True):
-        old_mode, new_mode, old, new, _ = facts.removeprefix(":").split()
-        if not name.startswith(checkout.prefix) or {old_mode, new_mode} - {*_MODES, "000000"}:
-            raise Rejected([f"{name!r} is a link, a submodule, or outside the target's folder."])
+    for name, old, new in _differences(checkout, start, branch):
+        if not name.startswith(checkout.prefix):
+            raise Rejected([f"{name!r} is outside the target's folder."])
         path = name.removeprefix(checkout.prefix)
-        changes[path] = _file(checkout, new_mode, new)
-        if file := _file(checkout, old_mode, old):
-            then[path] = file
+        changes[path] = new
+        if old:
+            then[path] = old
     return changes, Snapshot(then)
 
 
@@ -46,14 +45,8 @@ def changes_in(patch: bytes, base: Snapshot, prefix: str) -> Changes:
         except GitError as error:
             remedy = "Make it against today's source, with `git diff`."
             raise QuarantineError(f"The patch does not fit. {error}", remedy) from error
-        after, changes = git.run("write-tree").strip(), dict[str, File | None]()
-        fields = git.listed("diff-tree", "-r", "-z", "--no-renames", before, after)
-        for facts, name in zip(fields[::2], fields[1::2], strict=True):
-            _, mode, _, blob, _ = facts.split()
-            if mode not in (*_MODES, "000000"):
-                raise Rejected([f"{name!r} is a link or a special file."])
-            changes[name.removeprefix(prefix)] = _file(git, mode, blob)
-        return changes
+        after = git.run("write-tree").strip()
+        return {name.removeprefix(prefix): new for name, _, new in _differences(git, before, after)}
 
 
 def unlike_head(checkout: Checkout, base: Snapshot, ignored: Iterable[str]) -> list[str]:
@@ -106,12 +99,24 @@ def _tree(git: Checkout, start: str | None, changes: Changes) -> str:
         return git.run("write-tree", env=own).strip()
 
 
-def _file(git: Checkout, mode: str, blob: str) -> File | None:
-    return (
-        File(os.fsencode(git.run("cat-file", "blob", blob)), _MODES[mode])
-        if mode in _MODES
-        else None
-    )
+def _differences(
+    git: Checkout, before: str, after: str
+) -> Iterator[tuple[str, File | None, File | None]]:
+    """Each path on which two trees differ, with its file in both. Raises Rejected."""
+    fields = git.listed("diff-tree", "-r", "-z", "--no-renames", before, after)
+    for facts, name in zip(fields[::2], fields[1::2], strict=True):
+        old_mode, new_mode, old, new, _ = facts.removeprefix(":").split()
+        yield name, _file(git, name, old_mode, old), _file(git, name, new_mode, new)
+
+
+def _file(git: Checkout, name: str, mode: str, blob: str) -> File | None:
+    if mode == _ABSENT:
+        return None
+    if mode not in _MODES:
+        raise Rejected([f"{name!r} is a link, a submodule or a special file."])
+    if int(git.run("cat-file", "-s", blob)) > MAX_BYTES:
+        raise Rejected([f"{name!r} is larger than {MAX_BYTES >> 20} MB."])
+    return File(os.fsencode(git.run("cat-file", "blob", blob)), _MODES[mode])
 
 
 def _name_of(data: bytes, like: str) -> str:

@@ -121,6 +121,8 @@ def _as_archive(path: Path, source: Path, state: TargetState) -> tuple[bytes, Re
             return pack(name, base, _changes_on(checkout, str(path), base)), None
         with path.open("rb") as stream:
             data = stream.read(MAX_PACKED + 1)
+        if len(data) > MAX_PACKED:
+            raise Rejected([f"{path.name!r} is larger than {MAX_PACKED >> 20} MB."])
         if path.suffix in (".patch", ".diff") or data.startswith((b"diff ", b"From ", b"--- ")):
             return pack(
                 name, base, changes_in(data, base, checkout.prefix if checkout else "")

@@ -57,3 +57,11 @@ def test_a_patch_is_read_from_the_root_or_from_the_target(folder, prefix):
     assert changes_in(patch(base, changes, prefix), base, "tool/") == changes
     with pytest.raises(QuarantineError, match="does not fit"):
         changes_in(patch(base.changed({"a.py": File(b"A = 0\n")}), changes, prefix), base, "tool/")
+
+
+def test_a_file_on_a_branch_that_is_too_large_is_named(folder, monkeypatch):
+    checkout = find_checkout(folder)
+    make_branch(checkout, "large", take_snapshot(folder), {"dump": File(b"x" * 11)}, "Add it\n")
+    monkeypatch.setattr("quarantine.git.branch.MAX_BYTES", 10)
+    with pytest.raises(QuarantineError, match="'tool/dump' is larger than"):
+        changes_on(checkout, "large")
