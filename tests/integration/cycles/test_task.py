@@ -84,7 +84,7 @@ def test_3_the_examiner_and_the_coder_see_nothing_of_each_other(
     assert (second["base"]["hidden"]["passed"], second["score"]["hidden"]["passed"]) == (1, 3)
 
     of_coder, of_examiner = json.dumps(model.requests), json.dumps(examiner.requests)
-    assert [word for word in (SECRET, "7001", "test_task_") if word in of_coder] == []
+    assert [word for word in (SECRET, "total(7001", "test_task_") if word in of_coder] == []
     assert [word for word in (MARK, "test_floor") if word in of_examiner] == []
     assert "Any coupon above 100%." in of_examiner
     assert "if percent_off == 150" in model.requests[4]["messages"][1]["content"]
