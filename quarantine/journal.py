@@ -84,7 +84,8 @@ class Journal:
         if not plan.root.is_dir():
             raise QuarantineError(
                 f"An Apply or Undo in {plan.root} was interrupted, and that folder is gone.",
-                f"Put it back, so that it can be repaired; or delete {self.folder / 'pending'}.",
+                "Put it back, or name its new place with `coldframe target move`, so that it can "
+                f"be repaired; or delete {self.folder / 'pending'}.",
             )
         for index, entry in enumerate(plan.entries):
             try:
@@ -148,6 +149,14 @@ def recover(
             if not keep:
                 rolled_back[folder.name] = conflicts
     return rolled_back
+
+
+def follow_move(journals: Path, root: Path) -> None:
+    """The source folder has moved to `root`, so a write in doubt is settled there."""
+    for pending in journals.glob("*/pending"):
+        if (pending.parent / "plan.json").exists():
+            journal = Journal(pending.parent)
+            journal.begin(journal.plan.model_copy(update={"root": root}))
 
 
 def _remove_if_empty(root: Path, folders: list[str]) -> None:

@@ -30,7 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,  # drawing boxes would double the time that --help takes
     context_settings={"max_content_width": 120},
 )
-target_app = typer.Typer(help="Register, rebuild and list targets.", no_args_is_help=True)
+target_app = typer.Typer(help="Add, rebuild, move, remove and list targets.", no_args_is_help=True)
 app.callback()(begin_imports)  # `terminal.command` ends them
 app.add_typer(target_app, name="target")
 app.add_typer(candidates.app)
@@ -38,6 +38,9 @@ app.add_typer(goals.app)
 app.add_typer(machine.app)
 app.add_typer(home.app)
 
+OwnTarget = Annotated[
+    str, typer.Argument(metavar="NAME", help="A target's name.", autocompletion=completion.targets)
+]
 TargetName = Annotated[
     str,
     typer.Argument(
@@ -267,6 +270,30 @@ def target_rebuild(target: TargetName, as_json: Json = False) -> None:
 
     with command(as_json) as (home, terminal):
         targets.rebuild(home, terminal, target)
+
+
+@target_app.command("move")
+def target_move(
+    target: OwnTarget,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where its folder is now.")],
+    as_json: Json = False,
+) -> None:
+    """Point a target at its folder, after you have moved or renamed that."""
+    from supervisor.cli import targets
+    from supervisor.cli.terminal import command
+
+    with command(as_json) as (home, terminal):
+        targets.move(home, terminal, target, folder)
+
+
+@target_app.command("remove")
+def target_remove(target: OwnTarget, as_json: Json = False) -> None:
+    """Take a target off the list. Its folder and its records stay."""
+    from supervisor.cli import targets
+    from supervisor.cli.terminal import command
+
+    with command(as_json) as (home, terminal):
+        targets.remove(home, terminal, target)
 
 
 @target_app.command("list")

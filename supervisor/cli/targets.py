@@ -16,6 +16,7 @@ from supervisor.targets.built_in import kind_of
 from supervisor.targets.evaluator import open_sandbox
 from supervisor.targets.init import adopt, draft_target, project_folder
 from supervisor.targets.registry import add_target, find_or_add_target, list_targets, renew_packages
+from supervisor.targets.relocate import move_target, remove_target
 from supervisor.targets.state import TargetState, current_state, packages_of
 from supervisor.targets.survey import FEW_HIDDEN, survey_target, too_few_hidden
 
@@ -93,6 +94,16 @@ def rebuild(home: Home, terminal: Terminal, target: str) -> None:
     renew_packages(home, registration)
     _build_image(home, terminal, current_state(home, registration))
     _report(terminal, registration, f"The image of {registration.name} is up to date.")
+
+
+def move(home: Home, terminal: Terminal, name: str, folder: Path) -> None:
+    moved = move_target(home, name, folder)
+    _report(terminal, moved[0], *(f"{one.name} is now in {one.folder}." for one in moved))
+
+
+def remove(home: Home, terminal: Terminal, name: str) -> None:
+    kept = "Its folder and its records stay, and adding the folder again brings it back."
+    _report(terminal, remove_target(home, name), f"Removed {name}. {kept}")
 
 
 def show_all(home: Home, terminal: Terminal) -> None:

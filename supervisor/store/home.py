@@ -15,7 +15,7 @@ from quarantine.blobs import Blobs
 from supervisor.errors import NotFound
 from supervisor.settings import Settings
 from supervisor.store.database import open_database
-from supervisor.store.tables.core import CycleRow
+from supervisor.store.tables.core import CycleRow, Registration
 
 Row = TypeVar("Row", bound=SQLModel)
 T = TypeVar("T")
@@ -66,6 +66,9 @@ class Home:
             is_too_large = isinstance(key, int) and abs(key) >= 2**31
             if not is_too_large and (row := session.get(table, key)):
                 return row
+        if table is Registration:  # only its records can still name it
+            remedy = "Add its folder again, and its candidates can be applied and undone as before."
+            raise NotFound(f"The target {key} has been removed.", remedy)
         name = str(table.__tablename__)
         noun = {"run": "cycle", "pursuit": "run"}.get(name, name)
         raise NotFound(

@@ -153,7 +153,7 @@ def registered_state(
     home: Home, registration: Registration, cases: Path | None = None
 ) -> TargetState:
     """The caller holds `source_lock`."""
-    folder, config = Path(registration.folder), registration.config
+    folder, config = folder_of(registration), registration.config
     state = read_state(home, folder, cases, config.encode() if config else None)
     if config and (folder / CONFIG).exists():  # what the folder's own target hides stays hidden
         state = replace(state, base=read_state(home, folder).base)
@@ -163,6 +163,18 @@ def registered_state(
             f"Change the name back, or run `coldframe target add {registration.folder}`.",
         )
     return replace(state, packages=packages_of(registration))
+
+
+def folder_of(registration: Registration) -> Path:
+    """Raises SupervisorError if it is gone."""
+    name, folder = registration.name, Path(registration.folder)
+    if not folder.is_dir():
+        raise SupervisorError(
+            f"The folder of {name} is gone: {folder}.",
+            f"If it has moved, run `coldframe target move {name} NEW_FOLDER`; otherwise "
+            f"`coldframe target remove {name}`. The target's page can do both.",
+        )
+    return folder
 
 
 def packages_of(registration: Registration) -> Packages:

@@ -6,8 +6,13 @@ from sqlmodel import col, func, select
 from supervisor.goals.status.records import lineage
 from supervisor.store.events import storable
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate
+from supervisor.store.tables.core import Candidate, Registration
 from supervisor.store.tables.goals import Goal, InboxItem
+
+AWAITS_REVIEW = (col(Candidate.state) == "waiting") & (
+    select(Registration.name).where(Registration.name == Candidate.target).exists()
+)
+"""A candidate of a removed target waits again when that is added back."""
 
 
 def open_items(home: Home, goal: Goal | None = None, *kinds: str) -> list[InboxItem]:
@@ -18,13 +23,17 @@ def open_items(home: Home, goal: Goal | None = None, *kinds: str) -> list[InboxI
 
 
 def waiting_candidates(home: Home, most: int = 50) -> list[Candidate]:
-    query = select(Candidate).where(Candidate.state == "waiting")
+    query = select(Candidate).where(AWAITS_REVIEW)
     return home.all(query.order_by(col(Candidate.created).desc()).limit(most))
 
 
 def count_waiting(home: Home) -> int:
-    conditions = InboxItem.state == "open", Candidate.state == "waiting"
-    return sum(home.all(select(func.count()).where(condition))[0] for condition in conditions)
+    # Target by target, so that an index alone can count them.
+    own = Candidate.target == Registration.name, Candidate.state == "waiting"
+    counts = select(select(func.count()).where(*own).scalar_subquery()).select_from(Registration)
+    return (
+        sum(home.all(counts)) + home.all(select(func.count()).where(InboxItem.state == "open"))[0]
+    )
 
 
 def newest_item(home: Home, goal: Goal, kind: str, subject: str = "") -> InboxItem | None:

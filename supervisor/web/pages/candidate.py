@@ -114,7 +114,8 @@ def _to(candidate_id: str) -> Response:
 
 def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any]:
     candidate, scoring = home.get(Candidate, candidate_id), newest_scoring(home, candidate_id)
-    registration, evidence = home.get(Registration, candidate.target), evidence_of(scoring)
+    folder = home.first(select(Registration.folder).where(Registration.name == candidate.target))
+    evidence = evidence_of(scoring)
     reading, moved, obstacle, must_merge, committer = DiffView(), [], None, False, None
     try:
         if evidence.verdict != "rejected":
@@ -123,11 +124,11 @@ def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any
             base = home.blobs.get_snapshot(scoring.base)
             reading = read(Change.of(base, archive.onto(base), evidence.hints))
             if candidate.state in ("waiting", "undone"):
-                state = current_state(home, registration)
+                state = current_state(home, home.get(Registration, candidate.target))
                 if must_merge := not archive.fits(state.base):
                     carry_over(archive.changes, base, state.base)  # to name a conflict now
                 elif not (moved := moved_since(scoring, state, engine.settings)):
-                    committer = Committer.of(Path(registration.folder), list(archive.changes))
+                    committer = Committer.of(Path(str(folder)), list(archive.changes))
     except EXPECTED as error:
         obstacle = explain(error)
     newest = newest_apply(home, candidate.target) if candidate.state == "applied" else None
@@ -136,14 +137,14 @@ def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any
     previous, following = neighbours(home, candidate)
     return {
         "candidate": candidate,
-        "folder": registration.folder,
+        "folder": folder,
         "scoring": scoring,
         "evidence": evidence,
         "consulted": times_consulted(home, scoring.hidden_set) if scoring.hidden_set else 0,
         "files": reading.files,
         "hints": reading.hints,
         "more_hints": reading.more_hints + evidence.more_copied,
-        "is_in_git": any((one / ".git").exists() for one in Path(registration.folder, "_").parents),
+        "is_in_git": folder and any((one / ".git").exists() for one in Path(folder, "_").parents),
         "has_examiners_file": any(one.file.path == examiners_path for one in reading.files),
         "moved": moved,
         "must_merge": must_merge,

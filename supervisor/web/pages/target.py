@@ -1,11 +1,15 @@
 """A target's page: how its source does today and has done, and what that took."""
 
-from fastapi import APIRouter, Response
+import os
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from supervisor.candidates.export import survey_workbook
 from supervisor.candidates.submit import submit_shipped
-from supervisor.errors import EXPECTED, NotFound, explain
+from supervisor.errors import EXPECTED, NotFound, about_field, explain
 from supervisor.progress import Progress
 from supervisor.store.home import Home
 from supervisor.store.notes import notes_on
@@ -20,6 +24,7 @@ from supervisor.targets.registry import (
     peek_target,
     renew_packages,
 )
+from supervisor.targets.relocate import move_target, remove_target
 from supervisor.targets.state import current_state, reveals_of
 from supervisor.targets.survey import reveal, survey_target
 from supervisor.web.context import TheHome, TheJobs
@@ -58,6 +63,7 @@ def show(name: str, home: TheHome, older: Older = 0) -> Response:
     return page(
         "target.html",
         target=registration,
+        is_gone=not (registration.example or Path(registration.folder).is_dir()),
         state=state,
         trouble=trouble,
         behind=behind,
@@ -115,6 +121,19 @@ def score_shipped(name: str, home: TheHome, jobs: TheJobs) -> Response:
         return RedirectResponse(f"/candidates/{candidate.id}", 303)
 
     return jobs.run(f"Scoring this release's {name}", "/", work)
+
+
+@router.post("/targets/{name}/move")
+def move(name: str, home: TheHome, folder: Annotated[str, Form(pattern=r"^[^\x00]+$")]) -> Response:
+    with about_field("folder"):
+        move_target(home, name, Path.home() / os.path.expanduser(folder.strip()))
+    return _to(name)
+
+
+@router.post("/targets/{name}/remove")
+def remove(name: str, home: TheHome) -> Response:
+    remove_target(home, name)
+    return RedirectResponse("/targets", 303)
 
 
 def survey_as_job(home: Home, jobs: Jobs, registration: Registration) -> Response:

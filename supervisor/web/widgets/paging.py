@@ -7,6 +7,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Query
 from sqlmodel import col, func, select
 
+from supervisor.goals.status.inbox import AWAITS_REVIEW
 from supervisor.runs.ownership import status_of
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
@@ -37,7 +38,7 @@ def list_candidates(home: Home, older: int, size: int, *conditions: Any) -> Page
 
 
 def list_waiting(home: Home, older: int, size: int) -> Paged[Candidate]:
-    return Paged.of(newest(home, Candidate, [IS_WAITING], size + 1, older * size), older, size)
+    return Paged.of(newest(home, Candidate, [AWAITS_REVIEW], size + 1, older * size), older, size)
 
 
 def list_cycles(
@@ -55,7 +56,7 @@ def list_cycles(
 
 def neighbours(home: Home, candidate: Candidate) -> tuple[str | None, str | None]:
     """The waiting candidates before and after it in their list. After the last comes the first."""
-    waiting = select(Candidate.id).where(IS_WAITING, Candidate.id != candidate.id)
+    waiting = select(Candidate.id).where(AWAITS_REVIEW, Candidate.id != candidate.id)
     made = col(Candidate.created)
     newer = home.first(waiting.where(made > candidate.created).order_by(made))
     older = home.first(waiting.where(made <= candidate.created).order_by(made.desc()))

@@ -10,7 +10,7 @@ from supervisor.store.home import Home
 from supervisor.store.tables.core import Registration
 from supervisor.targets.built_in import is_outdated, kind_of
 from supervisor.targets.registry import list_targets
-from supervisor.targets.state import read_config
+from supervisor.targets.state import folder_of, read_config
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,9 @@ def target_cards(home: Home) -> list[Card]:
 
 def _task(registration: Registration) -> str:
     try:
+        folder = Path(registration.folder) if registration.example else folder_of(registration)
         if registration.config:
             return parse_target(registration.config.encode()).task
-        return read_config(Path(registration.folder))[1].task
+        return read_config(folder)[1].task
     except EXPECTED as error:
         return str(error)
