@@ -1,6 +1,6 @@
 """What cycles cost in money, from the prices that are set and the replies that were kept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,7 +40,7 @@ def cost_of(home: Home, cycles: Iterable[CycleRow]) -> Cost:
     return Cost(sum(costs) if costs else None, sorted(unpriced))
 
 
-def _dollars(details: Iterable[dict[str, Any]], read: float, written: float) -> float:
+def _dollars(details: Iterable[Mapping[str, Any]], read: float, written: float) -> float:
     replies = filter(None, (one.get("reply") for one in details))
     millionths = (read * r["prompt_tokens"] + written * r["completion_tokens"] for r in replies)
     return float(sum(millionths)) / 10**6
