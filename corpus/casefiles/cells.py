@@ -16,6 +16,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from corpus.casefiles.amounts import bare_amount
 from corpus.casefiles.grid import Converted, Faulty, Native
 from corpus.casefiles.values import is_too_deep
 from corpus.errors import BadLine
@@ -30,7 +31,9 @@ _NUMBERS = {
     for mark, other in (".,", ",.")
 }
 _MOST_DIGITS = 4300  # Python prints no longer integer
-_SLASHED = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})\b")
+_SLASHED = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)\b")
+_NAMED_MONTH = re.compile(r"(\d{1,2}[- ][A-Za-z]{3,9}[- ])(\d\d)\b")
+_NO_NUMBER = ("-", "n/a", "#n/a")
 _DAYS = ("%Y/%m/%d", "%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d %Y", "%b %d %Y")
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 
@@ -56,6 +59,29 @@ class Column:
         return {int(one[1]) > 12 for one in found if max(int(one[1]), int(one[3])) > 12}
 
     @cached_property
+    def may_have_year_first(self) -> bool:
+        """As in 24-01-31. With points, the day is first."""
+        found = filter(None, map(_SLASHED.match, self.texts))
+        return all(
+            len(d[1]) == 2 and d[2] != "." and int(d[3]) <= 12 and int(d[4]) <= 31 for d in found
+        )
+
+    @cached_property
+    def odd_numbers(self) -> set[str]:
+        """The cells, such as "1,200.50" or "$5", that alone keep it from being plainly numbers."""
+        texts = [text for text in self.texts if text.strip()]
+        odd = [text for text in texts if not self._is_plain_number(text)]
+        if len(odd) == len(texts) or self.has_leading_zeros:
+            return set()
+        if all(re.search(r"\d[,.' ]\d{3}", text) and _marks_fitting(text) for text in odd):
+            return set(odd)
+        amounts = (
+            bare_amount(text) or "" for text in odd if text.strip().lower() not in _NO_NUMBER
+        )
+        is_few = 2 * len(odd) < len(texts) and not any(text.strip().isdigit() for text in odd)
+        return set(odd) if is_few and all(map(_marks_fitting, amounts)) else set()
+
+    @cached_property
     def has_leading_zeros(self) -> bool:
         return any(re.fullmatch(r"0\d+", text.strip()) for text in self.texts)
 
@@ -63,9 +89,8 @@ class Column:
     def apparent_kind(self) -> str:
         """For a column that nothing else tells about: text, unless every cell is plainly more."""
         texts = [text for text in self.texts if text.strip()]
-        commas = self.may_have_decimal_commas
         signs: dict[str, Callable[[str], Any]] = {
-            "number": lambda text: _PLAIN.fullmatch(text.strip()) and (commas or "," not in text),
+            "number": self._is_plain_number,
             "boolean": lambda text: text.strip().lower() in ("true", "false"),
             "date": lambda text: isinstance(text, Native) and re.fullmatch(r"\d+-\d+-\d+", text),
             "datetime": lambda text: isinstance(text, Native) and re.match(r"\d+-\d+-", text),
@@ -73,6 +98,11 @@ class Column:
             "json": _is_json,
         }
         return next((k for k, sign in signs.items() if texts and all(map(sign, texts))), "text")
+
+    def _is_plain_number(self, text: str) -> bool:
+        return bool(_PLAIN.fullmatch(text.strip())) and (
+            self.may_have_decimal_commas or "," not in text
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +162,7 @@ class Cell:
             shown = {column.decimal} if column.decimal else column.marks or around
             if shown:
                 marks = list(shown)
-            elif "." in self.text:
+            elif "." in self.text and not column.may_have_decimal_commas:
                 marks = ["."]
             if len(marks) > 1:
                 remedy = 'Under [score], add decimal = "." or decimal = ",".'
@@ -153,16 +183,31 @@ class Cell:
             return datetime.fromisoformat(text)
         if found := _SLASHED.match(text):
             text = f"{self._day(found)}{text[found.end() :]}"
+        elif found := _NAMED_MONTH.match(text):
+            text = f"{found[1]}{self._year(found[2])}{text[found.end() :]}"
         formats = [*_DAYS, *(f"{day} {clock}" for day in _DAYS for clock in _CLOCKS)]
         return _parsed(text.replace(",", ""), formats)
 
     def _day(self, found: re.Match[str]) -> date:
-        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        first, second, is_short = int(found[1]), int(found[3]), len(found[4]) == 2
         orders = {True} if found[2] == "." or first == second else self.column.day_first
+        form = found[2].join(["%d", "%m", "%y" if is_short else "%Y"])
+        remedy = f'Write it as 2024-01-31, or add date_format = "{form}" under [score].'
+        if is_short and self.column.may_have_year_first:
+            raise self.fault("could have the year first or last", remedy)
         if len(orders) != 1:
-            remedy = 'Write it as 2024-01-31, or add date_format = "%d/%m/%Y" under [score].'
             raise self.fault("could have the day or the month first", remedy)
+        year = self._year(found[4])
         return date(year, second, first) if True in orders else date(year, first, second)
+
+    def _year(self, digits: str) -> int:
+        """Of two digits, only where spreadsheets and `strptime` agree on the century."""
+        if len(digits) == 2 and 30 <= int(digits) < 69:
+            remedy = (
+                "Write the year with four digits, or add a `date_format` with %y under [score]."
+            )
+            raise self.fault(f"could be in 19{digits} or in 20{digits}", remedy)
+        return int(digits) + (0 if len(digits) > 2 else 2000 if int(digits) < 30 else 1900)
 
 
 def usable(cell: Any) -> Any:

@@ -23,6 +23,12 @@ _EMPTY = ("", "none", "null")
 def argument(value: Any, kinds: Collection[str], name: str, line: int) -> Any:
     """`kinds` are what the parameter is declared to take."""
     if isinstance(value, Cell):
+        if not kinds and value.text in value.column.odd_numbers:
+            raise value.fault(
+                "is not a plain number like the others, so the column could be numbers or text",
+                f'Write it plainly, or add types = {{ "{value.column.name}" = "number" }} under '
+                '[score]; or "text", if the function takes text.',
+            )
         return _read(value, kinds or [value.column.apparent_kind], fallback=False)
     if kinds and set(kinds) <= set(_RICH) and type(value) in (str, int, float):
         return _read(Cell(str(value), line, Column(name, ".")), kinds, fallback=False)
@@ -102,8 +108,12 @@ def _read(cell: Cell, kinds: Collection[str], *, fallback: bool) -> Any:
             return cell.read({"record": "dict", "printed": "list"}.get(family, kind))
     if fallback:
         return cell.read("text")
+    problem = f"is not a {' or '.join(kind.removeprefix('record ') for kind in ranked)}"
+    if {"date", "datetime"} & set(kinds) and re.search(r"\d", text):
+        remedy = 'Write it as 2024-01-31, or add its form under [score]: date_format = "%Y%m%d".'
+        raise cell.fault(problem, remedy)
     raise cell.fault(
-        f"is not a {' or '.join(kind.removeprefix('record ') for kind in ranked)}",
+        problem,
         f'Correct it. If it stands for an error or for None, add markers = {{ "{text[:30]}" = '
         '"ValueError" } under [score]; `types` there sets what a column holds.',
     )

@@ -23,6 +23,10 @@ _XLSX, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how workbooks begi
 _DELIMITERS = ",;\t|"
 _LARGEST_EXPANDED = 300 * 1024 * 1024
 _LONGEST_CELL = 1 << 20
+_TOTALS = {
+    *("total", "totals", "subtotal", "sum", "overall", "cumulative", "ytd", "qtd", "mtd"),
+    *("average", "avg", "mean", "median", "summe", "gesamt", "mittelwert", "durchschnitt"),
+}
 
 
 class Native(str):
@@ -46,6 +50,11 @@ class Grid:
     sheet: str | None = None
     delimiter: str = ""
 
+    @property
+    def has_free_commas(self) -> bool:
+        """Its cells are separated by something else, as where the comma is the decimal mark."""
+        return self.delimiter not in (",", "")
+
     def head(self) -> list[Row]:
         rows: list[Row] = []
         with suppress(BadLine):  # reading on will meet it again, if this is the right grid
@@ -63,9 +72,9 @@ def is_table(data: bytes, name: str) -> bool:
 
 
 def is_total(cells: list[str]) -> bool:
-    """Whether a row is labelled as a spreadsheet's sum."""
-    label = next((cell for cell in cells if cell.strip()), "")
-    return bool(re.fullmatch(r"(?i)\s*((grand |sub-?)?totals?|sum|summe|gesamt):?\s*", label))
+    """Whether a row is labelled as a sum or an average, such as "Q3 total" or "YTD"."""
+    words = re.findall(r"[^\W\d_]{2,}", next((c for c in cells if c.strip()), "")[:100].lower())
+    return len(words) <= 3 and (not _TOTALS.isdisjoint(words) or words == ["year", "to", "date"])
 
 
 def grids_in(data: bytes, name: str) -> list[Grid]:

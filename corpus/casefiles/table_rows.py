@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from corpus.casefiles.amounts import bare_amount
 from corpus.casefiles.cells import Cell, Column
 from corpus.casefiles.grid import Grid, grids_in, is_total
 from corpus.casefiles.rows import MAX_CASES, Row, too_many
@@ -17,9 +18,8 @@ def table_rows(data: bytes, name: str, config: ScoreConfig, lacks: Lacks) -> lis
     """The values are Cells. Raises CorpusError."""
     grid, (start, header) = _find_header(grids_in(data, name), name, config.sheet, lacks)
     names = [title.strip() for title in header]
-    commas = grid.delimiter not in (",", "")
     columns = {
-        n: Column(title, config.decimal, config.date_format, commas)
+        n: Column(title, config.decimal, config.date_format, grid.has_free_commas)
         for n, title in enumerate(names)
         if title
     }
@@ -39,13 +39,21 @@ def table_rows(data: bytes, name: str, config: ScoreConfig, lacks: Lacks) -> lis
         for n, column in columns.items():
             column.texts.append(texts[n])
         rows.append((line, {c.name: Cell(texts[n], line, c) for n, c in columns.items()}))
-    last = [cell.text for cell in rows[-1][1].values()] if rows else []
-    if is_total(last) and not all(last) and all(cell.text for cell in rows[0][1].values()):
+    if rows and _ends_in_totals([column.texts for column in columns.values()]):
         remedy = "Remove it, or move it up if it is a case."
         raise BadLine(rows[-1][0], "it looks like a row of totals", remedy)
     for column in columns.values():
         column.neighbours = columns.values()
     return rows
+
+
+def _ends_in_totals(columns: Sequence[Sequence[str]]) -> bool:
+    """Besides its label, the row has gaps that the first has not, or stands below numbers."""
+    if not is_total(last := [texts[-1] for texts in columns]):
+        return False
+    *above, _ = next(texts for texts in columns if texts[-1].strip())
+    is_below_numbers = len(above) > 1 and all(map(bare_amount, above))
+    return is_below_numbers or (not all(last) and all(texts[0] for texts in columns))
 
 
 def _find_header(

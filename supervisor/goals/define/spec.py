@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator
 
+from corpus.casefiles.amounts import bare_amount
 from corpus.errors import closest
 from corpus.text import decode, read_bytes
 from supervisor.durations import seconds_in
@@ -74,11 +75,18 @@ def moment(value: object) -> datetime:
     return found if re.search(r"[T ]", text) else datetime.combine(found, time(23, 59, 59))
 
 
+def typed_number(text: str) -> float | None:
+    """Also with a currency, or with commas between thousands. A point is the decimal mark."""
+    bare = bare_amount(text) or text
+    is_grouped = re.fullmatch(r"-?[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?", bare)
+    return as_number(re.sub("[, ']", "", bare) if is_grouped else bare)
+
+
 def parse_dim(text: str) -> DimensionSpec:
     name, _, rest = text.strip().partition(":")
     kind, _, value = rest.partition(":")
     words = value.replace("..", ":").split(":")
-    numbers = [as_number(word) for word in words]
+    numbers = [typed_number(word) for word in words]
     if name == "score":  # a share
         numbers = [n / 100 if n and "%" in w else n for n, w in zip(numbers, words, strict=True)]
     keys = {"min": ["min"], "max": ["max"], "range": ["min", "max"]}.get(kind, [])

@@ -23,7 +23,7 @@ class _File(Source, frozen=True):
     exists: bool = False
     key: str | None = None
     column: str | None = None
-    row: Pick = "last"
+    row: Pick = "newest"
     decimal: Literal[".", ","] | None = None
 
     @model_validator(mode="after")
@@ -36,7 +36,7 @@ class _File(Source, frozen=True):
         if self.exists:
             return f"whether {self.path} exists"
         if self.column:
-            rows = f"{self.row} row" if self.row in ("last", "first") else self.row
+            rows = self.row if self.row in ("sum", "mean", "count") else f"{self.row} row"
             return f"the {rows} of the column {self.column} in {self.path}"
         return f"{self.key or 'the text'} in {self.path}"
 

@@ -2,17 +2,20 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Literal
 
+from corpus.casefiles.amounts import bare_amount
 from corpus.casefiles.cells import Cell, Column
-from corpus.casefiles.grid import Faulty, Grid, Row, grids_in, is_total
+from corpus.casefiles.grid import Faulty, Grid, Row, grids_in
 from corpus.errors import BadLine, CorpusError, naming_lines_of
 from corpus.text import decode, fold
 from supervisor.errors import Unobservable, did_you_mean
 from supervisor.goals.rules.gap import Value
+from supervisor.goals.sources.series import Entry, Series
 
-Pick = Literal["last", "first", "sum", "mean", "count"]
-_SIGNS = re.compile(r"(?<![\w.,])[$€£¥] ?|\s?[$€£¥%]$")
+Pick = Literal["newest", "last", "first", "sum", "mean", "count"]
+_NAMED = 3  # rows that were passed over
 
 
 def from_json(data: bytes, name: str, key: str) -> Value:
@@ -42,24 +45,28 @@ def from_table(
     try:
         with naming_lines_of(name):
             grid, header, place = _header(grids_in(data, name), name, column)
-            rows = [one for one in grid.rows() if one[0] > header[0]]
-            rows = [one for one in rows if not is_total(one[1])] or rows
+            rows = {n: cells for n, cells in grid.rows() if n > header[0] and cells != header[1]}
+            whole = _column(grid, rows, place, column, decimal)
+            entries = [_entry(line, cells, place, whole) for line, cells in rows.items()]
+            series = Series.of(entries, [*header[1][:place], *header[1][place + 1 :]])
+            passed = _passed_over(series.summaries)
+            if series.doubts and row not in ("last", "first"):
+                raise series.doubts[0]
             if row == "count":
-                return len(rows), f"its {len(rows)} rows"
-            if not rows:
-                raise BadLine(header[0], "there is no row below the header", "Add one.")
-            texts = [_text(cells, place) for _, cells in rows]
-            whole = Column(column, decimal, texts=texts)
-            if not (decimal or whole.marks) and grid.delimiter == ",":
-                whole.decimal = "."
-            chosen = {"last": [-1], "first": [0]}.get(row, range(len(rows)))
-            cells = [Cell(texts[index], rows[index][0], whole) for index in chosen]
-            for index in chosen:
-                _must_fit(rows[index], header, grid)
-            if row in ("last", "first"):
-                return _value(cells[0], must_count=False), f"line {cells[0].line}"
+                return len(series.data), f"its {len(series.data)} rows with a value{passed}"
+            if not series.data:
+                what = f"value under {column}" if rows else "row below the header"
+                raise BadLine(header[0], f"there is no {what}", "Add one.")
+            chosen = _chosen(series, row)
+            for one in chosen:
+                _must_fit((one.line, rows[one.line]), header, grid)
+            cells = [Cell(one.text, one.line, whole) for one in chosen]
+            if row not in ("sum", "mean"):
+                why = ", which has the latest date" * bool(row == "newest" and chosen[0].period)
+                return _value(cells[0], must_count=False), f"{chosen[0]}{why}{passed}"
             total = sum(float(_value(cell, must_count=True)) for cell in cells)
-            return total / (len(cells) if row == "mean" else 1), f"the {row} of {len(cells)} rows"
+            value = total / len(cells) if row == "mean" else total
+            return value, f"the {row} of {len(cells)} rows{passed}"
     except CorpusError as error:
         is_of_marks = "decimal =" in error.remedy
         remedy = "Give the source decimal=. or decimal=,." if is_of_marks else error.remedy
@@ -86,15 +93,44 @@ def _must_fit(row: Row, header: Row, grid: Grid) -> None:
         raise BadLine(row[0], "it has more cells than the header", "Put that cell in quotes.")
 
 
+def _column(
+    grid: Grid, rows: dict[int, list[str]], place: int, name: str, decimal: str | None
+) -> Column:
+    texts = [_text(cells, place) for cells in rows.values()]
+    column = Column(name, decimal, may_have_decimal_commas=grid.has_free_commas, texts=texts)
+    if not (decimal or column.marks) and grid.delimiter == ",":
+        column.decimal = "."
+    return column
+
+
 def _text(cells: list[str], place: int) -> str:
     text = cells[place] if place < len(cells) else ""
-    return _SIGNS.sub("", text.strip()) if type(text) is str else text
+    return bare_amount(text) or text.strip() if type(text) is str else text
+
+
+def _entry(line: int, cells: list[str], place: int, column: Column) -> Entry:
+    text, number, others = _text(cells, place), None, [*cells[:place], *cells[place + 1 :]]
+    with suppress(ValueError, ArithmeticError, BadLine):  # it is named if its row is chosen
+        number = Cell(text, line, column).read("float")
+    labels = cells[:place] if place else others[:1]  # further to the right are remarks
+    return Entry(line, text, number, others, next((c.strip() for c in labels if c.strip()), ""))
+
+
+def _chosen(series: Series, row: Pick) -> list[Entry]:
+    if row == "newest":
+        return [series.newest()]
+    return {"last": series.data[-1:], "first": series.data[:1]}.get(row, series.data)
+
+
+def _passed_over(summaries: list[Entry]) -> str:
+    more = f" and {len(summaries) - _NAMED} more" if summaries[_NAMED:] else ""
+    named = ", ".join(map(str, summaries[-_NAMED:]))
+    return named and f". Passed over as no data: {named}{more}"
 
 
 def _value(cell: Cell, *, must_count: bool) -> Value:
-    if isinstance(cell.text, Faulty) or not cell.text:
-        what = cell.text or "empty"
-        raise BadLine(cell.line, f"the cell under {cell.column.name} is {what}", "Fill it in.")
+    if isinstance(cell.text, Faulty):
+        raise BadLine(cell.line, f"the cell under {cell.column.name} is {cell.text}", "Correct it.")
     try:
         return float(cell.read("float"))
     except (ValueError, ArithmeticError):

@@ -100,6 +100,13 @@ def test_a_cell_is_what_the_function_takes_and_else_what_its_column_looks_like()
     ]
 
 
+def test_a_column_of_mixed_numbers_is_what_types_says_and_one_with_words_is_text():
+    mixed = 'input,expected\n1.5,a\n"1,200.50",b\n'
+    assert values(mixed, types={"input": "number"}) == [(1.5, "a"), (1200.5, "b")]
+    assert values(mixed, types={"input": "text"}) == [("1.5", "a"), ("1,200.50", "b")]
+    assert values(f"{mixed}twelve,c\n")[0] == ("1.5", "a")
+
+
 def test_decimal_commas_and_dates_are_learned_from_the_column():
     money = "input;expected\na;1.234,50\nb;1.234\nc;-0,5\n"
     assert [row[1] for row in values(money, returns=["decimal"])] == list(
@@ -108,6 +115,8 @@ def test_decimal_commas_and_dates_are_learned_from_the_column():
     for first, second in [
         ("02/01/2024", "31/01/2024"),
         ("1/2/2024", "1/31/2024"),
+        ("1/2/24", "1/31/24"),
+        ("02.01.24", "31-Jan-24"),
         ("2.1.2024", '"Jan 31, 2024"'),
     ]:
         days = values(f"input,expected\na,{first}\nb,{second}\n", returns=["date"])
@@ -147,6 +156,18 @@ def test_columns_of_any_name_become_arguments_and_fields():
             {"returns": ["date"]},
             'line 2: "soon" under expected is not a date',
         ),
+        ("input;expected\n950;1\n1.200;2\n", {}, '"1.200" under input could have decimals or'),
+        (
+            'input,expected\n1,1\n"1,200.50",2\n',
+            {},
+            'line 3: "1,200.50" under input is not a plain',
+        ),
+        ("input,expected\n1,1\n$5,2\n3,3\n", {}, 'add types = { "input" = "number" }'),
+        ("input,expected\n1,2\n2,4\nTotal 2024,6\n", {}, "line 4: it looks like a row of totals"),
+        ("input,expected\na,24-01-31\n", {"returns": ["date"]}, "could have the year first"),
+        ("input,expected\na,1/31/55\n", {"returns": ["date"]}, "could be in 1955 or in 2055"),
+        ("input,expected\na,1/2/24\n", {"returns": ["date"]}, 'date_format = "%d/%m/%y"'),
+        ("input,expected\na,31 de enero\n", {"returns": ["date"]}, "date_format"),
         ("input,expected\na,b,c\n", {}, "line 2: it has 3 cells, and the header has 2"),
         ("input,expected\na,b\nTotal: 1\n", {}, "line 3: it has 1 cell"),
         ('input,expected\na,b\n"c,d\n', {}, "line 3: its quotes do not pair up"),

@@ -40,13 +40,21 @@ def look(tmp_path):
 )
 def test_a_table_as_people_save_it(look, content):
     picks = {"last": 1200.5, "first": 900, "sum": 2100.5, "mean": 1050.25, "count": 2}
+    picks["newest"] = 1200.5
     assert {row: look("file", content, column="revenue", row=row).value for row in picks} == picks
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("month,revenue\nMay,5\nJune,\n", "line 3: the cell under revenue is empty"),
+        ("month,revenue\nMay,\nJune,\n", "there is no value under revenue"),
+        ("month;revenue\nMay;950 €\nJune;1.200 €\n", "could have decimals or thousands"),
+        ("month,revenue\nAug 2026,5\nSep 2026,6\nOctber 2026,7\n", 'line 4: "Octber 2026" is not'),
+        ("month,revenue\nAug 2026,5\nSep 2026,6\nOct,7\n", 'line 4: "Oct" is not a date like'),
+        ("day,revenue\n01/02/2026,5\n02/01/2026,6\n", "so line 2 or 3 is the newest"),
+        ("shop,revenue\nNorth,5\nSouth,6\nAll,11\n", "line 4: its value is the sum"),
+        ("shop,revenue\nNorth,5\nSouth,6\n,12\n", "line 4: it has no label"),
+        ("revenue\n5\n6\n7\n18\n", "line 5: its value is the sum"),
         ("month,revenue\n", "no row below the header"),
         ("month,revenu\nMay,5\n", "Did you mean revenu?"),
         ("month,revenue\nMay,1,200\n", "line 2: it has more cells than the header"),
@@ -129,6 +137,7 @@ def test_plugins_come_from_the_folder_and_from_entry_points(look, tmp_path, monk
     [
         ("score:min:90%", {"min": 0.9}),
         ("coverage:min:90%", {"min": 90}),
+        ("revenue:range:2,000:$12,500.50", {"min": 2000, "max": 12500.5}),
         ("t:range:-1:2.5", {"min": -1, "max": 2.5}),
         ("url:match:http://a", {"match": "http://a"}),
         ("notes:present", {"present": True}),
@@ -139,7 +148,7 @@ def test_dimensions_by_flag(text, fields):
 
 
 @pytest.mark.parametrize(
-    "text", ["score", "a:min:", "a:min:nan", "a:mn:1", "a:range:2:1", ":min:1"]
+    "text", ["score", "a:min:", "a:min:nan", "a:min:2,5", "a:mn:1", "a:range:2:1", ":min:1"]
 )
 def test_a_wrong_flag_is_named(text):
     with pytest.raises(SupervisorError, match=text):

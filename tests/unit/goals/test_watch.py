@@ -37,9 +37,9 @@ def test_only_due_observations_count_towards_a_stall(goals, rows, next_day):
     assert rows.goal(goal).due > time.time()  # it is still observed
 
 
-def test_a_blank_is_unknown_and_a_lost_source_stops_the_goal(goals, next_day, sales):
+def test_a_word_is_unknown_and_a_lost_source_stops_the_goal(goals, next_day, sales):
     goal = goals.add("Keep returns low", dims=["revenue:max:5"])
-    next_day("")
+    next_day("few")
     goal = goals.step(goal.id)
     assert goal.dimensions[0].applied is None
     assert (goal.status, goal.gap) == ("waiting", 1)
