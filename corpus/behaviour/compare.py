@@ -34,6 +34,7 @@ _CONFIRMED = 16
 _SHRINK_SECONDS, _SHRINK_TRIES = 1.0, 40
 _ESSENTIALS = 1000
 _KNOWN = 100
+_MOVED = 100
 _UNRELATED = 100  # recorded calls that were not seen to reach the change
 _CAREFUL = Pace(seconds=5, each=2, alone=True)
 _DOCTESTS = """import doctest, importlib, sys
@@ -86,7 +87,9 @@ class BehaviourCheck:
         essentials = dict.fromkeys(
             one for call in recorded[:_ESSENTIALS] for one in varier.essentials(call)
         )
-        if not (calls := [*known, *_in_turns(recorded, essentials, varier.invented())]):
+        invented = list(varier.invented())
+        moved = islice(varier.with_moved_constants([*invented, *essentials, *recorded]), _MOVED)
+        if not (calls := [*known, *_in_turns(recorded, essentials, invented, moved)]):
             return Behaviour(lines_changed=changes.line_count)
         # A call may use a helper from the tests, which must be the same on both sides.
         candidate = candidate.changed({path: base.files[path] for path in test_code(base)})

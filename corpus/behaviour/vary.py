@@ -4,7 +4,8 @@ import ast
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 from corpus.behaviour.calls import Call, call_in, callee, parse, variable_of
 from corpus.behaviour.changes import Changes
@@ -85,6 +86,20 @@ class Varier:
             and (use := self._some_method(name))
         ):
             yield f"{name} = {call[0]}", use
+
+    def with_moved_constants(self, calls: Iterable[Call]) -> Iterator[Call]:
+        """Each constant that came or went, as each argument of its type, once for each function.
+
+        A key that a table has lost shows on one value only, which chance may never draw.
+        """
+        direct = {callee(call[-1]): call for call in calls if self.is_direct(call[-1])}
+        for value, (*history, statement) in product(self._changes.moved, direct.values()):
+            call = call_in(node := parse(statement))
+            for place, old in enumerate(call.args if call else []):
+                if call and type_of(old) == type_of(new := constant(value)):
+                    call.args[place] = new
+                    yield (*history, ast.unparse(node))
+                    call.args[place] = old
 
     def varied(self, call: Call) -> Call:
         chance, statements = self._chance, list(call)

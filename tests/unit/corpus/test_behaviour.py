@@ -79,6 +79,13 @@ def test_a_variation_is_python_and_keeps_the_types(seed):
     assert list(map(type, given_to_it)) == [str, int]
 
 
+def test_a_constant_that_came_or_went_is_tried_as_each_argument_of_its_type():
+    call = ("named('m:clip')('Hello', 5)",)
+    varier = Varier(notes(*call), changes("< 0", "< 77"), BASE, random.Random(0))
+    found = map(shown, varier.with_moved_constants([call]))
+    assert list(found) == ["clip('Hello', 0)", "clip('Hello', 77)"]
+
+
 def test_shrinking_offers_only_smaller_calls_that_still_make_their_objects():
     call = ("cart = named('m:Cart')([10, 20], note='a b')", "cart.add(-12.5)", "cart.total()")
     found = list(smaller(call))
