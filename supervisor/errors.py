@@ -6,8 +6,11 @@ SupervisorError
 ├── AgentError    an agent cannot be used at all, which is no failure of its work
 ├── Unobservable  a source gave no value
 └── ModelError    the model or its server failed
+    ├── Outage    the server is away, busy or limiting, which may pass
+    └── BadSample it works, but fails on one conversation
 """
 
+import errno
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,7 +19,7 @@ from corpus.errors import CorpusError, closest
 from operators.errors import OperatorError
 from quarantine.errors import QuarantineError
 from sandbox.errors import SandboxError
-from zencode.errors import ZenCodeError
+from zencode.errors import BadReply, ZenCodeError
 
 
 class SupervisorError(Exception):
@@ -47,6 +50,15 @@ class ModelError(SupervisorError):
     pass
 
 
+class Outage(ModelError):
+    retry_after = 0.0  # seconds, as the server asks
+
+
+class BadSample(ModelError, BadReply):
+    def __init__(self, message: str, remedy: str) -> None:
+        BadReply.__init__(self, message, remedy)
+
+
 _WITH_REMEDY = (
     SupervisorError,
     SandboxError,
@@ -74,16 +86,39 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
     return f"Did you mean {meant}?" if (meant := closest(word, choices)) else None
 
 
+def is_disk_full(error: BaseException) -> bool:
+    """As the system says it, or a database's driver behind SQLAlchemy."""
+    driver = getattr(error, "orig", None)
+    return (
+        getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        or getattr(driver, "sqlite_errorname", None) in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
+        or getattr(driver, "sqlstate", None) == "53100"
+    )
+
+
+@contextmanager
+def unless_disk_full() -> Iterator[None]:
+    """For a write that the next run makes up for."""
+    try:
+        yield
+    except Exception as error:
+        if not is_disk_full(error):
+            raise
+
+
 def log_if_unexpected(what: str, error: Exception) -> None:
     """A fault of Coldframe itself gets its traceback, which `explain` asks the person for."""
-    if not isinstance(error, EXPECTED):
+    if not (isinstance(error, EXPECTED) or is_disk_full(error)):
         logging.getLogger("coldframe").error("%s failed", what, exc_info=error)
 
 
 def explain(error: BaseException) -> tuple[str, str]:
     """What happened, and what to do next."""
+    path = getattr(error, "filename", None)
+    where = f" ({path})" if path else ""
+    if is_disk_full(error):
+        return f"The disk is full{where}.", "Make room on it; `coldframe cleanup` frees some."
     if isinstance(error, OSError):
-        where = f" ({error.filename})" if error.filename else ""
         return (
             f"{error.strerror or error}{where}.",
             "Check the path, its permissions and free space.",

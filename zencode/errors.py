@@ -1,7 +1,8 @@
 """What can go wrong while the host serves the agent.
 
 ZenCodeError
-└── PromptTooLong    the conversation outgrew the model's context; ends the session only
+├── PromptTooLong    the conversation outgrew the model's context; ends the session only
+└── BadReply         the server works, but fails on this conversation; likewise
 """
 
 
@@ -12,4 +13,8 @@ class ZenCodeError(Exception):
 
 
 class PromptTooLong(ZenCodeError):
+    pass
+
+
+class BadReply(ZenCodeError):
     pass

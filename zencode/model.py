@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Call(BaseModel, frozen=True):
@@ -20,10 +20,15 @@ class Reply(BaseModel, frozen=True):
     cut_off: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    echo: dict[str, Any] = Field(default={}, exclude=True)  # for the server alone; never stored
 
     @property
     def tokens(self) -> int:
         return self.prompt_tokens + self.completion_tokens
+
+    @property
+    def is_all_thinking(self) -> bool:
+        return self.cut_off and not (self.text or self.calls)
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,10 @@ class Prompt:
     tools: Sequence[Mapping[str, Any]] = ()
     seed: int = 0
     max_tokens: int | None = None
+    earlier: Sequence[Reply] = ()  # in this conversation
+    is_tight: bool = False  # one of its prompts was too long
 
 
 class Model(Protocol):
     def reply(self, prompt: Prompt, should_stop: Callable[[], bool]) -> Reply:
-        """Raises Stopped soon after `should_stop` turns true, and PromptTooLong."""
+        """Raises Stopped soon after `should_stop` turns true, PromptTooLong and BadReply."""

@@ -12,7 +12,7 @@ from quarantine.snapshot import Snapshot
 from sandbox.errors import Stopped
 from sandbox.process import Job
 from sandbox.sandbox import Sandbox
-from zencode.errors import PromptTooLong
+from zencode.errors import BadReply, PromptTooLong
 from zencode.model import Model, Prompt, Reply
 from zencode.orientation import orientation
 from zencode.protocol import ASK, LONGEST_LINE, AskMessage, AskModel, AskRead, AskRun, AskWrite
@@ -33,6 +33,7 @@ class Ending(StrEnum):
     TIME = "out of time"
     CONTEXT = "out of context"
     CRASHED = "the agent crashed"
+    FAILED = "the server failed on the model's reply"
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Session:
         self._requests_left = setup.budget.steps * _REQUESTS_PER_STEP
         self._waiting = False
         self._refusals = 0  # of prompts as too long, since the last reply
+        self._is_tight = False
         job = Job(["python3", "main.py"], setup.agent.files, setup.budget.seconds)
         self._process = setup.sandbox.start(job)
 
@@ -151,18 +153,23 @@ class Session:
             tools=[tool.model_dump() for tool in request.tools],
             seed=(self._seed * 1000 + len(self.replies)) % 2**31,
             max_tokens=self._budget.tokens - self.tokens,
+            earlier=tuple(self.replies),
+            is_tight=self._is_tight,
         )
         try:
             reply = self._model.reply(
                 prompt, lambda: self._sandbox.should_stop() or self._seconds_left <= 0
             )
         except PromptTooLong as error:
-            self._transcript.record("trouble", f"{error} {error.remedy}")
-            self._refusals += 1
+            self._transcript.record("trouble", f"{error} {error.remedy}", cause=str(error))
+            self._refusals, self._is_tight = self._refusals + 1, True
             if self._refusals > _CHANCES_TO_SHORTEN:
                 return Ending.CONTEXT
             self._answer(refused="the prompt is too long")
             return None
+        except BadReply as error:
+            self._transcript.record("trouble", str(error), cause=str(error))
+            return Ending.FAILED
         except Stopped:
             if self._sandbox.should_stop():
                 raise

@@ -121,7 +121,7 @@ class ZenCode(Agent):
 
     def _delivery(self, cycle: CycleRow) -> Delivery:
         done = attempts_of(self._home, cycle.id)
-        if not (chosen := search.best(cycle, done) or next(reversed(done), None)):
+        if not (chosen := search.best(cycle, done) or next(reversed(search.counted(done)), None)):
             return Delivery(failure="it was stopped before any attempt had finished")
         said = [e.text for e in events_of(self._home, cycle.id, chosen.number) if e.kind == "reply"]
         changed = chosen.snapshot != chosen.parent

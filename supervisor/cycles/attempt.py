@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -20,9 +20,13 @@ from zencode.session import AgentSetup, Ending, Style, Transcript
 
 EMPTY = "the model's reply was empty"
 CUT_OFF = "the model's reply was cut off"
+ALL_THINKING = "the model's reply was cut off before any answer"
 NO_CHANGE = "no change"
 ANSWERED = "the agent answered. "
 CHANGES_BEHAVIOUR = "it changes behaviour"
+NOT_COUNTED = "not counted: "  # towards the number of attempts; its tokens and seconds are
+CUT_SHORT = f"{NOT_COUNTED}it was cut short"
+UNSCORED = f"{CUT_SHORT} before its change was scored"
 
 # Capable models gain most from two repairs. Small ones do better with a fresh sample.
 _REPAIRS = {"tools": 2, "fence": 0, "rewrite": 0}
@@ -60,6 +64,7 @@ class AttemptInput:
     style: Style
     seed: int
     rivals: Sequence[Snapshot] = ()  # earlier attempts that its result may be blended with
+    keep_draft: Callable[[Snapshot], None] = lambda _: None  # in case it is cut short
 
 
 def attempt(
@@ -67,12 +72,18 @@ def attempt(
 ) -> AttemptOutcome:
     start, style, chance = given.start, given.style, random.Random(given.seed)
     tries: list[ScoredSnapshot] = []
+    evaluator.trim([start, *given.rivals])
+    first = evaluator.observe(start)
+
+    def keep_draft(latest: Snapshot) -> None:
+        gains = [work for work in tries if _rank(work) > (True, first.score)]
+        given.keep_draft(max(gains, key=_rank).snapshot if gains else latest)
 
     def repair(snapshot: Snapshot, ending: Ending) -> str | None:
         tries.append(work := measure(snapshot, evaluator))
         for example in evaluator.differences(snapshot) if work.flaw == CHANGES_BEHAVIOUR else ():
             transcript.record("difference", f"{example}.", statements=example.statements)
-        gained = work.batch.score > evaluator.observe(start).score
+        gained = work.batch.score > first.score
         solved = not work.flaw and (gained if work.batch.reading else not work.batch.failures)
         if solved or ending != Ending.DONE or len(tries) > _REPAIRS[style]:
             return None
@@ -89,9 +100,10 @@ def attempt(
         style=style,
         seed=given.seed,
         follow_up=repair,
+        at_end=keep_draft,
     )
     why = _why_unchanged(result.ending, result.replies)
-    best = max(tries, key=_rank, default=ScoredSnapshot(start, evaluator.observe(start), why))
+    best = max(tries, key=_rank, default=ScoredSnapshot(start, first, why))
     return AttemptOutcome(_blended(best, given.rivals, evaluator, transcript), result.tokens)
 
 
@@ -172,7 +184,7 @@ def _why_unchanged(ending: Ending, replies: Sequence[Reply]) -> str:
     if ending != Ending.DONE or not replies:
         return str(ending)
     if replies[-1].cut_off:
-        return CUT_OFF
+        return ALL_THINKING if replies[-1].is_all_thinking else CUT_OFF
     if answer := _ANSWER.search(replies[-1].text):
         return storable(f"{ANSWERED}{answer[0].replace('*', '').strip()[:_LONGEST_ANSWER]}")
     return NO_CHANGE if any(reply.text or reply.calls for reply in replies) else EMPTY

@@ -14,10 +14,33 @@ from sandbox.sandbox import Sandbox
 from supervisor.errors import EXPECTED, explain
 from supervisor.models.choice import choose_model
 from supervisor.models.pool import ModelPool
+from supervisor.models.trial import try_tools
 from supervisor.progress import Progress
+from supervisor.roles.coder import CODER
+from supervisor.roles.run import model_of
 from supervisor.settings import Settings
 from supervisor.store.tables.core import new_id
-from zencode.model import Prompt
+
+_ONE_FILE = (
+    "A night would work only on a target with one editable file. For any other, choose a model "
+    "that calls tools, and turn on the server's parser for them."
+)
+# By the trial's outcome: whether a cycle can run, what the model did, and what follows from that.
+_TRIALS = {
+    "works": (True, "called a tool and used its result", "A night would work."),
+    "no call": (True, "answered, but called no tool", _ONE_FILE),
+    "result ignored": (True, "called a tool, but did not use its result", _ONE_FILE),
+    "cut off": (
+        False,
+        "was cut off before it had answered",
+        "A night would not work. Raise COLDFRAME_REPLY_TOKENS or the server's context size.",
+    ),
+    "empty": (
+        False,
+        "gave an empty reply",
+        "A night would not work. Check that the server has a chat model loaded.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -62,7 +85,7 @@ def check_browser() -> MachineCheck:
 def check_model(settings: Settings, progress: Progress) -> MachineCheck:
     progress.doing("Checking the model")
     try:
-        choice = choose_model(settings)
+        choice = choose_model(settings, model_of(CODER, settings))
         if choice.offer_gb:
             detail = f"No server is running. For your own targets Coldframe offers {choice.name}."
             return MachineCheck(
@@ -72,10 +95,10 @@ def check_model(settings: Settings, progress: Progress) -> MachineCheck:
             return MachineCheck("model", True, str(choice), "It is started when a cycle needs it.")
         with ModelPool(settings, progress) as models:
             model, began = models.open(choice), time.monotonic()
-            greeting = Prompt([{"role": "user", "content": "Say hello."}], max_tokens=16)
-            model.reply(greeting, progress.should_stop)
-        return MachineCheck(
-            "model", True, f"{choice}, answered in {time.monotonic() - began:.1f} s"
-        )
+            trial = try_tools(model, progress.should_stop)
+        ok, words, remedy = _TRIALS[trial.outcome]
+        how = " It wrote the call as text." if trial.as_text else ""
+        detail = f"{choice}, {words} ({time.monotonic() - began:.1f} s).{how}"
+        return MachineCheck("model", ok, detail, remedy)
     except EXPECTED as error:
         return MachineCheck("model", False, *explain(error))

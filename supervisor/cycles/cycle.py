@@ -16,7 +16,10 @@ from supervisor.cycles.examine import examine, examiners_model
 from supervisor.cycles.executor import Executor, ThreadExecutor
 from supervisor.cycles.local import LocalAttempt
 from supervisor.cycles.plan import attempts_of, candidate_of, examination_of
+from supervisor.cycles.recovery.patience import Patience
+from supervisor.cycles.recovery.unfinished import Unfinished
 from supervisor.cycles.scheduler import Scheduler
+from supervisor.errors import ModelError, Outage, unless_disk_full
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.models.replay import load_recording
@@ -104,9 +107,18 @@ class Cycle:
         self._models = context.models if context else resources.enter_context(own_models)
         self._scheduler: Scheduler | None = None
         self._searching = ExitStack()
+        self._unfinished = Unfinished(home, self.row)
         self._has_operator = self._has_ended = False
+        self._was_cut_short = True  # for all that a new process knows
+        # Nobody would start a served model again, and a goal has rules of its own for waiting.
+        waits = self.row.max_seconds and not context and self._choice.origin != "served"
+        left = search.seconds_left(self.row, attempts_of(home, cycle_id))
+        self.patience = Patience(progress, left if waits else None)
 
     def examine(self) -> None:
+        self.patience.outlast(lambda _: self._examine(), self.progress.should_stop)
+
+    def _examine(self) -> None:
         home, row = self.home, self.row
         if (
             not row.task
@@ -118,26 +130,52 @@ class Cycle:
             self.progress.say("The target's own score judges this task. Only tests are examined.")
             return
         evaluator.baseline()
-        with examiners_model(
-            home.settings, self.progress, self._models, lambda: self._choice
-        ) as model:
+        with examiners_model(home.settings, self.progress, self._models, lambda: self._choice) as (
+            choice,
+            opened,
+        ):
+            model = choice, self.patience.around(opened)
             examination = examine(home, evaluator, row.task, model, self.progress, row.seed * 1000)
         examination.id = row.id
         home.save(examination)
 
     def attempt_once(self) -> bool:
         """Work until one more attempt has finished. False if none will."""
-        row, done = self.row, attempts_of(self.home, self.row.id)
+        try:
+            return self.patience.outlast(lambda _: self._attempt_once(), self.progress.should_stop)
+        except Outage as outage:
+            attempts = attempts_of(self.home, self.row.id)
+            if not (self.patience.is_on and search.pick(self.row, attempts)):
+                raise
+            self.progress.warn(f"The cycle's time ran out during an outage. {outage}")
+            return False
+
+    def _attempt_once(self) -> bool:
+        row = self.row
         if self._has_ended or self.home.get(CycleRow, row.id).stop_requested:
             return False
         if row.operating and not self._has_operator:
             self._take_operator()  # a third cycle is refused before it does any work
         if row.base_passed is None:
             self._score_base()
+        if self._was_cut_short:
+            self._recover()
+        done = attempts_of(self.home, row.id)
         if search.is_solved(row, done) or (search.is_over(row, done) and not self._scheduler):
             return False
         self._scheduler = self._scheduler or self._start_scheduler()
-        return self._scheduler.finish_one(done)
+        try:
+            return self._scheduler.finish_one(done)
+        except Exception as error:
+            self._was_cut_short = True
+            self._keep_unfinished()
+            if isinstance(
+                error, ModelError
+            ):  # the engine works, and one reply may have been enough
+                self._recover()
+                if search.is_solved(row, attempts_of(self.home, row.id)):
+                    return False
+            raise
 
     def end_attempts(self) -> None:
         """Abandon those that are under way. From here on, Stop interrupts nothing."""
@@ -145,6 +183,7 @@ class Cycle:
         self._searching.close()
         withdraw_all(self.home, self.row.id)  # what a killed process had handed to workers
         self.progress.wrap_up()
+        self._recover()
 
     def ship(self) -> None:
         """For a caller that made the attempts itself: quarantine the best of them."""
@@ -188,11 +227,30 @@ class Cycle:
         visible, words = self.evaluator.visible, [self.row.task, self.row.briefing]
         return visible.for_words("\n\n".join(filter(None, words))) if self.row.task else visible
 
+    def _recover(self) -> None:
+        """Count the attempts that were cut short, and score the files that they left."""
+        self._keep_unfinished()
+        for attempt in self._unfinished.unscored():
+            self.progress.doing(f"Scoring what attempt {attempt.number} had done")
+            self._unfinished.score(attempt, self._visible)
+            if not attempt.flaw:
+                words = f"{'' if self.row.gauge else 'passes '}{self.row.words(attempt)}"
+                self.progress.say(f"Attempt {attempt.number}, though cut short: {words}")
+        self._was_cut_short = False
+
+    @unless_disk_full()
+    def _keep_unfinished(self) -> None:
+        if self._scheduler:
+            self._scheduler.keep_unfinished()
+        else:
+            self._unfinished.keep()
+
     def _start_scheduler(self) -> Scheduler:
         visible, context = self._visible, self._context
         self.progress.say(f"Model: {self._choice}")
         executor = self._start_executor()
         self._resources.enter_context(self._searching)  # now, so that it ends before the evaluator
+        self._searching.callback(self._keep_unfinished)
         self._searching.enter_context(closing(executor))
         return Scheduler(
             self.home,
@@ -200,8 +258,10 @@ class Cycle:
             self.progress,
             visible,
             executor,
+            self._unfinished,
             most_tokens=context.tokens if context else self.row.max_tokens,
             origin=context.origin if context else None,
+            waited=self.patience.waited,
         )
 
     def _start_executor(self) -> Executor:
@@ -213,7 +273,7 @@ class Cycle:
         is_alone = self._context or row.replay or row.via != "direct"
         is_alone = is_alone or visible.scorer.traits.runs_alone
         threads = 1 if is_alone else self.home.settings.parallel_attempts
-        work = LocalAttempt(self.home, row, self.progress, visible, self._open)
+        work = LocalAttempt(self.home, row, self.progress, visible, self._open, self._unfinished)
         return ThreadExecutor(work, threads, self._choice.is_tiny)
 
     def _score_base(self) -> None:
@@ -234,7 +294,9 @@ class Cycle:
         self.progress.say(words)
 
     def _open(self, choice: Choice) -> Model:
-        return load_recording(self.row.target) if self.row.replay else self._models.open(choice)
+        if self.row.replay:
+            return load_recording(self.row.target)
+        return self.patience.around(self._models.open(choice))
 
     def _take_operator(self) -> None:
         operating = Operating.model_validate(self.row.operating)

@@ -6,9 +6,11 @@ from typing import Protocol, Self
 
 from pydantic import BaseModel
 
+from corpus.scorer import Batch
 from quarantine.snapshot import File, Snapshot
 from supervisor.cycles.attempt import AttemptInput, AttemptOutcome
 from supervisor.store.notes import with_notes
+from supervisor.store.tables.core import CycleRow
 from supervisor.targets.evaluator import VisibleEvaluator
 from zencode.model import Model
 from zencode.session import AgentSetup, Budget, Style
@@ -56,17 +58,33 @@ class AttemptResult(BaseModel, frozen=True, ser_json_bytes="base64", val_json_by
         done: AttemptOutcome,
         evaluator: VisibleEvaluator,
     ) -> Self:
-        batch, base = done.work.batch, evaluator.observe(evaluator.base).reading
+        batch = done.work.batch
         return cls(
             assignment=request,
             changes=done.work.snapshot.changes_from(start),
             passed=batch.passed,
             passing=f"{done.work.passing:x}",
-            values=(base.value, batch.reading.value) if base and batch.reading else None,
+            values=readings(batch, evaluator),
             flaw=done.work.flaw,
             shipped=done.shipped,
             tokens=done.tokens,
         )
+
+
+def readings(batch: Batch, evaluator: VisibleEvaluator) -> tuple[float, float] | None:
+    """Of a metric: the base's value, and this one's."""
+    base = evaluator.observe(evaluator.base).reading
+    return (base.value, batch.reading.value) if base and batch.reading else None
+
+
+def value_for(
+    cycle: CycleRow, values: tuple[float, float] | None, evaluator: VisibleEvaluator
+) -> float | None:
+    """A worker or a resumed cycle measures the base anew, which must not look like a gain."""
+    if not values or (first := cycle.base_value) is None:
+        return None
+    base, value = values
+    return value if base == first else evaluator.scorer.rescaled(value, base, first)
 
 
 class Executor(Protocol):
@@ -125,3 +143,4 @@ class ThreadExecutor:
     def close(self) -> None:
         self._is_closed = True
         self._threads.shutdown()
+        self._under_way.clear()

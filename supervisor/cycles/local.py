@@ -1,12 +1,14 @@
 """An attempt in this process: directly, or on ZenCode's page."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from supervisor.cycles import search
 from supervisor.cycles.attempt import AttemptInput, AttemptOutcome, attempt
 from supervisor.cycles.executor import AttemptRequest, AttemptResult
 from supervisor.cycles.plan import attempts_of
+from supervisor.cycles.recovery.unfinished import Unfinished
 from supervisor.models.choice import Choice
 from supervisor.store.events import AttemptTranscript, CycleProgress
 from supervisor.store.home import Home
@@ -25,12 +27,14 @@ class LocalAttempt:
     progress: CycleProgress
     evaluator: VisibleEvaluator
     open_model: Callable[[Choice], Model]
+    unfinished: Unfinished
 
     def __call__(self, request: AttemptRequest, is_abandoned: Callable[[], bool]) -> AttemptResult:
         outer = self.evaluator.sandbox.should_stop
         evaluator = self.evaluator.stopping_on(lambda: is_abandoned() or outer())
         model = self.open_model(Choice.model_validate(self.row.model))
         given = request.to_input(self.home.blobs.get_snapshot, evaluator, model)
+        given = replace(given, keep_draft=partial(self.unfinished.note, request))
         transcript = AttemptTranscript(self.home, self.row.id, request.number)
         outcome = self._work(given, evaluator, transcript)
         return AttemptResult.of(request, given.start, outcome, evaluator)

@@ -158,7 +158,10 @@ def _page(
     )
     label = " (a replay)" if transcript.home.get(CycleRow, transcript.cycle_id).replay else ""
     with page_session, serving_page(page_session, evaluator.target.name + label) as url:
-        yield page_session, url
+        try:
+            yield page_session, url
+        finally:
+            given.keep_draft(workspace.snapshot)
 
 
 def _is_shipped(page_session: PageSession) -> bool:

@@ -4,10 +4,12 @@ import math
 import time
 
 from supervisor.cycles import search
-from supervisor.cycles.executor import AttemptRequest, AttemptResult, Executor
+from supervisor.cycles.attempt import NOT_COUNTED
+from supervisor.cycles.executor import AttemptRequest, AttemptResult, Executor, value_for
+from supervisor.cycles.recovery.unfinished import Unfinished
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.replay import load_recording
-from supervisor.store.events import AttemptTranscript, CycleProgress
+from supervisor.store.events import AttemptTranscript, CycleProgress, events_of
 from supervisor.store.home import Home
 from supervisor.store.notes import notes_on
 from supervisor.store.tables.core import Attempt, CycleRow
@@ -26,15 +28,21 @@ class Scheduler:
         progress: CycleProgress,
         evaluator: VisibleEvaluator,
         executor: Executor,
+        unfinished: Unfinished,
         *,
         most_tokens: int | None,
         origin: str | None,
+        waited: float,
     ) -> None:
-        """A fresh attempt starts from the snapshot `origin`, or else from the cycle's base."""
+        """A fresh attempt starts from the snapshot `origin`, or else from the cycle's base.
+
+        `waited` is the seconds of the cycle's time that an outage has taken already.
+        """
         self._home, self._row, self._progress = home, row, progress
-        self._evaluator, self._executor = evaluator, executor
+        self._evaluator, self._executor, self._unfinished = evaluator, executor, unfinished
         self._most_tokens, self._origin = most_tokens, origin
-        self._clock = time.monotonic()  # when the cycle's time was last put down to an attempt
+        # When the cycle's time was last put down to an attempt.
+        self._clock = time.monotonic() - waited
 
     def finish_one(self, done: list[Attempt]) -> bool:
         """Keep the executor at work until one more attempt has finished. False if none will."""
@@ -44,6 +52,12 @@ class Scheduler:
                 self._keep(result, done)
                 return True
         return False
+
+    def keep_unfinished(self) -> None:
+        """Of the attempts that the executor no longer has."""
+        now, under_way = time.monotonic(), [request.number for request in self._executor.busy]
+        if self._unfinished.keep(under_way, now - self._clock):
+            self._clock = now
 
     def _hand_out(self, done: list[Attempt], deadline: float) -> bool:
         """Fill the executor with attempts, as far as the budgets go. False if nothing is left."""
@@ -60,7 +74,8 @@ class Scheduler:
         if not self._executor.capacity:
             self._progress.doing("Waiting for a worker")
         elif numbers := sorted(request.number for request in self._executor.busy):
-            most = f" of at most {cycle.max_attempts}" if cycle.max_attempts else ""
+            spare = len(done) - len(search.counted(done))
+            most = f" of at most {cycle.max_attempts + spare}" if cycle.max_attempts else ""
             plural = "s" if numbers[1:] else ""
             self._progress.doing(f"Attempt{plural} {', '.join(map(str, numbers))}{most}")
         return bool(self._executor.busy) or (wants_more() and not self._executor.capacity)
@@ -101,22 +116,14 @@ class Scheduler:
             parent=given.start,
             snapshot=blobs.put_snapshot(blobs.get_snapshot(given.start).changed(result.changes)),
             style=given.style,
-            value=self._value(result.values),
+            value=value_for(self._row, result.values, self._evaluator),
             seconds=now - self._clock,
             **result.model_dump(exclude={"assignment", "changes", "values"}),
         )
         self._home.save(finished)
+        self._unfinished.forget(given.number)
         self._clock = now
         self._announce(finished, sorted([*done, finished], key=lambda one: one.number))
-
-    def _value(self, values: tuple[float, float] | None) -> float | None:
-        """A worker or a resumed cycle measures the base anew, which must not look like a gain."""
-        if not values or (first := self._row.base_value) is None:
-            return None
-        base, value = values
-        if base == first:
-            return value
-        return self._evaluator.scorer.rescaled(value, base, first)
 
     def _announce(self, latest: Attempt, done: list[Attempt]) -> None:
         result = latest.flaw or f"{'' if self._row.gauge else 'passes '}{self._row.words(latest)}"
@@ -124,10 +131,17 @@ class Scheduler:
         by = f", by {latest.worker}" if latest.worker else ""
         self._progress.say(f"Attempt {latest.number}{by}: {result}{leads}")
         if fault := search.model_fault(self._row, done):
-            with self._home.transaction() as session:  # a fault uses up no attempt
-                for wasted in done[-search.patience(self._row) :]:
-                    session.delete(wasted)
-            raise ModelError(*fault)
+            self._discount(wasted := search.counted(done)[-search.patience(self._row) :])
+            events = events_of(self._home, self._row.id, wasted[-1].number)
+            causes = [event.details["cause"] for event in events if "cause" in event.details]
+            raise ModelError(" ".join([fault[0], *causes[-1:]]), fault[1])
+
+    def _discount(self, wasted: list[Attempt]) -> None:
+        """A fault uses up no attempt, but what it cost stays on record."""
+        with self._home.transaction() as session:
+            for attempt in wasted:
+                attempt.flaw = f"{NOT_COUNTED}{attempt.flaw}"
+                (session.add if attempt.tokens else session.delete)(attempt)
 
     def _style(self, start: str, done: list[Attempt], is_tiny: bool) -> Style:
         target, wanted = self._evaluator.target, self._home.settings.style

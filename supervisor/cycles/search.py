@@ -5,15 +5,21 @@ from collections.abc import Collection, Sequence
 from itertools import count
 
 from operators.endings import OperatorEnding
-from supervisor.cycles.attempt import ANSWERED, CUT_OFF, EMPTY
+from supervisor.cycles.attempt import ALL_THINKING, ANSWERED, CUT_OFF, EMPTY, NOT_COUNTED
 from supervisor.store.tables.core import Attempt, CycleRow
 from zencode.session import Ending, Style
 
 _HOPELESS_AFTER = 3
+_ALIKE_AFTER = 12  # attempts, where only time or tokens would end the cycle
+_MODEL_FAULTS = (EMPTY, ALL_THINKING, Ending.CONTEXT, Ending.FAILED)
 _RIVALS = 3
 _REMEDIES = {
     EMPTY: "Check that the server has a chat model loaded, or choose another model.",
     CUT_OFF: "Raise COLDFRAME_REPLY_TOKENS; a model that thinks first needs more.",
+    ALL_THINKING: "Raise COLDFRAME_REPLY_TOKENS or the server's context size, or choose a model "
+    "that thinks less.",
+    Ending.FAILED: "Look at the server's log, or choose another model.",
+    Ending.CRASHED: "Read an attempt's transcript. If you applied a change to ZenCode, undo it.",
     Ending.CONTEXT: "Raise the server's context size, or lower COLDFRAME_REPLY_TOKENS.",
     Ending.STEPS: "Raise COLDFRAME_ATTEMPT_STEPS.",
     Ending.TOKENS: "Raise COLDFRAME_ATTEMPT_TOKENS.",
@@ -24,6 +30,11 @@ _REMEDIES = {
     "teach the parser on the dashboard.",
     Ending.TIME: "Give it longer, with --for or COLDFRAME_ATTEMPT_SECONDS.",
 }
+
+
+def counted(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """A fault uses up no attempt."""
+    return [attempt for attempt in attempts if not (attempt.flaw or "").startswith(NOT_COUNTED)]
 
 
 def best(cycle: CycleRow, attempts: Sequence[Attempt]) -> Attempt | None:
@@ -69,7 +80,7 @@ def rivals(cycle: CycleRow, attempts: Sequence[Attempt]) -> list[str]:
 
 def next_style(attempts: Sequence[Attempt], *, tiny_model: bool) -> Style:
     """Offer tools until two attempts with them changed nothing, and none changed anything."""
-    offered = [a.snapshot != a.parent for a in attempts if a.style == "tools"]
+    offered = [a.snapshot != a.parent for a in counted(attempts) if a.style == "tools"]
     return "fence" if tiny_model or (len(offered) >= 2 and not any(offered)) else "tools"
 
 
@@ -99,7 +110,7 @@ def seconds_to_go(cycle: CycleRow, attempts: Sequence[Attempt]) -> float | None:
     """Until the first of its budgets is spent, at the pace so far. None if that is not known."""
     spent, guesses = sum(attempt.seconds for attempt in attempts), [seconds_left(cycle, attempts)]
     for most, used in (
-        (cycle.max_attempts, len(attempts)),
+        (cycle.max_attempts, len(counted(attempts))),
         (cycle.max_tokens, tokens_of(attempts)),
     ):
         guesses += [spent / used * (most - used)] if most and used else []
@@ -111,13 +122,17 @@ def tokens_of(attempts: Sequence[Attempt]) -> int:
 
 
 def is_solved(cycle: CycleRow, attempts: Sequence[Attempt]) -> bool:
-    wants_more = cycle.via == "page" and not attempts  # a person may want more than the cases ask
+    wants_more = cycle.via == "page" and not counted(attempts)  # than the cases ask
     return cycle.is_solved_by(best(cycle, attempts)) and not wants_more
 
 
 def is_over(cycle: CycleRow, attempts: Sequence[Attempt], under_way: int = 0) -> bool:
     """Whether no further attempt is to begin."""
-    counted_out = cycle.max_attempts is not None and len(attempts) + under_way >= cycle.max_attempts
+    flaws = [attempt.flaw for attempt in counted(attempts)]
+    if cycle.max_attempts is None:
+        counted_out = len(flaws) >= _ALIKE_AFTER and all(flaws) and len(set(flaws)) == 1
+    else:
+        counted_out = len(flaws) + under_way >= cycle.max_attempts
     if cycle.max_tokens is not None:  # an agent that never asks the model would never use them up
         is_mute = [a.tokens for a in attempts[-_HOPELESS_AFTER:]] == [0] * _HOPELESS_AFTER
         counted_out |= is_mute or tokens_of(attempts) >= cycle.max_tokens
@@ -138,8 +153,8 @@ def patience(cycle: CycleRow) -> int:
 def model_fault(cycle: CycleRow, attempts: Sequence[Attempt]) -> tuple[str, str] | None:
     """The cause and remedy, if the latest attempts show that more of them are pointless."""
     window = patience(cycle)
-    latest = [attempt.flaw for attempt in attempts[-window:]]
-    for flaw in (EMPTY, Ending.CONTEXT):
+    latest = [attempt.flaw for attempt in counted(attempts)[-window:]]
+    for flaw in _MODEL_FAULTS:
         if latest.count(flaw) == window:
             return f"The last attempts all ended the same way: {flaw}.", _REMEDIES[flaw]
     return None
@@ -153,7 +168,7 @@ def why_no_candidate(cycle: CycleRow, attempts: Sequence[Attempt]) -> tuple[str,
             "No visible case fails, so there is nothing to work on.",
             'Add a case or a test that fails. With tests, --task "..." says what should change.',
         )
-    if not attempts:
+    if not (attempts := counted(attempts)):
         return "It was stopped before any attempt had finished.", "Start another cycle."
     if answer := answer_in(attempts):
         return f"The agent changed nothing, and says: {answer}", "Start again, with a fuller task."

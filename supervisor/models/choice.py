@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from supervisor.errors import ModelError
+from supervisor.models import ollama
 from supervisor.models.endpoint import Endpoint
 from supervisor.settings import Settings
 
@@ -39,9 +40,10 @@ class Choice(BaseModel, frozen=True):
     offer_gb: float = 0  # set when the model is our suggestion, to be asked about first
 
     def __str__(self) -> str:
+        where = "in Ollama's cloud, through" if ollama.is_cloud_name(self.name) else "on"
         return {
-            "configured": f"{self.name}, on the configured server at {self.address}",
-            "found": f"{self.name}, on the server found at {self.address}",
+            "configured": f"{self.name}, {where} the configured server at {self.address}",
+            "found": f"{self.name}, {where} the server found at {self.address}",
             "served": f"{self.name}, served by Coldframe",
             "workers": f"each worker's own{f' ({self.name})' if self.name else ''}",
             "replay": f"none; this is a replay of replies recorded from {self.name}",
@@ -60,7 +62,7 @@ def choose_model(settings: Settings, name: str | None = None, *, example: bool =
     name = name or settings.model or None
     if endpoint := configured_endpoint(settings):
         return _on_configured(endpoint, settings, name)
-    found = list(_discover(settings.model_ports))
+    found = _discover(settings.model_ports, with_cloud=bool(name))
     for choice in found:
         if name is None or choice.name in (name, f"{name}:latest"):
             return choice
@@ -86,7 +88,8 @@ def choose_vision_model(settings: Settings, text_model: Choice) -> Choice:
         )
     endpoint = Endpoint(text_model.address)
     offered = [] if settings.provider or not endpoint.is_local else endpoint.offered() or []
-    name = next(filter(_SEEING.search, offered), text_model.name)
+    seeing = ollama.without_cloud(endpoint, list(filter(_SEEING.search, offered)))
+    name = next(iter(seeing), text_model.name)
     return text_model.model_copy(update={"name": name})
 
 
@@ -123,10 +126,18 @@ def _on_configured(endpoint: Endpoint, settings: Settings, name: str | None) -> 
     if settings.provider:
         name = name or _PROVIDERS[settings.provider][2]
     else:
-        offered = endpoint.offered()
-        if name and offered and name not in offered and (served := _servable(name)):
+        offered = endpoint.offered() or []
+        # A router takes variants of what it lists, such as owner/name:nitro.
+        is_offered = not offered or name in offered or str(name).rpartition(":")[0] in offered
+        if name and not is_offered and (served := _servable(name)):
             return served
-        if not (name := name or _best(offered or [])):
+        name = name or _best(ollama.without_cloud(endpoint, offered))
+        if offered and not name:
+            raise ModelError(
+                f"The server at {endpoint.address} passes all of its models on to Ollama's cloud.",
+                f"Pull a local one, or send your code there by naming one: --model {offered[0]}.",
+            )
+        if not name:
             raise ModelError(
                 f"The server at {endpoint.address} lists no model.",
                 "Check COLDFRAME_BASE_URL (it usually ends in /v1) and COLDFRAME_API_KEY, "
@@ -135,13 +146,14 @@ def _on_configured(endpoint: Endpoint, settings: Settings, name: str | None) -> 
     return Choice(origin="configured", name=name, address=endpoint.address)
 
 
-def _discover(ports: tuple[int, ...]) -> list[Choice]:
+def _discover(ports: tuple[int, ...], *, with_cloud: bool) -> list[Choice]:
     found = []
     for port in ports:
         with suppress(OSError, OverflowError, ModelError):
             socket.create_connection(("127.0.0.1", port), timeout=0.5).close()
             endpoint = Endpoint(f"http://127.0.0.1:{port}/v1")
             names = sorted(endpoint.offered(timeout=3) or [], key=_is_not_for_code)
+            names = names if with_cloud else ollama.without_cloud(endpoint, names)
             found += [Choice(origin="found", name=name, address=endpoint.address) for name in names]
     return found
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from supervisor.errors import ModelError
+from supervisor.errors import ModelError, Outage
 from supervisor.models import urls
 
 if TYPE_CHECKING:  # it is slow to import, and scoring or steering a goal needs no model
@@ -55,7 +55,7 @@ class Endpoint:
         return [name for name in names if not any(w in name.lower() for w in ("embed", "rerank"))]
 
     def unreachable(self) -> ModelError:
-        return ModelError(
+        return Outage(
             f"The model server at {self.address} does not answer.",
             "Start it, or correct COLDFRAME_BASE_URL. `coldframe doctor` tests the connection.",
         )

@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable
 
 from operators.errors import Unreadable
+from zencode.errors import BadReply
 from zencode.model import Model, Prompt, Reply
 
 
@@ -21,7 +22,11 @@ class Sight:
         parts = [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": prompt}]
         seed = (self._seed * 1000 + len(self.replies)) % 2**31
         asked = Prompt([{"role": "user", "content": parts}], seed=seed)
-        self.replies[seed] = reply = self._model.reply(asked, self._should_stop)
+        try:
+            self.replies[seed] = reply = self._model.reply(asked, self._should_stop)
+        except BadReply as error:
+            self.replies[seed] = Reply(text="")
+            raise Unreadable(f"the server failed on it. {error}") from error
         if reply.cut_off:
             raise Unreadable("it was cut off")
         # A server may have taken the model's own tool-call syntax out of the text.

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
@@ -64,17 +64,19 @@ def run_role(
     seed: int,
     follow_up: Callable[[Snapshot, Ending], str | None],
     editable: Sequence[str] = (),
+    at_end: Callable[[Snapshot], None] = lambda _: None,
 ) -> RoleResult:
     """A conversation with ZenCode, in containers. Its evaluator has no hidden case to give away.
 
     After each turn that changed a file, `follow_up` gives the next message, or None to end.
-    `editable` takes the place of the target's.
+    `editable` takes the place of the target's. `at_end` gets the files, also after a fault.
     """
     if role.gives != "change" or "source" not in role.sees:
         raise ValueError(f"The role {role.name} may not work on the source.")
     workspace = evaluator.workspace(start, editable)
     message: str | None = role.render(material)
-    with Session(setup, workspace, transcript, seed) as session:
+    with Session(setup, workspace, transcript, seed) as session, ExitStack() as end:
+        end.callback(lambda: at_end(workspace.snapshot))
         while message is not None:
             before = workspace.snapshot
             ending = session.send(message, style)

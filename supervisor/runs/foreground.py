@@ -1,13 +1,15 @@
 """Run a cycle and wait for its end, as the command and `supervisor.api` do."""
 
+import errno
 import threading
 
+from supervisor.cycles import search
 from supervisor.cycles.plan import (
     CycleOptions,
     attempts_of,
     replan,
 )
-from supervisor.errors import SupervisorError
+from supervisor.errors import SupervisorError, explain
 from supervisor.progress import Progress, ticks
 from supervisor.runs.ownership import cut_short
 from supervisor.store.events import events_of, latest_act
@@ -49,9 +51,22 @@ def run_to_end(home: Home, cycle: CycleRow, progress: Progress) -> CycleRow:
         raise
     cycle = home.get(CycleRow, cycle.id)
     if cycle.status != "finished":
-        kept = " The same command goes on from the last attempt." * (cycle.status == "paused")
-        raise SupervisorError(cycle.outcome, cycle.remedy + kept)
+        raise _why_halted(home, cycle)
     return cycle
+
+
+def _why_halted(home: Home, cycle: CycleRow) -> SupervisorError:
+    outcome, remedy, attempts = cycle.outcome, cycle.remedy, attempts_of(home, cycle.id)
+    if cycle.status == "running":  # `halt` had no room to say otherwise
+        outcome, remedy = explain(OSError(errno.ENOSPC, "", str(home.folder)))
+    if attempts:
+        remedy += " The same command goes on from the last attempt."
+    if best := search.pick(cycle, attempts):
+        remedy += (
+            f" Or press Stop on the cycle's page, which makes attempt {best.number} "
+            f"({cycle.words(best)}) a candidate."
+        )
+    return SupervisorError(outcome, remedy)
 
 
 def _follow(

@@ -10,7 +10,7 @@ from typing import Self
 from dbos import DBOS, SetWorkflowID
 
 from supervisor.cycles.cycle import Cycle
-from supervisor.errors import SupervisorError
+from supervisor.errors import SupervisorError, unless_disk_full
 from supervisor.goals.loop import GoalLoop
 from supervisor.runs import workflow
 from supervisor.runs.awake import kept_awake
@@ -58,7 +58,8 @@ class Runner:
             for thread in self._threads:
                 thread.join(_CLEAN_UP_SECONDS)
         if self._launched:
-            DBOS.delete_queue(self._executor)
+            with unless_disk_full():
+                DBOS.delete_queue(self._executor)
             DBOS.destroy()
 
     def start(self, cycle: CycleRow) -> threading.Thread:

@@ -4,7 +4,7 @@ from dbos import DBOS
 
 from supervisor.cycles.cycle import Cycle, run_cycle
 from supervisor.cycles.plan import attempts_of
-from supervisor.errors import explain, log_if_unexpected
+from supervisor.errors import explain, log_if_unexpected, unless_disk_full
 from supervisor.goals.loop import GoalLoop
 from supervisor.store.home import Home
 
@@ -42,13 +42,14 @@ def _run(cycle_id: str) -> str:
     """One step will do: each finished attempt is a row, and a repeated step goes on from those."""
     cycle = cycles[cycle_id]
     try:
-        run_cycle(cycle)
+        cycle.patience.outlast_full_disk(lambda: run_cycle(cycle), cycle.home.folder)
     except Exception as error:
         halt(cycle.home, cycle_id, None if cycle.progress.interrupted.is_set() else error)
         return "halted"
     return "over"
 
 
+@unless_disk_full()  # the cycle then counts as interrupted
 def halt(home: Home, cycle_id: str, error: Exception | None) -> None:
     """A fault is an error of the cycle, never a score. Finished attempts wait for it to go on."""
     if error:

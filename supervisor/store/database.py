@@ -1,5 +1,7 @@
 """Open the database and bring its tables up to date."""
 
+import errno
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from supervisor.errors import SupervisorError
+from supervisor.errors import SupervisorError, is_disk_full
 from supervisor.settings import Settings
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -17,12 +19,13 @@ _PEEK_SECONDS = 2
 
 def open_database(settings: Settings, lock: Path) -> sa.Engine:
     engine = _engine(settings)
+    sa.event.listen(engine, "handle_error", _full_disk_as_os_error)
     if engine.name == "sqlite":
         sa.event.listen(engine, "connect", _tune_sqlite)
     try:
         with FileLock(lock), engine.begin() as connection:
             _migrate(connection)
-    except SupervisorError:
+    except (SupervisorError, OSError):
         engine.dispose()
         raise
     except DBAPIError as error:
@@ -64,6 +67,13 @@ def _engine(settings: Settings, **postgres_options: str) -> sa.Engine:
             "COLDFRAME_DATABASE_URL is not the URL of a SQLite or PostgreSQL database.",
             "Write it as postgresql://user@host/name (an @ in a password as %40), or unset it.",
         ) from None
+
+
+def _full_disk_as_os_error(context: sa.engine.ExceptionContext) -> OSError | None:
+    if not (context.sqlalchemy_exception and is_disk_full(context.sqlalchemy_exception)):
+        return None
+    name = context.engine.url.database if context.engine else None
+    return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), name)
 
 
 def _tune_sqlite(connection: Any, _: object) -> None:

@@ -30,6 +30,7 @@ class CycleProgress:
         self._stop_requested = False
         self._next_look = 0.0
         self._heeding = True
+        self._doing = ""
 
     def say(self, text: str) -> None:
         self._home.save(Event(run=self._cycle_id, kind="progress", text=text))
@@ -38,7 +39,17 @@ class CycleProgress:
         self._home.save(Event(run=self._cycle_id, kind="warning", text=text))
 
     def doing(self, text: str, done: int = 0, total: int = 0) -> None:
+        self._doing = text
         self._home.update_cycle(self._cycle_id, doing=text, done=done, total=total)
+
+    @contextmanager
+    def waiting(self, text: str) -> Iterator[None]:
+        """Shown in place of what it is doing."""
+        self._home.update_cycle(self._cycle_id, doing=storable(text))
+        try:
+            yield
+        finally:
+            self._home.update_cycle(self._cycle_id, doing=self._doing)
 
     def should_stop(self) -> bool:
         if time.monotonic() >= self._next_look:

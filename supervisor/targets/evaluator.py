@@ -28,6 +28,7 @@ from supervisor.store.home import Home
 from supervisor.store.tables.core import new_id
 from supervisor.targets.agent_scorer import AgentScorer
 from supervisor.targets.images import Recipe, recipe_of
+from supervisor.targets.recent_batches import RecentBatches
 from supervisor.targets.registry import packages_warning
 from supervisor.targets.state import TargetState
 from zencode.workspace import Workspace
@@ -82,8 +83,9 @@ class VisibleEvaluator:
         self.target, self.base, self.scorer = state.target, state.base, prepared.scorer
         self._rules, self.is_in_words = state.rules, False
         self._cases = prepared.corpus.visible
-        self._batches = {self.base.hash: prepared.visible} if prepared.visible else {}
-        self._excused: dict[str, Batch] = {}
+        self._batches, self._excused = RecentBatches(), RecentBatches()
+        if observed := prepared.visible:
+            self._batches.get(self.base.hash, lambda: observed)
         self._guards: dict[str, GuardRun] = {}
         self.behaviour = BehaviourCheck(state.base, self._cases, calls)
         self._differences: dict[str, list[Example]] = {}
@@ -116,9 +118,9 @@ class VisibleEvaluator:
         """With another task and base. Another scorer gets only the cases that pass on `start`."""
         other = copy(self)
         other.target, other.base = self.target.model_copy(update={"task": text}), start
-        other._excused = {}
+        other._excused = RecentBatches()
         if scorer:
-            other.scorer, other._batches = scorer, {}
+            other.scorer, other._batches = scorer, RecentBatches()
             other._cases = [o.case for o in self.observe(start).observations if o.passed]
         return other
 
@@ -129,19 +131,25 @@ class VisibleEvaluator:
         return other
 
     def first_run(self, snapshot: Snapshot) -> Batch:
-        if snapshot.hash not in self._batches:
-            self._batches[snapshot.hash] = self.scorer.observe(snapshot, self._cases)
-        return self._batches[snapshot.hash]
+        return self._batches.get(snapshot.hash, lambda: self.scorer.observe(snapshot, self._cases))
 
     def observe(self, snapshot: Snapshot) -> Batch:
         """The first run, in which a flaky case is not held against the change."""
-        if snapshot.hash not in self._excused:
+
+        def excused() -> Batch:
             runs = self.base, self.first_run(self.base), snapshot, self.first_run(snapshot)
             batch = without_flaky_losses(self.scorer, *runs)
             if self.is_in_words:
                 batch = with_requests(batch, self.scorer, self.base, snapshot, self._rules.editable)
-            self._excused[snapshot.hash] = batch
-        return self._excused[snapshot.hash]
+            return batch
+
+        return self._excused.get(snapshot.hash, excused)
+
+    def trim(self, needed: Sequence[Snapshot]) -> None:
+        """Forget the oldest results, but for these and the base's."""
+        hashes = {snapshot.hash for snapshot in (self.behaviour.base, self.base, *needed)}
+        self._batches.trim(hashes)
+        self._excused.trim(hashes)
 
     def guard(self, snapshot: Snapshot) -> GuardRun:
         if snapshot.hash not in self._guards:

@@ -43,13 +43,15 @@ class ModelServer:
     def __init__(self):
         self.script, self.requests, self.headers = ["Done."], [], []
         self.models, self.looks = ["scripted"], []
+        self.pages = {}  # by path; any other is the list of models
         self.hanging, self._closing = threading.Event(), threading.Event()
         outer = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 outer.headers.append({k.title(): v for k, v in self.headers.items()})
-                self.answer(Raw(200, json.dumps({"data": [{"id": name} for name in outer.models]})))
+                listed = {"data": [{"id": name} for name in outer.models]}
+                self.answer(Raw(200, json.dumps(outer.pages.get(self.path, listed))))
 
             def do_POST(self):
                 outer.headers.append({k.title(): v for k, v in self.headers.items()})

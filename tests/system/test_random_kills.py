@@ -9,12 +9,14 @@ import pytest
 from sqlmodel import select
 
 from sandbox.container import RUN_LABEL
+from supervisor.cycles.attempt import CUT_SHORT
 from supervisor.cycles.plan import attempts_of, candidate_of
 from supervisor.store.events import events_of
 from supervisor.store.tables.core import CycleRow, Scoring
 from tests.support.machine import until
 from tests.support.model_server import fence
 from tests.support.project import HALF, RIGHT, WORSE, contents
+from zencode.model import Reply
 
 KILLS = int(os.environ.get("KILLS", 10))
 
@@ -25,7 +27,8 @@ def test_random_kills_lose_no_candidate_and_leave_no_container(
     cli, model, project, home, sandbox, spares, monkeypatch
 ):
     monkeypatch.setenv("COLDFRAME_STYLE", "fence")
-    model.script = [lambda request: fence((WORSE, HALF, RIGHT)[request["seed"] // 1000 % 1000 - 1])]
+    codes = {1: WORSE, 2: HALF}
+    model.script = [lambda request: fence(codes.get(request["seed"] // 1000 % 1000, RIGHT))]
     before, chance = contents(project), random.Random(KILLS)
 
     def start():
@@ -57,9 +60,10 @@ def check(home, cli, engine):
     runs = home.all(select(CycleRow))
     for run in runs:
         assert (run.status, candidate_of(home, run.id).verdict) == ("finished", "improved")
-        assert [attempt.passed for attempt in attempts_of(home, run.id)] == [0, 8, 12]
-        for number in (1, 2, 3):
-            assert [event.kind for event in events_of(home, run.id, number)].count("reply") == 1
+        for number, attempt in enumerate(attempts_of(home, run.id), 1):
+            assert attempt.flaw == CUT_SHORT or attempt.passed == {1: 0, 2: 8}.get(number, 12)
+            (reply,) = [one for one in events_of(home, run.id, number) if one.kind == "reply"]
+            assert attempt.tokens == Reply(**reply.details["reply"]).tokens
     assert len(home.all(select(Scoring))) == len(runs)
     cli.run("verify")
 

@@ -7,11 +7,12 @@ from typing import Any
 
 import anthropic
 
-from supervisor.errors import ModelError
+from supervisor.errors import ModelError, Outage
 from supervisor.models.endpoint import Endpoint
 from supervisor.models.providers import anthropic_turns
 from supervisor.models.providers.anthropic_thinking import Thoughts, has_thinking
-from supervisor.models.providers.remote import Fault, RemoteModel, Request, printable
+from supervisor.models.providers.faults import Fault, timed_out
+from supervisor.models.providers.remote import RemoteModel, Request, loaded
 from supervisor.models.providers.thinking import split_thinking
 from supervisor.settings import Settings
 from zencode.model import Call, Prompt, Reply
@@ -38,7 +39,7 @@ class ClaudeModel(RemoteModel):
 
     def _request(self, prompt: Prompt) -> Request:
         request: Request = {
-            "max_tokens": self._most_tokens(prompt),
+            "max_tokens": self._reply_limit.of(prompt),
             "messages": anthropic_turns.turns_of(prompt.messages),
         }
         if system := anthropic_turns.system_of(prompt.messages):
@@ -57,22 +58,21 @@ class ClaudeModel(RemoteModel):
             answer = create(model=self._name, timeout=self._client.timeout, **request)
             return str(answer.http_response.text)
         except anthropic.APITimeoutError as error:
-            raise self._too_slow() from error
+            raise timed_out(error) from error
         except anthropic.APIStatusError as error:
-            raise Fault(error.api_message or error.message, error.response) from error
+            raise Fault.of(error.response) from error
         except anthropic.APIError as error:
             raise Fault from error
 
-    def _read(self, body: str, request: Request) -> Reply:
+    def _read(self, body: str, request: Request, prompt: Prompt) -> Reply:
         try:
-            message = json.loads(printable(json.dumps(json.loads(body), ensure_ascii=False)))
+            message = loaded(body)
+            if error_inside := message.get("error"):
+                raise Fault.inside(error_inside)
             reply = _parse(message)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise ModelError(
-                f"{self._endpoint.address} answered, but not with a message: "
-                f"{self._redact(body)[:200]!r}",
-                f"Check that {_URL} speaks Anthropic's Messages API.",
-            ) from error
+            remedy = f"Check that {_URL} speaks Anthropic's Messages API."
+            raise self._garbled(body, "a message", remedy) from error
         if message["stop_reason"] == "refusal":
             self._warn(f"{self._name} declined to answer; its reply counts as cut off.")
         if not reply.cut_off:
@@ -91,10 +91,10 @@ class ClaudeModel(RemoteModel):
     def _remedy(self, fault: Fault) -> str:
         if fault.too_long:
             return "Lower COLDFRAME_CONTEXT_TOKENS or COLDFRAME_REPLY_TOKENS."
-        if fault.status in (401, 403):
+        if fault.is_wrong_key:
             key = "COLDFRAME_API_KEY" if self._settings.api_key else "ANTHROPIC_API_KEY"
             return f"Set {key} to a key that may use this model."
-        if fault.status == 402 or "credit balance" in fault.words:
+        if fault.is_unpaid:
             return "Check the account's billing in the Claude Console."
         if fault.status == 404:
             with suppress(anthropic.APIError, AttributeError, TypeError, ValueError):
@@ -109,7 +109,7 @@ class ClaudeModel(RemoteModel):
         return "Try again later." if fault.may_pass else f"Try another model, with {_MODEL}."
 
     def _unreachable(self) -> ModelError:
-        return ModelError(
+        return Outage(
             f"The Claude API at {self._endpoint.address} does not answer.",
             f"Check the connection, and {_URL} if it is set.",
         )

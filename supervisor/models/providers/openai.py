@@ -9,14 +9,18 @@ from typing import Any
 import openai
 
 from supervisor.errors import ModelError
+from supervisor.models import ollama
 from supervisor.models.endpoint import Endpoint
-from supervisor.models.providers.remote import Fault, RemoteModel, Request, printable
+from supervisor.models.providers import openai_thinking
+from supervisor.models.providers.faults import Fault, timed_out
+from supervisor.models.providers.remote import RemoteModel, Request, loaded
+from supervisor.models.providers.silent_cuts import SilentCuts, text_of
 from supervisor.models.providers.thinking import split_thinking
 from supervisor.settings import Settings
 from zencode.model import Call, Prompt, Reply
 
-_OPTIONAL = ("generation_config", "temperature", "seed", "max_tokens", "tools")
-_IMAGE_DATA = re.compile(r"data:image/\w+;base64,[\w+/=]*")  # not text, so not counted as text
+_OPTIONAL = ("generation_config", "temperature", "seed", "max_tokens", "reasoning_effort", "tools")
+_UNKNOWN = re.compile(r"(?i)unsupported|unknown|unrecogni|forbidden|not (supported|permit|allow)")
 
 
 class ServerModel(RemoteModel):
@@ -26,72 +30,87 @@ class ServerModel(RemoteModel):
         super().__init__(endpoint, name, settings, warn)
         self._client = endpoint.connect(settings.model_timeout)
         self._refused: set[str] = set()
-        self._last_prompt = ("", 0)
-        self._warned = False
+        self._beside_tools: Request = {}
+        self._cuts, self._knows_context = SilentCuts(settings, warn), False
 
     def close(self) -> None:
         self._client.close()
 
     def _request(self, prompt: Prompt) -> Request:
+        self._cuts.check(prompt)
         request: Request = {
-            "max_tokens": self._most_tokens(prompt),
+            "max_tokens": self._reply_limit.of(prompt),
             "temperature": self._settings.temperature,
             "seed": prompt.seed,
         }
         if prompt.tools:
-            request["tools"] = prompt.tools
+            request |= {"tools": prompt.tools, **self._beside_tools}
         if self._endpoint.is_local:  # without this, `transformers serve` ignores the temperature
             request["generation_config"] = json.dumps({"do_sample": True})
         request |= self._endpoint.preset
         if "max_tokens" in self._refused:
             request["max_completion_tokens"] = request["max_tokens"]
         kept = {key: value for key, value in request.items() if key not in self._refused}
-        return {"messages": prompt.messages, **kept}
+        return {"messages": openai_thinking.with_thinking(prompt, self._refused), **kept}
 
     def _post(self, request: Request) -> str:
         create = self._client.chat.completions.with_raw_response.create
         try:
             return create(model=self._name, messages=[], extra_body=request).text
         except openai.APITimeoutError as error:
-            raise self._too_slow() from error
+            raise timed_out(error) from error
         except openai.APIStatusError as error:
-            raise Fault(error.message, error.response) from error
+            raise Fault.of(error.response) from error
         except openai.APIError as error:
             raise Fault from error
 
-    def _read(self, body: str, request: Request) -> Reply:
-        asked = _IMAGE_DATA.sub("", json.dumps(request["messages"], ensure_ascii=False))
+    def _read(self, body: str, request: Request, prompt: Prompt) -> Reply:
+        limit = request.get("max_tokens") or request["max_completion_tokens"]
         try:
-            reply = _parse(
-                body, asked, request.get("max_tokens") or request["max_completion_tokens"]
-            )
+            completion = loaded(body)
+            reply = _parse(completion, prompt, limit)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise ModelError(
-                f"{self._endpoint.address} answered, but not with a chat completion: "
-                f"{self._redact(body)[:200]!r}",
-                "Check COLDFRAME_BASE_URL; it usually ends in /v1.",
-            ) from error
-        if not self._warned and _looks_cut(asked, reply.prompt_tokens, *self._last_prompt):
-            self._warned = True
-            self._warn(
-                f"The server seems to cut the prompt: it read only {reply.prompt_tokens:,} tokens "
-                f"of {len(asked):,} characters. Raise its context size (for Ollama, set "
-                "OLLAMA_CONTEXT_LENGTH=16384)."
-            )
-        self._last_prompt = (asked, reply.prompt_tokens)
+            remedy = "Check COLDFRAME_BASE_URL; it usually ends in /v1."
+            raise self._garbled(body, "a chat completion", remedy) from error
+        if completion.get("system_fingerprint") == "fp_ollama" and not self._knows_context:
+            self._knows_context = True
+            if tokens := ollama.context_of(self._endpoint, self._name):
+                self._cuts.set_context(tokens)
+        if counted := (completion.get("usage") or {}).get("prompt_tokens"):
+            self._cuts.observe(prompt, counted)
         return reply
 
     def _learn_from(self, words: str, request: Request) -> bool:
         words = words.replace("tool choice", "tools")
-        named = [key for key in _OPTIONAL if key in request and key in words]
-        self._refused.update(named[:1])
-        return bool(named)
+        if "reasoning_effort" in words and "tools" in request and not self._beside_tools:
+            self._beside_tools = {"reasoning_effort": "none"}
+            self._warn(f"{self._name} takes tools only with its reasoning off, so it is off.")
+            return True
+        parts = [p for one in request["messages"] for p in (one, *one.get("tool_calls", ()))]
+        echoed = [key for key in openai_thinking.FIELDS if any(key in part for part in parts)]
+        sent = [
+            *(echoed if _UNKNOWN.search(words) else ()),
+            *filter(request.__contains__, _OPTIONAL),
+        ]
+        if not (named := next((key for key in sent if key in words), None)):
+            return False
+        if named == "tools" and named not in self._refused:
+            self._warn(
+                f"The server takes no tools for {self._name}, so the model must write its calls "
+                f"as text, which fewer do well. It said: {self._redact(words)[:200]}"
+            )
+        self._refused.add(named)
+        return True
 
     def _remedy(self, fault: Fault) -> str:
+        if fault.too_long and "per min" in fault.words:
+            return "Lower COLDFRAME_CONTEXT_TOKENS or COLDFRAME_REPLY_TOKENS to fit the rate limit."
         if fault.too_long:
             return "Raise the server's context size, or lower COLDFRAME_REPLY_TOKENS."
-        if fault.status in (401, 403):
+        if fault.is_wrong_key:
             return "Set COLDFRAME_API_KEY to a key that this server accepts."
+        if fault.is_unpaid:
+            return "Check the account's billing."
         if fault.status == 404:
             with suppress(ModelError):
                 if names := self._endpoint.offered():
@@ -102,26 +121,32 @@ class ServerModel(RemoteModel):
         return "Look at the server's log, then try again."
 
 
-def _parse(body: str, asked: str, limit: int) -> Reply:
-    completion = json.loads(body)
-    choice, usage = completion["choices"][0], completion.get("usage") or {}
-    message = choice["message"]
+def _parse(completion: Any, prompt: Prompt, limit: int) -> Reply:
+    """Raises Fault for an error in its place."""
+    if error := completion.get("error") or (choice := completion["choices"][0]).get("error"):
+        raise Fault.inside(error)
+    if choice.get("finish_reason") == "error":
+        raise Fault.inside(choice.get("native_finish_reason") or "The reply ended in an error.")
+    message, usage = choice["message"], completion.get("usage") or {}
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
-    text, thinking = split_thinking(printable(content))
+    text, thinking = split_thinking(content)
     apart = message.get("reasoning_content") or message.get("reasoning")
     calls = tuple(_call(call, index) for index, call in enumerate(message.get("tool_calls") or ()))
+    # A server that does not count must not make the budget endless.
+    read = usage.get("prompt_tokens") or len(text_of(prompt)) // 3
     written = usage.get("completion_tokens") or 0
+    billed = max(written, (usage.get("total_tokens") or 0) - read)  # some count thinking only there
     return Reply(
         text=text,
         calls=calls,
-        thinking=printable(str(apart or thinking)),
+        thinking=str(apart or thinking),
         # vLLM can report a cut-off reply as a finished tool call.
         cut_off=choice.get("finish_reason") in ("length", "content_filter") or written >= limit,
-        # A server that does not count must not make the budget endless.
-        prompt_tokens=usage.get("prompt_tokens") or len(asked) // 3,
-        completion_tokens=written or len(json.dumps(message)) // 3,
+        prompt_tokens=read,
+        completion_tokens=billed or len(json.dumps(message)) // 3,
+        echo=openai_thinking.echo_of(message),
     )
 
 
@@ -129,13 +154,6 @@ def _call(call: dict[str, Any], index: int) -> Call:
     arguments = call["function"].get("arguments") or "{}"
     return Call(
         id=call.get("id") or f"call{index:05}",
-        name=printable(call["function"].get("name") or ""),
-        arguments=printable(arguments) if isinstance(arguments, str) else json.dumps(arguments),
+        name=call["function"].get("name") or "",
+        arguments=arguments if isinstance(arguments, str) else json.dumps(arguments),
     )
-
-
-def _looks_cut(asked: str, counted: int, asked_before: str, counted_before: int) -> bool:
-    """A word is at least one token, and a conversation that grew has more tokens than before."""
-    words = len(re.findall(r"[^\W_]+", asked))
-    grew = asked.startswith(asked_before[:-1]) and len(asked) > len(asked_before) + 400
-    return words > 1000 and (counted < words * 0.8 or (grew and counted <= counted_before))

@@ -63,7 +63,7 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
     status = status_of(home, home.get(CycleRow, run_id))
     cycle, attempts = home.get(CycleRow, run_id), attempts_of(home, run_id)
     number = search.next_number(attempts)
-    under_way = events_of(home, run_id, number) if status == "running" else []
+    under_way = events_of(home, run_id, number)
     replies = [
         Reply.model_validate(e.details["reply"]) for e in under_way if e.details.get("reply")
     ]
@@ -79,7 +79,7 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
         tokens=search.tokens_of(attempts) + sum(reply.tokens for reply in replies),
         best=search.pick(cycle, attempts),
         warnings=[event.text for event in events_of(home, run_id) if event.kind == "warning"],
-        transcript=under_way,
+        transcript=under_way if status == "running" else [],
         frames=frames_of(home, run_id),
         candidate=candidate_of(home, run_id),
         examination=examination_of(home, run_id),

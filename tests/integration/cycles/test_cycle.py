@@ -85,7 +85,8 @@ def test_for_bounds_a_cycle_and_ships_what_it_has(cli, model, project):
         (
             [refuses(400, "maximum context length")],
             {},
-            "out of context.\nRaise the server's context",
+            "out of context. The prompt does not fit the model's context: maximum context length\n"
+            "Raise the server's context",
         ),
     ],
     ids=["slow", "small context"],
@@ -133,4 +134,5 @@ def test_empty_replies_use_up_no_attempt(cli, model, project):
     said = cli.fails("cycle", project, "--attempts", 4, COLDFRAME_STYLE="fence")
     assert "reply was empty.\nCheck that the server has a chat model" in said
     assert "goes on" in said
-    assert "Attempt 2: passes 12" in cli.run("cycle", project, COLDFRAME_STYLE="fence")[1]
+    assert "makes attempt 1 (8 of 12) a candidate" in said
+    assert "Attempt 5: passes 12" in cli.run("cycle", project, COLDFRAME_STYLE="fence")[1]

@@ -1,17 +1,18 @@
 """A cycle outlives its process."""
 
+import json
 import signal
 import sqlite3
 import time
 
 import pytest
-from sqlmodel import select
+from sqlmodel import col, select
 
 from supervisor.cycles.plan import attempts_of, candidate_of
 from supervisor.store.tables.core import CycleRow
 from tests.support.dashboard import Dashboard
 from tests.support.machine import containers, until
-from tests.support.model_server import HANG, fence, refuses
+from tests.support.model_server import HANG, Raw, calls, fence, refuses, says
 from tests.support.project import HALF, RIGHT, WORSE
 
 
@@ -116,6 +117,29 @@ def test_a_failing_server_pauses_the_cycle_and_stop_still_ships_its_best(cli, mo
     model.close()
     Dashboard(cli).post(f"/cycles/{run.id}/stop")
     assert until(lambda: candidate_of(home, run.id)).verdict == "improved"
+
+
+def test_a_night_outlasts_bad_samples_and_an_outage_and_stop_keeps_the_attempt_under_way(
+    cli, model, project, home
+):
+    write = json.loads(calls("write_file", path="shout.py", content=HALF).body)
+    model.script = [
+        *[refuses(500, "error parsing tool call")] * 3,
+        Raw(200, json.dumps(write | {"usage": {"prompt_tokens": 90, "completion_tokens": 10}})),
+        refuses(503, "Loading"),
+        says(None, usage={"total_tokens": 5000}, tool_calls=[{"function": {"name": "look"}}]),
+        Raw(429, "Slow down.", {"Retry-After": "3600"}),
+    ]
+    process = cli.start("cycle", project, "--for", "8h")
+    run = until(lambda: home.first(select(CycleRow).where(col(CycleRow.doing).contains("Slow"))))
+    dashboard = Dashboard(cli)
+    assert "Slow down. Trying again in 1 h." in dashboard.client.get(f"/cycles/{run.id}").text
+    dashboard.post(f"/cycles/{run.id}/stop")
+    out, err = process.communicate()
+    assert "Attempt 1: the server failed on the model's reply" in err
+    assert "Attempt 2, though cut short: passes 8 of 12" in err
+    assert "The attempts took 5,100 tokens" in err
+    assert "hidden   4 -> 8 of 12" in out
 
 
 def test_going_on_never_downloads_what_a_vanished_server_offered(cli, server, project, sandbox):

@@ -1,8 +1,11 @@
 """What the search tries next, and what it makes of two attempts."""
 
+from corpus.scorer import Batch
 from supervisor.cycles import search
+from supervisor.cycles.attempt import ALL_THINKING, CUT_OFF, CUT_SHORT
 from supervisor.cycles.blend import blends
 from supervisor.store.tables.core import Attempt, CycleRow
+from supervisor.targets.recent_batches import RecentBatches
 from tests.support.project import snapshot_of
 
 RUN = CycleRow(base="base", base_passed=1, visible_cases=8)
@@ -36,6 +39,35 @@ def test_a_budget_of_tokens_ends_even_if_nothing_is_spent():
     assert not search.is_over(run, [tried("1")] * 2)
     assert search.is_over(run, [tried("1")] * 3)
     assert search.is_over(run, [tried("1", tokens=0)] * 3)
+
+
+def test_an_attempt_that_was_cut_short_uses_up_tokens_but_no_attempt():
+    short = [tried("0", flaw=CUT_SHORT)] * 3
+    assert not search.is_over(CycleRow(base_passed=1, visible_cases=8, max_attempts=1), short)
+    assert search.is_over(CycleRow(base_passed=1, visible_cases=8, max_tokens=300), short)
+
+
+def test_a_night_in_which_every_attempt_fails_alike_ends_and_names_the_cause():
+    alike = [tried("0", flaw="it fails the guard")] * 12
+    assert search.is_over(RUN, alike)
+    assert "In 12 of 12: it fails the guard" in search.why_no_candidate(RUN, alike)[0]
+    for others in (alike[1:], [tried("0"), *alike], [tried("0")] * 12):
+        assert not search.is_over(RUN, others)
+    assert "REPLY_TOKENS" in search.model_fault(RUN, [tried("0", flaw=ALL_THINKING)] * 3)[1]
+    assert not search.model_fault(RUN, [tried("0", flaw=CUT_OFF)] * 3)  # a tiny model rambles
+
+
+def test_old_results_are_forgotten_but_not_those_that_the_search_needs():
+    batches, observed = RecentBatches(), []
+
+    def score(*keys):
+        for key in keys:
+            batches.get(key, lambda key=key: observed.append(key) or Batch([None] * 4000))
+
+    score("best", "a", "b", "c", "a")
+    batches.trim({"best"})
+    score("best", "a", "b", "c")
+    assert observed == ["best", "a", "b", "c", "b"]
 
 
 def test_a_blend_is_both_changes_or_else_one_part_that_parses():

@@ -46,7 +46,7 @@ def test_passing_faults_are_retried_a_bounded_number_of_times(server):
     server.script, server.requests = [refuses(500, "Boom")], []
     with pytest.raises(ModelError, match="Boom"):
         ask(connect(server))
-    assert len(server.requests) == 4
+    assert len(server.requests) == 4 + 1  # the last is a greeting, to see whether any passes
 
 
 @pytest.mark.parametrize(

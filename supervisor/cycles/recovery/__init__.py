@@ -1,0 +1,1 @@
+"""How a cycle outlasts a fault, and keeps the work that one cut short."""
