@@ -30,9 +30,10 @@ install_packages() {
         has bwrap || needed="$needed bubblewrap"
         has socat || needed="$needed socat"
         has ip || needed="$needed iproute2"
-        # The tests can do without this lighter Chromium, and only Debian has it.
+        # The tests can do without a lighter Chromium and Firefox, and only Debian has these.
         if is_root && grep -qs '^ID=debian' /etc/os-release; then
             has chromium-headless-shell || needed="$needed chromium-headless-shell"
+            has firefox-esr || needed="$needed firefox-esr"
         fi
     elif [ "$purpose" = use ]; then
         has_engine || needed="$needed $podman"

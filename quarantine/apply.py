@@ -7,16 +7,18 @@ whether it recorded the write raises InDoubt, which leaves the write to recovery
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from quarantine.archive import Archive
 from quarantine.errors import Conflict, InDoubt, QuarantineError
 from quarantine.folder import parent_of
 from quarantine.journal import Entry, Journal, Plan
-from quarantine.snapshot import sha256
+from quarantine.reversal import Reversal
+from quarantine.snapshot import Snapshot, sha256
 
 
 @dataclass(frozen=True)
@@ -24,48 +26,56 @@ class _Edit:
     path: str
     expected: str | None  # SHA-256 of the file that must be there now
     data: bytes | None
-    mode: int  # for a file that has none to keep
-    executable: bool | None  # None keeps the bit as it is
+    mode: Callable[[int | None], int]  # from that of the file that is there
 
 
 @contextmanager
-def applying(archive: Archive, root: Path, journal: Journal) -> Iterator[None]:
-    """Raises Conflict if a file is not the one that the archive replaces."""
-    edits = [
-        _Edit(
-            path,
-            archive.manifest.replaces.get(path),
-            file.data if file else None,
-            0o644,
-            file.executable if file else None,
-        )
-        for path, file in archive.changes.items()
-    ]
-    with _writing(edits, root, journal):
+def applying(
+    archive: Archive, root: Path, journal: Journal, base: Snapshot | None = None, branch: str = ""
+) -> Iterator[None]:
+    """Raises Conflict if a file is not the one that the archive replaces.
+
+    A mode that the archive has as `base` has it stays as it is found.
+    """
+    edits = []
+    for path, file in archive.changes.items():
+        old = base.files.get(path) if base else None
+        sets_mode = file and not (old and old.executable == file.executable)
+        mode = partial(_mode, executable=file.executable if file and sets_mode else None)
+        expected = archive.manifest.replaces.get(path)
+        edits.append(_Edit(path, expected, file.data if file else None, mode))
+    with _writing(edits, root, journal, branch=branch):
         yield
 
 
 @contextmanager
-def undoing(applied: Journal, root: Path, journal: Journal) -> Iterator[None]:
-    """Raises Conflict if a file is no longer as Apply left it."""
+def undoing(
+    applied: Journal, root: Path, journal: Journal, reversal: Reversal | None = None
+) -> Iterator[None]:
+    """Raises Conflict if a file is no longer as Apply left it, or else as `reversal` found it."""
     plan, edits = applied.plan, []
+    merge = reversal if reversal and not reversal.is_exact else None
     for entry in plan.entries:
-        data = applied.backup.get(entry.before) if entry.before else None
-        mode = entry.mode_before or 0o644
-        executable = None if entry.mode_before == entry.mode_after else bool(mode & stat.S_IXUSR)
-        edits.append(_Edit(entry.path, entry.after, data, mode, executable))
-    with _writing(edits, root, journal, plan.folders_made):
+        if not merge:
+            data = applied.backup.get(entry.before) if entry.before else None
+            edits.append(_Edit(entry.path, entry.after, data, entry.mode_undone))
+        elif entry.path in merge.changes:
+            old, new = merge.now.files.get(entry.path), merge.changes[entry.path]
+            expected = sha256(old.data) if old else None
+            edits.append(_Edit(entry.path, expected, new.data if new else None, entry.mode_undone))
+    reviewed = merge.hash if merge else ""
+    with _writing(edits, root, journal, folders_emptied=plan.folders_made, reviewed=reviewed):
         yield
 
 
 @contextmanager
 def _writing(
-    edits: Sequence[_Edit], root: Path, journal: Journal, emptied: Sequence[str] = ()
+    edits: Sequence[_Edit], root: Path, journal: Journal, **more: object
 ) -> Iterator[None]:
+    """`more` are further fields of the plan."""
     try:
         with _disk_faults(root):
-            plan = _plan(edits, root, journal)
-            plan.folders_emptied = list(emptied)
+            plan = _plan(edits, root, journal).model_copy(update=more)
             journal.begin(plan)
     except BaseException:
         with suppress(OSError):
@@ -96,8 +106,7 @@ def _plan(edits: Sequence[_Edit], root: Path, journal: Journal) -> Plan:
         found = mode = None
         with suppress(FileNotFoundError), parent_of(root, edit.path) as (folder, name):
             found = folder.digest(name)
-            if found == edit.expected and (info := folder.info(name)):
-                mode = stat.S_IMODE(info.st_mode)
+            if found == edit.expected and (mode := folder.mode(name)) is not None:
                 found = journal.backup.put(folder.read(name))
         if found != edit.expected:
             conflicts.append(edit.path)
@@ -107,7 +116,7 @@ def _plan(edits: Sequence[_Edit], root: Path, journal: Journal) -> Plan:
                 before=edit.expected,
                 after=None if edit.data is None else sha256(edit.data),
                 mode_before=mode,
-                mode_after=None if edit.data is None else _mode(mode or edit.mode, edit.executable),
+                mode_after=None if edit.data is None else edit.mode(mode),
             )
         )
     if conflicts:
@@ -117,7 +126,8 @@ def _plan(edits: Sequence[_Edit], root: Path, journal: Journal) -> Plan:
     return Plan(root=root, entries=entries, folders_made=missing, subject=journal.subject)
 
 
-def _mode(mode: int, executable: bool | None) -> int:
+def _mode(found: int | None, executable: bool | None) -> int:
+    mode = 0o644 if found is None else found
     if executable is None or executable == bool(mode & stat.S_IXUSR):
         return mode
     if executable:
@@ -142,7 +152,7 @@ def _swap(plan: Plan, journal: Journal) -> None:
             if entry.before:
                 with suppress(FileNotFoundError):
                     folder.rename(name, old)
-                if folder.digest(old) != entry.before:
+                if (folder.digest(old), folder.mode(old)) != (entry.before, entry.mode_before):
                     raise Conflict([entry.path])
             if entry.after and not folder.rename_if_free(new, name):
                 raise Conflict([entry.path])

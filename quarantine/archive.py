@@ -40,18 +40,31 @@ class Archive:
     manifest: Manifest
     changes: Changes
 
-    def onto(self, base: Snapshot) -> Snapshot:
-        """`base` with the change made. Raises Conflict if a file it touches has moved on."""
-        if moved := self._moved(base):
-            raise Conflict(moved)
+    def onto(self, base: Snapshot, then: Snapshot | None = None) -> Snapshot:
+        """`base` with the change made. Raises Conflict if a file it touches has moved on.
+
+        A mode is part of a file's version. The manifest has none, so they are compared with those
+        of `then`, the source that the change was last scored on.
+        """
+        if moved := self._moved(base, then):
+            raise Conflict(
+                moved,
+                remedy="Your edit is untouched. Reload the candidate's page, and press "
+                "“Carry over and score” to merge the two.",
+            )
         return base.changed(self.changes)
 
-    def fits(self, base: Snapshot) -> bool:
-        return not self._moved(base)
+    def fits(self, base: Snapshot, then: Snapshot | None = None) -> bool:
+        return not self._moved(base, then)
 
-    def _moved(self, base: Snapshot) -> list[str]:
+    def _moved(self, base: Snapshot, then: Snapshot | None) -> list[str]:
         found = {path: sha256(base.files[path].data) for path in self.changes if path in base.files}
-        return [p for p in self.changes if found.get(p) != self.manifest.replaces.get(p)]
+        return [
+            path
+            for path in self.changes
+            if found.get(path) != self.manifest.replaces.get(path)
+            or (then and base.files.get(path) != then.files.get(path))
+        ]
 
 
 def pack(target: str, base: Snapshot, changes: Changes) -> bytes:

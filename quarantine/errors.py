@@ -23,10 +23,10 @@ class Rejected(QuarantineError):
 
 
 class Conflict(QuarantineError):
-    def __init__(self, paths: Sequence[str]) -> None:
+    def __init__(self, paths: Sequence[str], problem: str = "", remedy: str = "") -> None:
         super().__init__(
-            f"{', '.join(paths)} changed in the meantime, so nothing was written.",
-            "Your edit is untouched. Put the file back as it was, or run a new cycle from it.",
+            problem or f"{', '.join(paths)} changed in the meantime, so nothing was written.",
+            remedy or "Your edit is untouched. Reload the candidate's page for the next step.",
         )
         self.paths = tuple(paths)
 

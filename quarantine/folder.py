@@ -28,6 +28,13 @@ class Folder:
         except FileNotFoundError:
             return None
 
+    def mode(self, name: str) -> int | None:
+        return stat.S_IMODE(info.st_mode) if (info := self.info(name)) else None
+
+    def chmod(self, name: str, mode: int) -> None:
+        with self._open(name) as stream:
+            os.fchmod(stream.fileno(), mode)
+
     def read(self, name: str) -> bytes:
         with self._open(name) as stream:
             return stream.read()

@@ -30,6 +30,12 @@ class Entry(BaseModel):
     mode_before: int | None
     mode_after: int | None
 
+    def mode_undone(self, found: int | None) -> int:
+        """The mode from before, with each bit that a person has changed since as it is `found`."""
+        before = 0o644 if self.mode_before is None else self.mode_before
+        theirs = 0 if found is None or self.mode_after is None else found ^ self.mode_after
+        return before & ~theirs | (found or 0) & theirs
+
 
 class Plan(BaseModel):
     format: Literal[1] = 1
@@ -38,6 +44,8 @@ class Plan(BaseModel):
     folders_made: list[str]
     folders_emptied: list[str] = []  # by an Undo, of those that its Apply made
     subject: str = ""  # the caller's name for what is written
+    branch: str = ""  # that git had checked out
+    reviewed: str = ""  # the hash of a reversal that kept later edits
 
 
 Witness = Callable[["Journal", list[str]], None]
@@ -173,6 +181,8 @@ def _roll_back(folder: Folder, name: str, old: str, out: str, entry: Entry) -> b
     """Whether the file is as before. As on the way in, it is checked after it has stepped aside."""
     displaced = folder.info(old) is not None
     if (displaced or not entry.before) and entry.after and folder.digest(name) == entry.after:
+        if displaced and (mode := folder.mode(name)) != entry.mode_after:
+            folder.chmod(old, entry.mode_undone(mode))
         folder.rename(name, out)
     if folder.digest(out) not in (None, entry.after):
         folder.rename_if_free(out, name)

@@ -19,20 +19,53 @@ def carry_over(changes: Changes, then: Snapshot, now: Snapshot) -> Changes:
 
     Raises QuarantineError that names each conflict.
     """
-    merged, conflicts, allowance = {}, [], Allowance()
-    for path, changed in changes.items():
-        try:
-            merged[path] = _merge(then.files.get(path), now.files.get(path), changed, allowance)
-        except _Clash as where:
-            conflicts.append(f"{path} ({where})")
-    if conflicts:
+    left, clashes = merged(changes, then, now)
+    if clashes:
+        places = ", ".join(f"{path} ({where})" for path, where in clashes.items())
         raise QuarantineError(
-            f"It conflicts with what changed since in {', '.join(conflicts)}.",
+            f"It conflicts with what changed since in {places}.",
             "Your edit is untouched. Run a new cycle, or merge the candidate's patch by hand.",
         )
-    if not (left := now.changed(merged).changes_from(now)):
+    if not left:
         raise QuarantineError("The source has this change already.", "Reject the candidate.")
     return left
+
+
+def merged(changes: Changes, then: Snapshot, now: Snapshot) -> tuple[Changes, dict[str, str]]:
+    """What is left to change in `now`, and where each file that cannot be merged clashes."""
+    files, clashes, allowance = {}, {}, Allowance()
+    for path, changed in changes.items():
+        try:
+            files[path] = _merge(then.files.get(path), now.files.get(path), changed, allowance)
+        except _Clash as where:
+            clashes[path] = str(where)
+    return now.changed(files).changes_from(now), clashes
+
+
+def holds(now: Snapshot, changes: Changes, then: Snapshot) -> bool:
+    """Whether `now` has all that `changes` did to `then`, whatever else was edited around it."""
+    left, clashes = merged(changes, then, now)
+    return not left and all(
+        _has_lines(then.files.get(path), changes[path], now.files.get(path)) for path in clashes
+    )
+
+
+def _has_lines(old: File | None, new: File | None, now: File | None) -> bool:
+    """An edit right beside a change clashes with it, and yet leaves its lines as they are."""
+    allowance = Allowance()
+    if not (old and new and now and allowance.take_lines(old.data, new.data, now.data)):
+        return False
+    lines = new.data.splitlines(keepends=True)
+    changed, edited = (_edits(lines, file.data, allowance) for file in (old, now))
+    return not any(
+        (at < end and start < to) if start < end else at <= start <= to
+        for start, end, _ in changed
+        for at, to, _ in edited
+    ) and not any(_times(gone, now.data) > _times(gone, new.data) for _, _, gone in changed)
+
+
+def _times(lines: Sequence[bytes], data: bytes) -> int:
+    return data.count(b"".join(lines)) if lines else 0
 
 
 def _merge(

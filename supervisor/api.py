@@ -19,6 +19,7 @@ from typing import Self
 from quarantine.snapshot import File, Snapshot
 from sandbox.errors import Stopped
 from supervisor.agents.agent import Agent, Delivery, Order
+from supervisor.candidates.applied import notice_reverts
 from supervisor.candidates.summary import CandidateSummary, summary_of_candidate
 from supervisor.cycles.plan import CycleOptions, candidate_of, plan_cycle
 from supervisor.errors import AgentError, SupervisorError, Unobservable
@@ -107,6 +108,7 @@ def run_cycle(
 
 def read_candidate(candidate_id: str) -> CandidateSummary:
     with closing(Home(load_settings())) as home:
+        notice_reverts(home)
         return summary_of_candidate(home, home.get(Candidate, candidate_id))
 
 

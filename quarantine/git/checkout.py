@@ -50,6 +50,10 @@ class Checkout:
             return False
         return True
 
+    def branch(self) -> str:
+        """Empty if HEAD is detached."""
+        return self.run("branch", "--show-current").strip()
+
     def listed(self, *arguments: str) -> list[str]:
         """The entries of a command that was given -z."""
         return self.run(*arguments).split("\0")[:-1]

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from quarantine.git.checkout import Checkout
+from quarantine.snapshot import File, Snapshot
 
 _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 
@@ -56,6 +57,19 @@ def commit(checkout: Checkout, paths: Sequence[str], message: str) -> str:
     # Writing the index makes git compare recently changed files, through their filters.
     checkout.run("update-index", "-z", "--index-info", stdin=lines, env=_no_filters(checkout))
     return made
+
+
+def at_head(checkout: Checkout, paths: Sequence[str]) -> Snapshot:
+    """Those of `paths` that the last commit has. Raises GitError."""
+    found = _committed(checkout, "HEAD", [checkout.prefix + path for path in paths])
+    return Snapshot(
+        {
+            name.removeprefix(checkout.prefix): File(
+                os.fsencode(checkout.run("cat-file", "blob", blob)), mode == "100755"
+            )
+            for name, (mode, blob) in found.items()
+        }
+    )
 
 
 def _on_disk(

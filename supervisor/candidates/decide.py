@@ -5,14 +5,18 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
+from corpus.text import some
 from corpus.verdict import Verdict
 from quarantine.apply import applying, undoing
 from quarantine.archive import check, unpack
-from quarantine.errors import InDoubt
+from quarantine.errors import Conflict, InDoubt
+from quarantine.git.checkout import find_checkout
 from quarantine.journal import Journal
-from supervisor.candidates.commit import Committer
+from quarantine.reversal import Reversal
+from supervisor.candidates.applied import apply_of, record_by_hand
+from supervisor.candidates.commit import Committer, commit_of
 from supervisor.candidates.quoting import refuse_quote
-from supervisor.candidates.status import decisions_on, moved_since, newest_apply
+from supervisor.candidates.status import moved_since
 from supervisor.errors import FieldError, SupervisorError
 from supervisor.store.events import storable
 from supervisor.store.evidence import evidence_of, newest_scoring
@@ -23,6 +27,17 @@ from supervisor.store.tables.core import Candidate, Decision, Registration, Scor
 from supervisor.targets.state import registered_state, source_lock
 
 _LOOK_AGAIN = "Reload the candidate's page and look again."
+
+
+class AlreadyDone(SupervisorError):
+    """The candidate is in the state that was asked for, as after a double click."""
+
+
+class NeedsReview(Conflict):
+    def __init__(self, reversal: Reversal) -> None:
+        remedy = "Your edit is untouched. Review what Undo would take out, then press it again."
+        super().__init__(list(reversal.changes), remedy=remedy)
+        self.reversal = reversal
 
 
 @database_faults()
@@ -38,7 +53,7 @@ def apply(
     """Write the candidate to its source, if it and its verdict are the ones that were reviewed."""
     registration = home.get(Registration, home.get(Candidate, candidate_id).target)
     with source_lock(home, registration.name):
-        candidate = _in_state(home, candidate_id, "waiting", "undone")
+        candidate = _in_state(home, candidate_id, "waiting", "undone", to="applied")
         scoring, verdict = newest_scoring(home, candidate_id), Verdict(candidate.verdict)
         if (sha256, scoring_id) != (candidate.sha256, scoring.id):
             raise SupervisorError(
@@ -53,11 +68,11 @@ def apply(
 
         archive = unpack(home.blobs.get(sha256))  # which hashes it again
         state = registered_state(home, registration)
-        archive.onto(state.base)
+        archive.onto(state.base, home.blobs.get_snapshot(scoring.base))
         if moved := moved_since(scoring, state, home.settings):
             raise SupervisorError(
                 f"Nothing was applied: {' and '.join(moved)} changed after this was scored.",
-                "Score it again, then look at the new verdict.",
+                "Reload the page, press “Score again”, and look at the new verdict.",
             )
         check(archive, state.rules, state.base)
 
@@ -68,41 +83,44 @@ def apply(
             raise SupervisorError(f"Nothing was applied. It cannot be committed: {why}.", remedy)
 
         journal = _new_journal(home, candidate)
-        with applying(archive, folder, journal):
+        branch = checkout.branch() if (checkout := find_checkout(folder)) else ""
+        with applying(archive, folder, journal, state.base, branch):
             applied = _record(home, candidate, "apply", "applied", reason, journal)
         if committer:
             committer.commit(home, applied, evidence_of(scoring))
 
 
 @database_faults()
-def undo(home: Home, candidate_id: str, reason: str = "") -> None:
-    registration = home.get(Registration, home.get(Candidate, candidate_id).target)
-    journals = home.journals(registration.name)
-    with source_lock(home, registration.name):
-        candidate = _in_state(home, candidate_id, "applied")
-        newest = newest_apply(home, registration.name)
-        assert newest is not None
-        if newest.candidate != candidate_id:
+def undo(home: Home, candidate_id: str, reason: str = "", *, reviewed: str = "") -> None:
+    """Raises NeedsReview if its files were edited, unless `reviewed` is that reversal's hash."""
+    with source_lock(home, home.get(Candidate, candidate_id).target):
+        candidate = _in_state(home, candidate_id, "applied", to="undone")
+        applied = apply_of(home, candidate)
+        for later, shared in applied.later():
             raise SupervisorError(
-                f"The candidate {newest.candidate} was applied after this one.",
+                f"The candidate {later.candidate.id} was applied after this one, "
+                f"and also changed {some(shared)}.",
                 "Undo that one first.",
             )
-        folder, applied = Path(registration.folder), Journal(journals / str(newest.journal))
-        last = [one for one in decisions_on(home, candidate_id) if one.action != "conflict"][-1]
-        paths = [entry.path for entry in applied.plan.entries]
-        committer = Committer.of(folder, paths) if last.action == "commit" else None
+        if not (reversal := applied.reversal()):
+            record_by_hand(applied)
+            return
+        if (reviewed or not reversal.is_exact) and reviewed != reversal.hash:
+            raise NeedsReview(reversal)
+        name = commit_of(home, applied)
+        committer = Committer.of(applied.folder, applied.paths) if name else None
         journal = _new_journal(home, candidate)
-        with undoing(applied, folder, journal):
+        with undoing(applied.journal, applied.folder, journal, reversal):
             undone = _record(home, candidate, "undo", "undone", reason, journal)
-        if committer:
-            committer.revert(home, undone, last.reason)
+        if committer and name:
+            committer.revert(home, undone, name)
 
 
 @database_faults()
 def reject(home: Home, candidate_id: str, reason: str = "", *, note: str = "") -> None:
     """`reason` is for the log alone. `note` is for the next attempts."""
     with source_lock(home, home.get(Candidate, candidate_id).target):
-        candidate = _in_state(home, candidate_id, "waiting", "undone")
+        candidate = _in_state(home, candidate_id, "waiting", "undone", to="rejected")
         scoring = newest_scoring(home, candidate_id)
         refuse_quote(note, evidence_of(scoring))
         candidate.state = "rejected"
@@ -117,10 +135,10 @@ def forget_notes(home: Home, candidate_id: str) -> None:
         home.save(_decision(newest_scoring(home, candidate_id), "forget", ""))
 
 
-def _in_state(home: Home, candidate_id: str, *states: str) -> Candidate:
+def _in_state(home: Home, candidate_id: str, *states: str, to: str) -> Candidate:
     candidate = home.get(Candidate, candidate_id)
     if candidate.state not in states:
-        raise SupervisorError(
+        raise (AlreadyDone if candidate.state == to else SupervisorError)(
             f"Nothing was done: this candidate is {candidate.state}.", _LOOK_AGAIN
         )
     return candidate

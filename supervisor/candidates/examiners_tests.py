@@ -46,7 +46,8 @@ def keep(home: Home, candidate_id: str, progress: Progress) -> Candidate:
     file = with_only(
         examination.tests, examination.dismissed, path, File(examination.source.encode())
     )
-    changed = unpack(home.blobs.get(candidate.sha256)).onto(state.base).changed({path: file})
+    then = home.blobs.get_snapshot(newest_scoring(home, candidate.id).base)
+    changed = unpack(home.blobs.get(candidate.sha256)).onto(state.base, then).changed({path: file})
     origin = f"{candidate.origin}; with the examiner's tests, from candidate {candidate.id}"
     columns = candidate.model_dump(include={"examination", "replay", "uncontained"})
     kept = create_candidate(home, candidate.target, state.base, changed, origin, **columns)

@@ -79,11 +79,11 @@ def score_again(
     state = current_state(home, home.get(Registration, candidate.target))
     archive, scoring = unpack(home.blobs.get(candidate.sha256)), newest_scoring(home, candidate_id)
     check(archive, state.rules, state.base)  # it keeps its verdict
-    if archive.fits(state.base):
+    if archive.fits(state.base, then := home.blobs.get_snapshot(scoring.base)):
         with evaluator_for(home, state, progress) as evaluator:
             score_candidate(home, evaluator, candidate, runs=runs, progress=progress)
         return candidate
-    changes = carry_over(archive.changes, home.blobs.get_snapshot(scoring.base), state.base)
+    changes = carry_over(archive.changes, then, state.base)
     carried = Candidate(
         target=candidate.target,
         sha256=home.blobs.put(pack(candidate.target, state.base, changes)),

@@ -13,12 +13,10 @@ from quarantine.errors import QuarantineError
 from quarantine.journal import Journal
 from quarantine.snapshot import sha256
 from supervisor.store.home import Home
-from supervisor.store.log import Seal, database_faults, digest_of
+from supervisor.store.log import STATE_AFTER, Seal, database_faults, digest_of
 from supervisor.store.references import files_of, references
 from supervisor.store.tables.core import Candidate, Decision
 from supervisor.store.tables.workers import needs_supervisor
-
-_STATE_AFTER = {"apply": "applied", "undo": "undone", "reject": "rejected", "carry over": "carried"}
 
 _History = list[tuple[Candidate, Decision | None, Seal | None]]
 
@@ -136,7 +134,9 @@ def _journal_faults(
         way = 1 if decision.action == "apply" else -1
         paths = *manifest.files, *manifest.deletions
         wanted = {p: (manifest.replaces.get(p), manifest.files.get(p))[::way] for p in paths}
-        if {entry.path: (entry.before, entry.after) for entry in entries} != wanted:
+        found = {entry.path: (entry.before, entry.after) for entry in entries}
+        # An Undo that kept later edits wrote versions that no archive has.
+        if not (found.keys() <= wanted.keys() if journal.plan.reviewed else found == wanted):
             yield plan, "does not agree with the archive's manifest"
 
 
@@ -154,7 +154,7 @@ def _log(history: _History, found: Verification) -> Iterator[Damage]:
         elif (seal.target, seal.sha256) != (candidate.target, candidate.sha256):
             yield Damage(what, "was about another archive than the candidate now has", affects)
         found.seal = seal.digest if seal else found.seal
-        if state := _STATE_AFTER.get(decision.action):
+        if state := STATE_AFTER.get(decision.action):
             states[candidate.id] = candidate.state, state
     for name, (state, logged) in states.items():
         if state != logged:

@@ -21,9 +21,19 @@ from supervisor.store.evidence import newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, Decision, Scoring
 
+STATE_AFTER = {
+    "apply": "applied",
+    "apply by hand": "applied",
+    "undo": "undone",
+    "undo by hand": "undone",
+    "reject": "rejected",
+    "carry over": "carried",
+}
 _PAST = {
     "apply": "applied",
+    "apply by hand": "applied by hand",
     "undo": "undone",
+    "undo by hand": "undone by hand",
     "reject": "rejected",
     "carry over": "carried over",
     "commit": "committed",

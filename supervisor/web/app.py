@@ -4,16 +4,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from supervisor.candidates.applied import notice_reverts
 from supervisor.errors import EXPECTED, NotFound, explain
 from supervisor.runs.runner import Runner
 from supervisor.store.home import Home
 from supervisor.web import jobs
 from supervisor.web.auth import Auth
+from supervisor.web.context import TheHome
 from supervisor.web.engine import KeptEngine
 from supervisor.web.forms import manual_redirects, refusal
 from supervisor.web.pages import (
@@ -55,7 +57,7 @@ ROUTERS = tuple(
 
 
 def create_app(home: Home, runner: Runner, work: jobs.Jobs, auth: Auth) -> FastAPI:
-    app = FastAPI(openapi_url=None, lifespan=_lifespan)
+    app = FastAPI(openapi_url=None, lifespan=_lifespan, dependencies=[Depends(_up_to_date)])
     app.state.home, app.state.runner, app.state.jobs = home, runner, work
     app.state.chores = work  # its released name
     app.state.engine = KeptEngine(home.settings)
@@ -67,6 +69,11 @@ def create_app(home: Home, runner: Runner, work: jobs.Jobs, auth: Auth) -> FastA
     for kind in (*EXPECTED, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _as_page)
     return app
+
+
+def _up_to_date(home: TheHome) -> None:
+    """So that no page counts a change that the person has taken out by hand."""
+    notice_reverts(home)
 
 
 @asynccontextmanager

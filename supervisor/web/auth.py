@@ -64,6 +64,10 @@ class Auth:
                 return self._sign_in()
         if signed_in:
             return None
+        if not reading and request.headers.get("sec-fetch-mode") == "navigate":
+            # The browser itself sent a form, and a reload after the sign-in would send it again.
+            came_from = request.headers.get("referer", "")
+            return RedirectResponse(came_from if came_from.startswith(f"{origin}/") else "/", 303)
         was_signed_in = self._cookie in request.cookies
         return page("signed_out.html", 403, restarted=was_signed_in, pressed=not reading)
 

@@ -15,6 +15,7 @@ from quarantine.snapshot import File, take_snapshot
 from supervisor.candidates import decide
 from supervisor.errors import EXPECTED
 from supervisor.store.evidence import newest_scoring
+from supervisor.store.log import entries
 from supervisor.store.tables.core import Candidate
 from supervisor.targets.registry import find_target
 from supervisor.targets.state import current_state
@@ -214,7 +215,7 @@ def test_6_applies_are_undone_newest_first_and_spare_the_persons_edits(home, pro
     with pytest.raises(EXPECTED, match="applied after this one"):
         decide.undo(home, first.id)
     append(project / "shout.py", "# mine\n")
-    with pytest.raises(EXPECTED, match=r"shout\.py changed in the meantime"):
+    with pytest.raises(EXPECTED, match=r"changed in the meantime in shout\.py"):
         decide.undo(home, second.id)
     (project / "shout.py").write_text(RIGHT)
     decide.undo(home, second.id)
@@ -222,12 +223,13 @@ def test_6_applies_are_undone_newest_first_and_spare_the_persons_edits(home, pro
     assert contents(project) == before
 
 
-def test_6_a_double_click_applies_once(dashboard, propose):
+def test_6_a_double_click_applies_once(dashboard, propose, home):
     candidate = propose(RIGHT)
     url, form = f"/candidates/{candidate.id}/apply", dashboard.form(candidate.id)
     with ThreadPoolExecutor() as pool:
         codes = pool.map(lambda _: dashboard.post(url, **form).status_code, range(4))
-    assert sorted(codes) == [303, 409, 409, 409]
+    assert list(codes) == [303] * 4
+    assert [entry.event for entry in entries(home)] == ["applied"]
 
 
 def test_6_an_apply_that_was_never_recorded_is_rolled_back_by_the_next_reader(

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from functools import partial
 
 import httpx2
 from starlette.testclient import TestClient
@@ -25,11 +26,21 @@ def in_process(home):
 
 class Dashboard:
     def __init__(self, cli, *flags, **env):
-        self.process = cli.start("serve", "--port", "0", "--no-open", *flags, **env)
+        self._serve = partial(cli.start, "serve", "--no-open", *flags, **env)
+        self.process = self._serve("--port", "0")
         self.url = self.next_link().partition("/sign-in")[0]
         self.client = httpx2.Client(base_url=self.url, trust_env=False, timeout=120)
         assert self.client.get(self.link).status_code == 303
         self.spent_link = self.link
+        self.next_link()
+
+    def stop(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def start(self):
+        """Again, on the same port. Nobody is signed in then."""
+        self.process = self._serve("--port", self.url.rpartition(":")[2])
         self.next_link()
 
     def next_link(self):

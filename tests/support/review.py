@@ -12,7 +12,7 @@ from supervisor.candidates import decide
 from supervisor.candidates.status import decisions_on
 from supervisor.candidates.verify import verify
 from supervisor.settings import load_settings
-from supervisor.store.evidence import Evidence
+from supervisor.store.evidence import Counts, Evidence
 from supervisor.store.home import Home
 from supervisor.store.log import entries
 from supervisor.store.tables.core import Candidate, Decision, Scoring
@@ -38,12 +38,21 @@ class Review:
     def close(self):
         self.home.close()
 
-    def propose(self, changes, verdict="improved", target=None):
+    def restart(self):
+        self.close()
+        self.home = Home(load_settings())
+
+    def propose(self, changes, verdict="improved", target=None, passing=None):
+        """`passing` is how many of ten hidden cases pass before and after."""
         home, target = self.home, target or self.target
         state, count = current_state(home, target), {"passed": 0, "total": 1}
         evidence = Evidence(
             verdict=verdict, reasons=[f"It is {verdict}."], base={"visible": count, "hidden": count}
         )
+        if passing:
+            evidence.base, evidence.score = (
+                Counts(visible=count, hidden={"passed": passed, "total": 10}) for passed in passing
+            )
         archive = home.blobs.put(pack(target.name, state.base, changes))
         candidate = Candidate(target=target.name, sha256=archive, origin="A test", verdict=verdict)
         scoring = Scoring(

@@ -34,9 +34,7 @@ def show_status(home: Home, terminal: Terminal) -> None:
     lines = [line for depth, goal in goals for line in (*describe(home, goal, depth), "")]
     lines = lines or [_NONE]
     waiting = [f"goal {item.goal}: {item.title}" for item in inbox.open_items(home)]
-    waiting += [
-        f"candidate {c.id} for {c.target}: {c.verdict}" for c in inbox.waiting_candidates(home)
-    ]
+    waiting += [f"candidate {words}" for words in inbox.waiting_verdicts(home)]
     if waiting:
         lines += [
             Text(f"Waiting for you. Answer {where_to_find(home, '/inbox')}", "bold"),

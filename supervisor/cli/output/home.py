@@ -7,6 +7,7 @@ from textwrap import indent
 from rich.filesize import decimal
 from rich.text import Text
 
+from supervisor.candidates.applied import notice_reverts
 from supervisor.candidates.verify import Verification
 from supervisor.cli.terminal import Terminal
 from supervisor.store.home import Home
@@ -20,6 +21,7 @@ _MOST_AFFECTED = 5
 def show_log(home: Home, terminal: Terminal, target: str | None, last: int | None) -> None:
     if target:
         peek_target(home, target)  # raises NotFound
+    notice_reverts(home)
     found, lines = entries(home, target, most=last)[::-1], list[str | Text]()
     for entry in found:
         at = f"{datetime.fromtimestamp(entry.created):%Y-%m-%d %H:%M}"

@@ -27,6 +27,18 @@ def waiting_candidates(home: Home, most: int = 50) -> list[Candidate]:
     return home.all(query.order_by(col(Candidate.created).desc()).limit(most))
 
 
+def waiting_verdicts(home: Home) -> list[str]:
+    """Each waiting candidate in a few words."""
+    if not (waiting := waiting_candidates(home)):
+        return []
+    from supervisor.candidates.status import out_of_date  # slow to import
+
+    stale = out_of_date(home, waiting)
+    return [
+        f"{c.id} for {c.target}: {c.verdict}{', out of date' * (c.id in stale)}" for c in waiting
+    ]
+
+
 def count_waiting(home: Home) -> int:
     # Target by target, so that an index alone can count them.
     own = Candidate.target == Registration.name, Candidate.state == "waiting"

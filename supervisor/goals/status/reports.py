@@ -93,9 +93,7 @@ def _report(home: Home, title: str, sections: list[Section]) -> Report:
     waiting = [
         f"{home.get(Goal, item.goal).text:.80}: {item.title}" for item in inbox.open_items(home)
     ]
-    waiting += [
-        f"Candidate {c.id} for {c.target}: {c.verdict}" for c in inbox.waiting_candidates(home)
-    ]
+    waiting += [f"Candidate {words}" for words in inbox.waiting_verdicts(home)]
     sections = [
         *sections,
         Section("Waiting for you now", waiting or ["Nothing."]),

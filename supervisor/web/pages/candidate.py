@@ -1,5 +1,6 @@
 """A candidate's page, and its buttons."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,7 +14,7 @@ from quarantine.merge import carry_over
 from supervisor.candidates import decide
 from supervisor.candidates.commit import Committer
 from supervisor.candidates.export import export
-from supervisor.candidates.status import decisions_on, moved_since, newest_apply
+from supervisor.candidates.status import decisions_on, moved_since
 from supervisor.candidates.submit import score_again
 from supervisor.errors import EXPECTED, explain
 from supervisor.goals.steps.stage import contributions
@@ -28,6 +29,7 @@ from supervisor.web.engine import KeptEngine
 from supervisor.web.rendering import download, page
 from supervisor.web.widgets.diff import Change, DiffView, read
 from supervisor.web.widgets.paging import neighbours
+from supervisor.web.widgets.undo import undo_of
 
 router = APIRouter(prefix="/candidates/{candidate_id}")
 
@@ -63,9 +65,10 @@ def apply(
     reason: Reason = "",
     commit: Annotated[bool, Form()] = False,
 ) -> Response:
-    decide.apply(
-        home, candidate_id, sha256=sha256, scoring_id=scoring, reason=reason, commit=commit
-    )
+    with suppress(decide.AlreadyDone):
+        decide.apply(
+            home, candidate_id, sha256=sha256, scoring_id=scoring, reason=reason, commit=commit
+        )
     return _to(candidate_id)
 
 
@@ -73,7 +76,12 @@ def apply(
 def reject(
     candidate_id: str, home: TheHome, engine: TheEngine, reason: Reason = "", note: Reason = ""
 ) -> Response:
-    decide.reject(home, candidate_id, reason, note=note)
+    try:
+        decide.reject(home, candidate_id, reason, note=note)
+    except decide.AlreadyDone:
+        kept = [one.reason for one in decisions_on(home, candidate_id) if one.action == "note"]
+        if note.strip() not in ("", *kept):  # this note would be lost unseen
+            raise
     return _to(candidate_id)
 
 
@@ -84,8 +92,24 @@ def forget(candidate_id: str, home: TheHome) -> Response:
 
 
 @router.post("/undo")
-def undo(candidate_id: str, home: TheHome, reason: Reason = "") -> Response:
-    decide.undo(home, candidate_id, reason)
+def undo(
+    candidate_id: str, home: TheHome, reason: Reason = "", reviewed: Annotated[str, Form()] = ""
+) -> Response:
+    try:
+        with suppress(decide.AlreadyDone):
+            decide.undo(home, candidate_id, reason, reviewed=reviewed)
+    except decide.NeedsReview as asked:
+        reversal, candidate = asked.reversal, home.get(Candidate, candidate_id)
+        return page(
+            "undo.html",
+            409,
+            **vars(read(Change.of(reversal.now, reversal.now.changed(reversal.changes), ()))),
+            undo=undo_of(home, candidate),
+            candidate=candidate,
+            reversal=reversal,
+            reason=reason,
+            has_moved=bool(reviewed),
+        )
     return _to(candidate_id)
 
 
@@ -125,13 +149,12 @@ def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any
             reading = read(Change.of(base, archive.onto(base), evidence.hints))
             if candidate.state in ("waiting", "undone"):
                 state = current_state(home, home.get(Registration, candidate.target))
-                if must_merge := not archive.fits(state.base):
+                if must_merge := not archive.fits(state.base, base):
                     carry_over(archive.changes, base, state.base)  # to name a conflict now
                 elif not (moved := moved_since(scoring, state, engine.settings)):
                     committer = Committer.of(Path(str(folder)), list(archive.changes))
     except EXPECTED as error:
         obstacle = explain(error)
-    newest = newest_apply(home, candidate.target) if candidate.state == "applied" else None
     last_task = home.first(select(Task).where(Task.id == candidate.id))
     examiners_path = candidate.examination and home.get(Examination, candidate.examination).path
     previous, following = neighbours(home, candidate)
@@ -150,7 +173,7 @@ def facts_of(home: Home, engine: KeptEngine, candidate_id: str) -> dict[str, Any
         "must_merge": must_merge,
         "committer": committer if evidence.verdict.can_apply else None,
         "obstacle": obstacle,
-        "applied_later": newest.candidate if newest and newest.candidate != candidate_id else None,
+        "undo": undo_of(home, candidate),
         "decisions": decisions_on(home, candidate_id),
         "tasks": contributions(home, last_task) if last_task else [],
         "transcript": events_of(home, candidate.run, candidate.attempt) if candidate.run else [],

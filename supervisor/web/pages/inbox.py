@@ -12,7 +12,7 @@ from supervisor.targets.teach import unread_replies
 from supervisor.web.context import TheHome
 from supervisor.web.pages.goal import branches
 from supervisor.web.rendering import page
-from supervisor.web.widgets.paging import Older, list_waiting
+from supervisor.web.widgets.paging import Older, Polled, list_waiting
 
 router = APIRouter(prefix="/inbox")
 
@@ -20,14 +20,14 @@ _PAGE = 50
 
 
 @router.get("")
-def show(home: TheHome, older: Older = 0) -> Response:
+def show(home: TheHome, older: Older = 0, polled: Polled = False) -> Response:
     items = [(item, home.get(Goal, item.goal)) for item in inbox.open_items(home)]
     proposed = [goal for item, goal in items if item.kind == "proposal"]
     return page(
         "inbox.html",
         items=sorted(items, key=lambda pair: pair[0].kind == "text"),
         proposals={goal.id: branches(home, list(records.tree(home, goal))) for goal in proposed},
-        listing=list_waiting(home, older, _PAGE),
+        listing=list_waiting(home, older, _PAGE, polled=polled),
         unread=len(unread_replies(home)),
     )
 

@@ -15,7 +15,7 @@ from supervisor.web.pages.goal import branches
 from supervisor.web.rendering import page
 from supervisor.web.widgets.history import gain_of
 from supervisor.web.widgets.pace import pace_of
-from supervisor.web.widgets.paging import Older, list_cycles, list_waiting
+from supervisor.web.widgets.paging import Older, Polled, list_cycles, list_waiting
 from supervisor.web.widgets.target_cards import target_cards
 
 router = APIRouter()
@@ -25,7 +25,7 @@ _CYCLES_SHOWN = 5
 
 
 @router.get("/")
-def overview(home: TheHome, older: Older = 0) -> Response:
+def overview(home: TheHome, older: Older = 0, polled: Polled = False) -> Response:
     started = (
         select(CycleRow).where(CycleRow.status == "running").order_by(col(CycleRow.created).desc())
     )
@@ -40,7 +40,7 @@ def overview(home: TheHome, older: Older = 0) -> Response:
     return page(
         "overview.html",
         waiting=inbox.count_waiting(home),
-        listing=list_waiting(home, older, _WAITING_SHOWN),
+        listing=list_waiting(home, older, _WAITING_SHOWN, polled=polled),
         items=[(item, home.get(Goal, item.goal)) for item in inbox.open_items(home)],
         unread=len(unread_replies(home)),
         running=[(cycle, pace_of(home, cycle)) for cycle in running],

@@ -129,9 +129,15 @@ document.addEventListener("submit", async (event) => {
   let answer = await ask("POST", url, new URLSearchParams(new FormData(form, button)), button?.hasAttribute("data-decides"));
   if (answer.next?.startsWith("/chores/")) answer = await follow(answer.next, (progress) => placeIn(form, progress));
   if (answer.next) return go(answer.next, "assign");
-  answer.status === 200 ? show(answer.page) : refuse(form, answer);
+  const isPage = answer.page.querySelector("main") && (answer.status === 200 || !answer.page.querySelector("[role=alert]"));
+  isPage ? show(answer.page) : refuse(form, answer);
   form.ariaBusy = null;
   delete root.dataset.sending;
+});
+
+// The second half of a double click may land on the next page, where Undo stands in Apply's place.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("[data-decides]")) event.preventDefault();
 });
 
 // The browser may bring a page back as it was left, in the middle of sending.

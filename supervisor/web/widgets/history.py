@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
-from supervisor.candidates.status import first_apply, newest_apply
+from supervisor.candidates.status import standing_applies
 from supervisor.durations import when
-from supervisor.store.evidence import Counts, Evidence, Group, evidence_of, groups_of
+from supervisor.store.evidence import Count, Counts, Evidence, Group, evidence_of, groups_of
 from supervisor.store.home import Home
+from supervisor.store.log import STATE_AFTER
 from supervisor.store.surveys import Survey
 from supervisor.store.tables.core import Candidate, Decision, Scoring
 from supervisor.targets.state import TargetState
@@ -30,9 +31,7 @@ class Figure:
     def of(cls, counts: Counts) -> "Figure":
         if metric := counts.metric:
             return cls(metric.gauge.name, metric.value, str(metric))
-        side, count = (
-            ("hidden", counts.hidden) if counts.hidden.total else ("visible", counts.visible)
-        )
+        side, count = "hidden" if counts.hidden.total else "visible", _side(counts)
         share = 100 * count.passed / (count.total or 1)
         return cls(f"{side} cases that pass", share, f"{count.passed} of {count.total}")
 
@@ -46,26 +45,42 @@ class Scored:
 
 @dataclass(frozen=True)
 class Gain:
-    """From before the first Apply that still stands to after the newest."""
+    """What the Applies that still stand have gained, without what a person gained between them."""
 
     target: str
     before: Figure
     after: Figure
     counts: Counts
     applied: int
+    cases: int = 0  # that pass because of them
 
 
 def gain_of(home: Home, target: str) -> Gain | None:
-    status = Candidate.target == target, Candidate.state == "applied"
-    if not (applied := home.all(select(func.count()).where(*status))[0]):
+    """Of the newest few. `before` is what the last one left, less the gain of each."""
+    scorings = (
+        home.get(Scoring, one.scoring) for one in standing_applies(home, target, _CANDIDATES)
+    )
+    steps = [(one.own_base, new) for one in map(evidence_of, scorings) if (new := one.own_score)]
+    if not steps:
         return None
-    ends = first_apply(home, target), newest_apply(home, target)
-    found = [evidence_of(home.get(Scoring, end.scoring)) for end in ends if end]
-    if not found or not (counts := found[-1].own_score):  # it was undone a moment ago
-        return None
-    after, starts = Figure.of(counts), [Figure.of(evidence.own_base) for evidence in found]
-    before = next((start for start in starts if start.name == after.name), after)
-    return Gain(target, before, after, counts, applied)
+    counts = steps[0][1]
+    after = Figure.of(counts)
+    steps = [step for step in steps if {Figure.of(one).name for one in step} == {after.name}]
+    start, cases = counts.model_copy(deep=True), 0
+    if start.metric:
+        values = [(Figure.of(old).value, Figure.of(new).value) for old, new in steps]
+        value = after.value - sum(new - old for old, new in values)
+        start.metric.value = max(value, min(0, after.value, *(old for old, _ in values)))
+    else:
+        cases = sum(_side(new).passed - _side(old).passed for old, new in steps)
+        count = _side(start)
+        count.total = max(1, count.total - sum(_side(b).total - _side(a).total for a, b in steps))
+        count.passed = min(max(0, count.passed - cases), count.total)
+    return Gain(target, Figure.of(start), after, counts, len(steps), cases)
+
+
+def _side(counts: Counts) -> Count:
+    return counts.hidden if counts.hidden.total else counts.visible
 
 
 def scorings_on(home: Home, target: str) -> list[Scored]:
@@ -88,11 +103,20 @@ def score_chart(home: Home, scored: list[Scored]) -> tuple[str, Chart] | None:
         _mark(s.scoring.created - 1, s.evidence.own_base, "Your source") for s in alike.values()
     ]
     candidates = {s.candidate.id: s for s in alike.values()}
-    for decision in home.all(select(Decision).where(col(Decision.candidate).in_(candidates))):
-        if decision.action in ("apply", "undo") and (one := alike.get(decision.scoring)):
-            counts = one.evidence.own_score if decision.action == "apply" else one.evidence.own_base
-            words = f"After {decision.action.capitalize()}"
-            source += [_mark(decision.created, counts, words)] if counts else []
+    decisions = select(Decision).where(col(Decision.candidate).in_(candidates))
+    standing: list[str] = []
+    for decision in home.all(decisions.order_by(col(Decision.id))):
+        state = STATE_AFTER.get(decision.action)
+        if state not in ("applied", "undone") or not (one := alike.get(decision.scoring)):
+            continue
+        others = [name for name in standing if name != decision.candidate]
+        if state == "applied":
+            counts, standing = one.evidence.own_score, [*others, decision.candidate]
+        else:  # nothing has measured the source that an Undo out of order leaves
+            is_last = standing[-1:] == [decision.candidate]
+            counts, standing = one.evidence.own_base if is_last else None, others
+        words = f"After {decision.action.capitalize()}"
+        source += [_mark(decision.created, counts, words)] if counts else []
     source.sort(key=lambda mark: mark.at)
     series = {
         "source": [next(same) for _, same in groupby(source, lambda mark: mark.value)],

@@ -1,20 +1,29 @@
 """Long lists, a page at a time. Each query follows an index, so none sorts a whole table."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Query
+from fastapi import Header, Query
 from sqlmodel import col, func, select
 
+from supervisor.candidates.status import columns_now, out_of_date
 from supervisor.goals.status.inbox import AWAITS_REVIEW
 from supervisor.runs.ownership import status_of
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
+from supervisor.targets.state import Columns
 
 Row = TypeVar("Row", Candidate, CycleRow)
 T = TypeVar("T")
 Older = Annotated[int, Query(ge=0, le=10**6)]  # pages back from the newest
+Polled = Annotated[bool, Header(alias="HX-Request")]  # the page asked, and no person
+
+_REST = 20  # times as long as it took to read a target
+_READ: dict[tuple[Path, str], tuple[Columns, float]] = {}  # and until when polls reuse it
 
 IS_WAITING = col(Candidate.state) == "waiting"
 
@@ -31,14 +40,30 @@ class Paged(Generic[T]):
         return cls(rows[:size], older, len(rows) > size)
 
 
-def list_candidates(home: Home, older: int, size: int, *conditions: Any) -> Paged[Candidate]:
+@dataclass(frozen=True)
+class CandidateList(Paged[Candidate]):
+    out_of_date: Set[str] = frozenset()  # ids
+
+
+def list_candidates(home: Home, older: int, size: int, *conditions: Any) -> CandidateList:
     """The waiting ones first."""
     rows = _in_two_parts(home, Candidate, IS_WAITING, conditions, older * size, size + 1)
-    return Paged.of(rows, older, size)
+    return CandidateList(rows[:size], older, len(rows) > size, out_of_date(home, rows[:size]))
 
 
-def list_waiting(home: Home, older: int, size: int) -> Paged[Candidate]:
-    return Paged.of(newest(home, Candidate, [AWAITS_REVIEW], size + 1, older * size), older, size)
+def list_waiting(home: Home, older: int, size: int, *, polled: bool = False) -> CandidateList:
+    rows = newest(home, Candidate, [AWAITS_REVIEW], size + 1, older * size)
+    stale = out_of_date(home, rows[:size], partial(_columns, reuse=polled))
+    return CandidateList(rows[:size], older, len(rows) > size, stale)
+
+
+def _columns(home: Home, target: str, *, reuse: bool) -> Columns:
+    """A page that refreshes itself must not keep a core busy with reading a large project."""
+    began, key = time.monotonic(), (home.folder, target)
+    if not (reuse and key in _READ and began < _READ[key][1]):
+        columns = columns_now(home, target)
+        _READ[key] = columns, began + (time.monotonic() - began) * _REST
+    return _READ[key][0]
 
 
 def list_cycles(

@@ -9,9 +9,11 @@ from quarantine.patch import patch
 from quarantine.snapshot import File, take_snapshot
 from supervisor.candidates import decide
 from supervisor.candidates.status import decisions_on
+from supervisor.candidates.submit import score_again
 from supervisor.errors import SupervisorError
+from supervisor.progress import Silent
 from supervisor.store.evidence import newest_scoring
-from tests.support.project import RIGHT, WRONG, append, git, make_checkout, write_files
+from tests.support.project import RIGHT, WRONG, append, contents, git, make_checkout, write_files
 
 IGNORING = {
     ".gitignore": "*.log\n!keep.log\n/build/\ndata\n",
@@ -162,15 +164,6 @@ def test_uncommitted_work_in_the_same_file_is_never_committed(home, propose, pro
     assert (project / "shout.py").read_text() == WRONG + "# mine\n"
 
 
-def test_undo_restores_the_files_where_it_cannot_revert(home, propose, project):
-    make_checkout(project)
-    apply(home, candidate := propose(RIGHT))
-    git(project, "commit", "--amend", "-m", "Mine now")
-    decide.undo(home, candidate.id)
-    assert (project / "shout.py").read_text() == WRONG
-    assert decisions_on(home, candidate.id)[-1].reason == "the commit is not on this branch"
-
-
 def test_a_snapshot_leaves_out_answers_history_secrets_and_links(project):
     answers = (project / "cases.jsonl").read_text()
     left_out = {
@@ -188,3 +181,11 @@ def test_a_snapshot_leaves_out_answers_history_secrets_and_links(project):
     (project / "folder").symlink_to(project / ".git")
     os.mkfifo(project / "pipe")
     assert list(take_snapshot(project, ["cases.jsonl", "coldframe.toml"]).files) == ["shout.py"]
+
+
+def test_scoring_again_keeps_a_mode_that_the_person_set(home, propose, project):
+    candidate = propose(RIGHT)
+    (project / "shout.py").chmod(0o755)
+    make_checkout(project)
+    apply(home, score_again(home, candidate.id, Silent()))
+    assert contents(project)["shout.py"] == (RIGHT.encode(), 0o100755)

@@ -132,6 +132,28 @@ def test_an_edit_after_a_crash_stays_and_is_named(source):
     }
 
 
+def test_a_chmod_after_a_crash_stays(source):
+    before = source.files()
+    crash_before_recording(source)
+    (source.root / "a.py").chmod(0o755)
+    assert recover(source.journals, source.recorded) == {"apply": []}
+    assert source.files() == before | {"a.py": (b"a\r\n", 0o100755)}
+
+
+def test_a_chmod_in_the_middle_of_apply_stops_it(source, monkeypatch):
+    before, rename = source.files(), Folder.rename
+
+    def chmod_then_rename(folder, old, new):
+        if old == "z":
+            (source.root / "z").chmod(0o600)
+        rename(folder, old, new)
+
+    monkeypatch.setattr(Folder, "rename", chmod_then_rename)
+    with pytest.raises(Conflict, match="z changed"):
+        source.apply()
+    assert source.files() == before | {"z": (b"z", 0o100600)}
+
+
 @pytest.mark.parametrize("link", ["lib", "a.py"])
 def test_nothing_is_written_through_a_link(source, tmp_path, link):
     outside = tmp_path / "outside"

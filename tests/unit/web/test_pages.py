@@ -46,3 +46,12 @@ def test_a_list_shows_a_headlines_code_as_code_also_where_it_is_cut(review):
             row = re.search(r"It calls .*</td>", client.get(address).text)[0]
             assert row.startswith("It calls <code>&lt;b&gt;()</code>, and the guard <code>pytest")
             assert row.endswith("...</code></td>")
+
+
+def test_a_form_sent_without_the_script_and_signed_out_leaves_nothing_to_reload(review):
+    with in_process(review.home) as client:
+        client.cookies.clear()
+        page = f"http://127.0.0.1:1/candidates/{review.candidate}"
+        headers = {"Origin": "http://127.0.0.1:1", "Referer": page, "Sec-Fetch-Mode": "navigate"}
+        answer = client.post(f"{page}/reject", headers=headers)
+    assert (answer.headers["location"], review.state()) == (page, "waiting")
