@@ -171,6 +171,7 @@ NAMES = {
     "supervisor.goals.rules.stalls": {"Turn": "LoopResult"},
     "supervisor.goals.staging": {"working_basis": "working_state"},
     "supervisor.goals.standing": {"Standing": "DimensionStatus", "standings": "dimension_statuses"},
+    "supervisor.goals.steering": {"enter": "supervisor.goals.define.entries:enter"},
     "supervisor.goals.wish": {
         "Wanted": "DimensionSpec",
         "Wish": "GoalSpec",

@@ -12,7 +12,7 @@ import typer
 from supervisor.cli.output.goals import in_detail
 from supervisor.cli.terminal import Terminal
 from supervisor.errors import SupervisorError
-from supervisor.goals.define import create, lifecycle
+from supervisor.goals.define import create, entries, lifecycle
 from supervisor.goals.define.dimension import dimensions_of, works_on
 from supervisor.goals.define.edit import edit_goal
 from supervisor.goals.define.spec import GoalSpec, checked, parse_dim, read_spec
@@ -62,6 +62,8 @@ def edit(
     agent: str | None,
     *,
     counter: bool,
+    text: str | None = None,
+    no_deadline: bool = False,
 ) -> None:
     goal = records.find_goal(home, name)
     moment = checked(GoalSpec, {"text": goal.text, "deadline": deadline}, "The goal").deadline
@@ -75,13 +77,17 @@ def edit(
         deadline=moment,
         agent=agent,
         counter=counter,
+        text=text,
+        no_deadline=no_deadline,
     )
     _report(home, terminal, goal)
 
 
-def enter(home: Home, terminal: Terminal, name: str, dimension: str, value: str) -> None:
+def enter(
+    home: Home, terminal: Terminal, name: str, dimension: str, value: str, *, correct: bool = False
+) -> None:
     goal = records.find_goal(home, name)
-    lifecycle.enter(home, goal, dimension, value)
+    (entries.correct if correct else entries.enter)(home, goal, dimension, value)
     with suppress(SupervisorError):  # whoever is running the goal observes it
         observe_only(home, goal)
     _report(home, terminal, goal)
@@ -133,6 +139,10 @@ def _advice(home: Home, goal: Goal) -> list[str]:
         return [f"Next: coldframe goal accept {goal.id}, or edit or archive it."]
     if inbox.open_items(home, goal, "value"):
         return [f"Next: coldframe goal enter {goal.id} DIMENSION VALUE"]
-    if any(works_on(home, one, dimension) for one in below for dimension in dimensions_of(one)):
+    if goal.status == Status.AWAITING:
+        return [f"Next: review its candidate {where_to_find(home, '/inbox')}"]
+    if goal.options.reopened or any(
+        works_on(home, one, dimension) for one in below for dimension in dimensions_of(one)
+    ):
         return ["Next: coldframe run"]
     return ["Next: coldframe serve observes it on its schedule; coldframe run observes it now."]

@@ -14,7 +14,7 @@ from quarantine.errors import QuarantineError
 from sandbox.errors import Stopped
 from supervisor.errors import explain
 from supervisor.goals.define.dimension import works_on
-from supervisor.goals.define.lifecycle import set_starting_status
+from supervisor.goals.define.lifecycle import reopen_if_unmet, set_starting_status
 from supervisor.goals.progress import GoalProgress
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.rules.stalls import LoopResult, Move
@@ -88,12 +88,16 @@ class GoalLoop:
                 resources.look_again()
             moves = observe.observe(resources, self.goal, afresh=afresh)
             checked = self._check_pending()
-            if moves and self.goal.status not in (Status.STALLED, Status.COMPLETE):
+            goal = self.goal
+            if moves and goal.status != Status.COMPLETE and not goal.options.reopened:
                 self._close_watch(moves, checked)
-            if all(one.holds(1) for one in dimension_statuses(home, self.goal)):
-                observe.observe_again(resources, self.goal, self._began)
+            known = dimension_statuses(home, goal)
+            is_settled = goal.status == Status.COMPLETE and all(one.holds(2) for one in known)
+            if all(one.holds(1) for one in known) and not is_settled:
+                observe.observe_again(resources, goal, self._began)
         except (CorpusError, QuarantineError) as error:
             return stopping.unobservable(" ".join(explain(error)))
+        reopen_if_unmet(home, self.goal, is_run=self.goal.options.work)
         stopping.escalate(home, self.goal)
         return stopping.why_stop(home, self.goal)
 

@@ -6,13 +6,14 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from supervisor.errors import SupervisorError
+from supervisor.goals.define.lifecycle import in_use
 from supervisor.goals.loop import GoalLoop
 from supervisor.goals.status import records
 from supervisor.goals.status.budgets import counted_tasks
 from supervisor.goals.status.values import dimension_statuses
 from supervisor.goals.steps.stage import newest_decision
 from supervisor.store.home import Home
-from supervisor.store.tables.goals import Goal, GoalRunOptions, Status
+from supervisor.store.tables.goals import Goal, GoalRunOptions
 
 _OBSERVING_SECONDS = 600
 
@@ -58,14 +59,11 @@ def observe_only(home: Home, goal: Goal) -> None:
 
 def to_run(home: Home, goal: Goal | None) -> list[Goal]:
     """Those with dimensions, at or below `goal` or anywhere; the widest gap first."""
-    if goal and (goal.paused or goal.archived):
-        remedy = "Add it again." if goal.archived else f"Run `coldframe goal resume {goal.id}`."
-        raise SupervisorError(
-            f"The goal {goal.id} is {'archived' if goal.archived else 'paused'}.", remedy
-        )
+    if goal and in_use(goal).paused:
+        remedy = f"Run `coldframe goal resume {goal.id}`."
+        raise SupervisorError(f"The goal {goal.id} is paused.", remedy)
     found = records.tree(home, goal) if goal else records.forest(home)
     goals = [one for _, one in found if one.dimensions and not (one.paused or one.archived)]
-    goals = [one for one in goals if goal or one.status != Status.COMPLETE or has_news(home, one)]
     if not goal:  # subgoals keep the order in which they were given
         gaps = {one.id: max(s.gap for s in dimension_statuses(home, one)) for one in goals}
         goals.sort(key=lambda one: 0 if one.parent else -gaps[one.id])
@@ -74,5 +72,4 @@ def to_run(home: Home, goal: Goal | None) -> list[Goal]:
 
 def has_news(home: Home, goal: Goal) -> bool:
     """Whether something was applied, undone or rejected since the goal last looked."""
-    is_concerned = goal.target or goal.status != Status.COMPLETE
-    return bool(is_concerned) and newest_decision(home, goal) != goal.decision
+    return newest_decision(home, goal) != goal.decision

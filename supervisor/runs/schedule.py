@@ -55,14 +55,14 @@ def wake(home: Home, runner: Runner) -> None:
         if not goal.dimensions or is_at_work(home, goal):
             continue
         goal = home.get(Goal, goal.id)  # its owner may have finished a moment ago
-        is_due = goal.due is not None and goal.due <= time.time()
+        # An earlier release left a complete goal with no next observation.
+        is_due = goal.status == Status.COMPLETE if goal.due is None else goal.due <= time.time()
         with suppress(SupervisorError):  # another process was quicker
             if goal.running:
                 runner.start_goal(goal, None)
             elif (is_due or has_news(home, goal)) and not inbox.is_flagged(home, goal):
                 is_waiting = goal.status == Status.WAITING
-                work = is_due and (is_waiting or goal.status == Status.ACTIVE)
+                is_open = is_waiting or goal.status == Status.ACTIVE
+                work = is_due and is_open and not goal.options.reopened
                 on_source = is_waiting and goal.options.on_source
-                runner.start_goal(
-                    goal, None, work=work, on_source=on_source, once=False, afresh=False
-                )
+                runner.start_goal(goal, None, work=work, on_source=on_source, once=False)

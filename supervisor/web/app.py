@@ -21,6 +21,7 @@ from supervisor.web.forms import manual_redirects, refusal
 from supervisor.web.pages import (
     candidate,
     cycle,
+    datasource,
     goal,
     inbox,
     lists,
@@ -41,6 +42,7 @@ ROUTERS = tuple(
         overview,
         inbox,
         goal,
+        datasource,
         report,
         new_target,
         target,

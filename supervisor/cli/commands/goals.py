@@ -146,15 +146,31 @@ def goal_edit(
     agent: AgentName = None,
     counter: Annotated[bool, typer.Option("--counter", help="Take the counter-proposal.")] = False,
     as_json: Json = False,
+    text: Annotated[str | None, typer.Option(metavar="WORDS", help="Its new title.")] = None,
+    no_deadline: Annotated[bool, typer.Option("--no-deadline", help="Clear the deadline.")] = False,
 ) -> None:
-    """Change a goal's deadline or agent, or replace its dimensions."""
+    """Change a goal's title, deadline or agent, or replace its dimensions."""
     from supervisor.cli import goals
     from supervisor.cli.terminal import command
 
-    if not (dims or deadline or agent or counter):
-        raise typer.BadParameter("give --dim, --deadline, --agent or --counter")
+    if not (dims or deadline or agent or counter or text or no_deadline):
+        raise typer.BadParameter(
+            "give --text, --dim, --deadline, --no-deadline, --agent or --counter"
+        )
+    if deadline and no_deadline:
+        raise typer.BadParameter("give --deadline or --no-deadline, not both")
     with command(as_json) as (home, terminal):
-        goals.edit(home, terminal, goal, dims or [], deadline, agent, counter=counter)
+        goals.edit(
+            home,
+            terminal,
+            goal,
+            dims or [],
+            deadline,
+            agent,
+            counter=counter,
+            text=text,
+            no_deadline=no_deadline,
+        )
 
 
 @goal_app.command("enter", context_settings={"ignore_unknown_options": True})  # such as -5
@@ -163,13 +179,14 @@ def goal_enter(
     name: Annotated[str, typer.Argument(metavar="DIMENSION")],
     value: Annotated[str, typer.Argument(metavar="VALUE")],
     as_json: Json = False,
+    correct: Annotated[bool, typer.Option("--correct", help="Replace the last value.")] = False,
 ) -> None:
     """Enter a value for a dimension whose source is you."""
     from supervisor.cli import goals
     from supervisor.cli.terminal import command
 
     with command(as_json) as (home, terminal):
-        goals.enter(home, terminal, goal, name, value)
+        goals.enter(home, terminal, goal, name, value, correct=correct)
 
 
 def _steering_command(verb: str, words: str) -> None:
@@ -186,6 +203,7 @@ _steering_command("accept", "Accept a proposed goal, and let its sources be read
 _steering_command("pause", "Stop working on a goal and observing it.")
 _steering_command("resume", "Go on after a pause, or try again after a stall.")
 _steering_command("archive", "Put a goal away. What it has staged is left in quarantine.")
+_steering_command("restore", "Take a goal out of the archive.")
 
 
 @source_app.command("add")
@@ -211,6 +229,22 @@ def source_add(
 
     with command(as_json) as (home, terminal):
         datasources.add(home, terminal, name, kind, options or [])
+
+
+@source_app.command("edit")
+def source_edit(
+    name: Annotated[str, typer.Argument(metavar="NAME", autocompletion=completion.data_sources)],
+    options: Annotated[
+        list[str], typer.Argument(metavar="KEY=VALUE...", help="Such as path=2027.csv.")
+    ],
+    as_json: Json = False,
+) -> None:
+    """Change a data source's options, also for the goals that use it."""
+    from supervisor.cli import datasources
+    from supervisor.cli.terminal import command
+
+    with command(as_json) as (home, terminal):
+        datasources.edit(home, terminal, name, options)
 
 
 @source_app.command("list")

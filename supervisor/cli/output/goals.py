@@ -131,9 +131,8 @@ def _on_dimension(home: Home, status: DimensionStatus, *, evidence: bool) -> lis
 
 
 def _headline(goal: Goal, depth: int) -> Text:
-    state = "archived" if goal.archived else "paused" if goal.paused else goal.status
     uncontained = "" if label(goal.agent) == goal.agent else f"  [{label(goal.agent)}]"
-    colour = f"bold {_COLOURS.get(state, '')}"
+    colour = f"bold {_COLOURS.get(goal.state, '')}"
     return Text.assemble(
-        f"{'  ' * depth}{goal.id}  ", (state, colour), f"  {goal.text}{uncontained}"
+        f"{'  ' * depth}{goal.id}  ", (goal.state, colour), f"  {goal.text}{uncontained}"
     )

@@ -129,7 +129,10 @@ def _source_of(home: Home, wanted: DimensionSpec, folder: Path) -> tuple[Source,
         fields = dict(known[name])
         every = fields.pop("every", None)
     else:
-        remedy = f"Name one of {', '.join(known)}, or add it with `coldframe datasource add`."
+        remedy = (
+            f"Name one of {', '.join(known)}, or add it: under Goals on the dashboard, or with "
+            "`coldframe datasource add`."
+        )
         raise SupervisorError(
             f"There is no data source {name!r}.", did_you_mean(name, known) or remedy
         )
@@ -160,6 +163,7 @@ def _dimension(
             on_target=source.needs_target,
             every=every,
             unit=unit,
+            datasource="" if isinstance(wanted.source, dict) else wanted.source or wanted.name,
         )
     )
 
@@ -183,7 +187,7 @@ def _target_for(
 ) -> Registration:
     """The project's own target if it measures the right thing; else one that is made for it."""
     if not (folder := place.project):
-        remedy = "Run the command in the project's folder, or name it with --target."
+        remedy = "Choose its target (--target), or run the command in the project's folder."
         raise SupervisorError(f"This goal is about a project, and {place.folder} is none.", remedy)
     has_config = (folder / CONFIG).exists()
     own = place.target or (add_target(home, folder, anew=False) if has_config else None)

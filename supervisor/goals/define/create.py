@@ -7,14 +7,14 @@ from pathlib import Path
 from sqlalchemy import delete
 from sqlmodel import col
 
-from supervisor.agents.catalogue import DEFAULT, label, usable_agent
+from supervisor.agents.catalogue import DEFAULT, usable_agent
 from supervisor.errors import SupervisorError
 from supervisor.goals.define import lifecycle
 from supervisor.goals.define.bind import Place, bind
 from supervisor.goals.define.dimension import Dimension, dimensions_of
 from supervisor.goals.define.propose import propose, read_plainly
 from supervisor.goals.define.spec import DEEPEST, Budget, GoalSpec, deadline_at
-from supervisor.goals.ethics import rule_on
+from supervisor.goals.ethics import admit, raise_flag
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.rules.ethics import Ruling
 from supervisor.goals.status import inbox
@@ -39,7 +39,7 @@ def add_goal(
         text=spec.text,
         agent=spec.agent or DEFAULT,
         dimensions=[],
-        wishes={"model": model, "usual_model": model},
+        wishes={"model": model, "usual_model": model, "afresh": False},
     )
     target = _target(home, spec.target, folder)
     top.target = target.name if target else None
@@ -49,10 +49,7 @@ def add_goal(
     home.save(*definition.goals)
     try:
         for goal, ruling in definition.flags:
-            text = f"{ruling.reason}\n\nIts agent is {label(goal.agent)}."
-            inbox.ask(
-                home, goal, "flag", "The ethics gate flagged this goal", text, subject=ruling.topic
-            )
+            raise_flag(home, goal, ruling)
         for goal in definition.goals:
             lifecycle.set_starting_status(home, goal)
         measure_baselines(home, top, progress)
@@ -93,11 +90,7 @@ class _Definition:
 
     def define(self, goal: Goal, spec: GoalSpec, place: Place, depth: int) -> None:
         resources, home = self.resources, self.resources.home
-        ruling = rule_on(resources, goal, "goal", goal.text, goal.text)
-        if ruling.word == "reject":
-            remedy = "If you meant something else, say that in other words."
-            raise SupervisorError(f"The ethics gate rejects this goal. {ruling.reason}", remedy)
-        if ruling.word == "flag":
+        if (ruling := admit(resources, goal, goal.text)).word == "flag":
             self.flags.append((goal, ruling))
         usable_agent(home.settings, goal.agent)
         if (spec.dimensions and spec.subgoals) or (spec.subgoals and depth >= DEEPEST):

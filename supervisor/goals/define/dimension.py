@@ -20,10 +20,18 @@ class Dimension(Threshold, frozen=True):
     impact: float = 1
     after: tuple[str, ...] = ()  # dimensions that it waits on
     proposed: bool = False  # by a model, so it is not read until the person accepts the goal
+    datasource: str | None = None  # the one that `source` was copied from; None if not recorded
 
     @property
     def kind(self) -> str:
         return str(self.source["kind"])
+
+    @property
+    def link(self) -> str:
+        """The name of its data source; "" if it has none by name."""
+        if self.proposed or self.kind in ("score", "metric"):
+            return ""
+        return self.name if self.datasource is None else self.datasource
 
     def key(self, target: str | None) -> str:
         """Names what is read, so that goals that read the same thing share its history."""

@@ -2,28 +2,30 @@
 
 import time
 
-from corpus.errors import closest
 from supervisor.errors import SupervisorError
 from supervisor.goals.define.dimension import dimensions_of, works_on
-from supervisor.goals.rules.gap import as_number
 from supervisor.goals.status import inbox
 from supervisor.goals.status.records import (
     children_of,
+    lineage,
     loops_of,
     open_run,
     set_status,
     tree,
     update_parents,
 )
+from supervisor.goals.status.values import dimension_statuses
 from supervisor.store.home import Home
-from supervisor.store.tables.goals import Goal, InboxItem, Status
+from supervisor.store.tables.core import Registration
+from supervisor.store.tables.goals import Goal, GoalEvent, Status
 
-QUESTIONS = ("proposal", "task", "value", "confirm", "deadline", "stall", "trouble")
+QUESTIONS = ("proposal", "task", "value", "confirm", "deadline", "stall", "trouble", "text")
+REOPENED = "It was complete, but a threshold no longer holds. Run it to work on it again."
 
 
 def accept(home: Home, goal: Goal) -> None:
     """With all below it. From now on, sources that a model proposed are read."""
-    for _, one in tree(home, _in_use(goal)):
+    for _, one in tree(home, in_use(goal)):
         if not one.accepted:
             home.update(one, accepted=True)
             inbox.withdraw(home, one, "proposal")
@@ -40,10 +42,40 @@ def set_starting_status(home: Home, goal: Goal) -> None:
         set_status(home, goal, Status.WAITING, "The ethics gate flagged it. See the inbox.", None)
     elif not goal.accepted:
         set_status(home, goal, Status.WAITING, "It waits for you to accept it.", None)
+    elif goal.candidate and goal.staged and _is_staged_enough(home, goal):
+        set_status(home, goal, Status.AWAITING, "The staged work meets its thresholds.", due)
+    elif goal.options.reopened:
+        set_status(home, goal, Status.ACTIVE, REOPENED, due)
     elif any(worked):
         set_status(home, goal, Status.ACTIVE, "It is ready to run.", None if all(worked) else due)
     else:
         set_status(home, goal, Status.WAITING, "Its next observation is due.", due)
+
+
+def _is_staged_enough(home: Home, goal: Goal) -> bool:
+    on_target = [one for one in dimension_statuses(home, goal) if one.dimension.on_target]
+    return bool(on_target) and all(one.is_reached for one in on_target)
+
+
+def reopen_if_unmet(home: Home, goal: Goal, *, is_run: bool = False) -> None:
+    """A complete goal opens again. Unless the person is running it, no work starts."""
+    if goal.status != Status.COMPLETE:
+        return
+    unmet = [one for one in dimension_statuses(home, goal) if not one.holds(1)]
+    if not unmet:
+        return
+    values = ", ".join(f"{one.dimension.name} is {one.words(one.applied)}" for one in unmet)
+    home.save(GoalEvent(goal=goal.id, kind="progress", text=f"It is open again: {values}."))
+    wishes = goal.wishes | {"reopened": not is_run}
+    home.update(goal, wishes=wishes, ladder_from=loops_of(home, goal))
+    set_status(home, goal, Status.ACTIVE, REOPENED, goal.due)
+
+
+def observe(home: Home, goal: Goal) -> None:
+    """Have `serve` read all its data sources anew, at once."""
+    for _, one in tree(home, in_use(goal)):
+        if one.dimensions and not one.archived:
+            home.update(one, due=time.time(), wishes=one.wishes | {"afresh": True})
 
 
 def pause(home: Home, goal: Goal) -> None:
@@ -54,7 +86,7 @@ def pause(home: Home, goal: Goal) -> None:
 
 def resume(home: Home, goal: Goal) -> None:
     """After a pause, or after a stall, whose ladder then starts again."""
-    for _, one in tree(home, _in_use(goal)):
+    for _, one in tree(home, in_use(goal)):
         home.update(one, paused=False)
         if one.dimensions and one.status == Status.STALLED and not one.archived:
             start_anew(home, one)
@@ -78,30 +110,34 @@ def archive(home: Home, goal: Goal) -> None:
     update_parents(home, goal)
 
 
+def restore(home: Home, goal: Goal) -> None:
+    """From the archive, with all below it and the goals above it."""
+    if not goal.archived:
+        return
+    below, above = [one for _, one in tree(home, goal)], lineage(home, goal)[1:]
+    for name in {one.target for one in below if one.target}:
+        home.get(Registration, name)
+    for one in (*below, *above):
+        home.update(one, archived=False)
+        inbox.raise_flags_again(home, one)
+    if not goal.accepted:
+        inbox.ask(home, goal, "proposal", "Accept this goal?")
+    for one in below:
+        if one.status == Status.COMPLETE:
+            update_parents(home, one)
+        else:
+            start_anew(home, one)
+    observe(home, home.get(Goal, goal.id))
+
+
 def complete_goals(home: Home) -> list[Goal]:
     """Those that `coldframe cleanup` archives."""
     tops = children_of(home, None, archived=False)
     return [goal for goal in tops if goal.status == Status.COMPLETE]
 
 
-def enter(home: Home, goal: Goal, name: str, text: str) -> None:
-    """A value for a dimension whose source is the person. The next iteration observes it."""
-    dimensions = {d.name: d for d in dimensions_of(_in_use(goal)) if d.kind == "person"}
-    if name not in dimensions:
-        meant = closest(name, dimensions) or ", ".join(dimensions) or "none"
-        raise SupervisorError(f"You enter no value {name!r} for this goal.", f"It takes: {meant}.")
-    if not text.strip() or (dimensions[name].is_numeric and as_number(text) is None):
-        raise SupervisorError(f"{text!r} is no value for {name}.", "Write a number like 1234.5.")
-    inbox.withdraw(home, goal, "value", subject=name)
-    home.save(
-        InboxItem(
-            goal=goal.id, kind="value", subject=name, title=name, state="yes", answer=text.strip()
-        )
-    )
-    home.update(goal, due=time.time())
-
-
-def _in_use(goal: Goal) -> Goal:
+def in_use(goal: Goal) -> Goal:
     if goal.archived:
-        raise SupervisorError(f"The goal {goal.id} is archived.", "Add it again.")
+        remedy = f"Restore it first, on its page or with `coldframe goal restore {goal.id}`."
+        raise SupervisorError(f"The goal {goal.id} is archived.", remedy)
     return goal

@@ -13,7 +13,7 @@ from corpus.casefiles.amounts import bare_amount
 from corpus.errors import closest
 from corpus.text import decode, read_bytes
 from supervisor.durations import seconds_in
-from supervisor.errors import SupervisorError
+from supervisor.errors import FieldError, SupervisorError, explain
 from supervisor.goals.rules.gap import Threshold, as_number
 
 MOST_CHILDREN, DEEPEST = 5, 3
@@ -96,8 +96,11 @@ def parse_dim(text: str) -> DimensionSpec:
     elif (kind, bool(value)) in (("match", True), ("present", False)):
         fields = {kind: value or True}
     else:
-        raise SupervisorError(f"{text!r} is not a dimension.", _DIM_FORMS)
-    return checked(DimensionSpec, {"name": name, **fields}, f"The dimension {text!r}")
+        raise FieldError("dims", f"{text!r} is not a dimension.", _DIM_FORMS)
+    try:
+        return checked(DimensionSpec, {"name": name, **fields}, f"The dimension {text!r}")
+    except FieldError as error:
+        raise FieldError("dims", *explain(error)) from None
 
 
 def read_spec(path: Path) -> GoalSpec:
@@ -130,13 +133,12 @@ def checked(model: type[Model], fields: Mapping[str, Any], where: str) -> Model:
         problem = re.sub(r"^(Value error,|Input|String|List) ", "", fault["msg"])
         remedy = "Correct it."
     place = f"{where}: `{key}`" if key else where
-    raise SupervisorError(f"{place} {problem}.", remedy)
+    raise FieldError(names[0] if names else "", f"{place} {problem}.", remedy)
 
 
 def deadline_at(deadline: datetime) -> float:
     """Raises SupervisorError if it has passed."""
     if deadline.timestamp() <= datetime.now().timestamp():
-        raise SupervisorError(
-            f"The deadline {deadline:%Y-%m-%d %H:%M} has passed.", "Name a later one."
-        )
+        problem = f"The deadline {deadline:%Y-%m-%d %H:%M} has passed."
+        raise FieldError("deadline", problem, "Name a later one.")
     return deadline.timestamp()

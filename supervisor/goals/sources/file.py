@@ -19,12 +19,12 @@ _LARGEST = 50 * 1024 * 1024
 
 
 class _File(Source, frozen=True):
-    path: str = Field(min_length=1, pattern=r"^[^\x00]*$")
-    exists: bool = False
-    key: str | None = None
-    column: str | None = None
-    row: Pick = "newest"
-    decimal: Literal[".", ","] | None = None
+    path: str = Field(min_length=1, pattern=r"^[^\x00]*$", description="The file")
+    exists: bool = Field(default=False, description="Only look whether it exists")
+    key: str | None = Field(default=None, description="In JSON: a place, such as totals.paid")
+    column: str | None = Field(default=None, description="In a CSV, TSV or xlsx: the column")
+    row: Pick = Field(default="newest", description="The row of that column, or a summary")
+    decimal: Literal[".", ","] | None = Field(default=None, description="Its decimal mark")
 
     @model_validator(mode="after")
     def _reads_one_thing(self) -> Self:
@@ -47,7 +47,7 @@ class _File(Source, frozen=True):
             raise Unobservable(f"There is no file {self.path}.", "Put it back, or correct `path`.")
         if self.column is not None:
             value, where = from_table(data, self.path, self.column, self.row, self.decimal)
-            return Seen(value, f"Read from {self.path}, {where}.")
+            return Seen(value, f"Read from {self.path}, {where}.", stamp=f"{value} in {where}")
         if self.key is not None:
             return Seen(from_json(data, self.path, self.key), f"Read {self.describe()}.")
         try:
@@ -72,9 +72,10 @@ class HostFile(_File, frozen=True):
         try:
             if self.exists or not path.is_file():
                 return self._seen(b"" if self.exists and path.exists() else None)
-            if path.stat().st_size > _LARGEST:
+            if (info := path.stat()).st_size > _LARGEST:
                 raise Unobservable(f"{path} is larger than {_LARGEST >> 20} MB.", "Shorten it.")
-            return self._seen(path.read_bytes())
+            seen = self._seen(path.read_bytes())
+            return replace(seen, stamp=seen.stamp or f"{seen.value} at {info.st_mtime_ns}")
         except OSError as error:
             remedy = "Check its permissions."
             raise Unobservable(f"Cannot read {path}: {error.strerror}.", remedy) from None

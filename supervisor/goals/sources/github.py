@@ -4,7 +4,7 @@ import re
 from contextlib import closing
 from typing import Any, Literal
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from supervisor.agents.remote.github_api import REPOSITORY, GitHub, GitHubError, Issue
 from supervisor.errors import Unobservable
@@ -18,10 +18,10 @@ _NAMED = 10
 class GitHubCount(Source, frozen=True):
     kind = "github"
 
-    repo: str | None = None  # else COLDFRAME_GITHUB_REPO
-    state: Literal["open", "closed", "all"] = "open"
-    labels: tuple[str, ...] = ()  # an issue must have them all
-    query: str = ""  # in GitHub's search syntax
+    repo: str | None = Field(default=None, description="owner/name, or else COLDFRAME_GITHUB_REPO")
+    state: Literal["open", "closed", "all"] = Field(default="open", description="Which issues")
+    labels: tuple[str, ...] = Field(default=(), description="Labels that an issue must all have")
+    query: str = Field(default="", description="More terms, in GitHub's search syntax")
 
     @field_validator("repo")
     @classmethod
@@ -43,6 +43,10 @@ class GitHubCount(Source, frozen=True):
         if _WIDENS.search(query):
             raise ValueError("it can only narrow the issues of `repo`")
         return query.strip()
+
+    def describe(self) -> str:
+        repo = self.repo or "the repository in COLDFRAME_GITHUB_REPO"
+        return f"the number of issues in {repo} {self._terms()}".strip()
 
     def read(self, scene: Scene) -> Seen:
         repo = self.repo or scene.settings.github_repo or ""

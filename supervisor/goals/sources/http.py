@@ -5,7 +5,7 @@ import time
 from urllib.parse import urlsplit
 
 import httpx2
-from pydantic import HttpUrl, field_validator
+from pydantic import Field, HttpUrl, field_validator
 
 from supervisor.errors import Unobservable
 from supervisor.goals.sources.picking import from_json
@@ -21,9 +21,9 @@ _SECONDS = 30
 class Http(Source, frozen=True):
     kind = "http"
 
-    url: str
-    key: str = ""
-    token_env: str | None = None  # the variable that holds a bearer token
+    url: str = Field(description="An address that answers with JSON")
+    key: str = Field(default="", description="A place in it, such as users.active")
+    token_env: str | None = Field(default=None, description="The variable with a bearer token")
 
     @field_validator("url")
     @classmethod

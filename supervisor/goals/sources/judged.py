@@ -5,7 +5,7 @@ from pydantic import Field
 from quarantine.paths import matches
 from supervisor.errors import Unobservable
 from supervisor.goals.rules.evidence import Layer
-from supervisor.goals.rules.gap import as_number
+from supervisor.goals.rules.gap import Value, as_number
 from supervisor.goals.sources.scene import Scene
 from supervisor.goals.sources.source import Seen, Source
 from supervisor.roles.rater import RATER
@@ -16,14 +16,17 @@ _SHOWN = 40_000  # characters
 class Person(Source, frozen=True):
     kind = "person"
 
-    question: str = ""
+    question: str = Field(default="", description="What the inbox asks you")
 
     def describe(self) -> str:
         return f"a value that you enter{self.question and f': {self.question}'}"
 
     def read(self, scene: Scene) -> Seen:
-        truths = {"yes": True, "true": True, "no": False, "false": False}
-        return Seen(truths.get((scene.entered or "").lower(), scene.entered), "You entered it.")
+        return Seen(value_of_entry(scene.entered), "You entered it.")
+
+
+def value_of_entry(text: str | None) -> Value | None:
+    return {"yes": True, "true": True, "no": False, "false": False}.get((text or "").lower(), text)
 
 
 class Review(Source, frozen=True):
@@ -32,8 +35,8 @@ class Review(Source, frozen=True):
     confidence = 0.6
     needs_target = True
 
-    question: str = Field(min_length=1)
-    files: str = "**"  # a glob
+    question: str = Field(min_length=1, description="What a model answers, from 0 to 1")
+    files: str = Field(default="**", description="A glob for the files that it reads")
 
     def describe(self) -> str:
         return f"a model's answer, from 0 to 1, about {self.files}: {self.question}"

@@ -18,6 +18,7 @@ class Seen:
     evidence: str = ""  # how it was got, for a person
     advice: str = ""  # what an agent could do about it
     layer: Layer | None = None  # if it is lower than the source's usual one
+    stamp: str = ""  # if given, it changes when there is new data, and only that counts as a loop
 
 
 class Source(BaseModel, ABC, frozen=True, extra="forbid"):

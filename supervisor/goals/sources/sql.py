@@ -24,9 +24,9 @@ _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION)
 class Query(Source, frozen=True):
     kind = "sql"
 
-    query: str = Field(min_length=1)
-    path: str | None = None  # of a SQLite file
-    url_env: str | None = None  # the variable that holds a postgresql:// URL, password and all
+    query: str = Field(min_length=1, description="A SELECT that gives one value")
+    path: str | None = Field(default=None, description="A SQLite file")
+    url_env: str | None = Field(default=None, description="Or the variable with a PostgreSQL URL")
 
     @model_validator(mode="after")
     def _names_one_database(self) -> Self:

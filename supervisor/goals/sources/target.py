@@ -75,8 +75,10 @@ class Command(Source, frozen=True):
     kind = "command"
     needs_target = True
 
-    command: str = Field(min_length=1, pattern=r"^[^\x00]*$")
-    timeout: float = Field(120, gt=0, le=86_400)
+    command: str = Field(
+        min_length=1, pattern=r"^[^\x00]*$", description="It prints the value last"
+    )
+    timeout: float = Field(120, gt=0, le=86_400, description="Its limit, in seconds")
 
     def describe(self) -> str:
         return f"the last line of `{self.command}`, run in the sandbox"

@@ -6,7 +6,7 @@ from sqlalchemy import update
 from sqlmodel import col
 
 from supervisor.errors import SupervisorError
-from supervisor.goals.define import lifecycle
+from supervisor.goals.define import entries, lifecycle
 from supervisor.goals.status.records import tree
 from supervisor.store.home import Home
 from supervisor.store.tables.goals import Goal, GoalEvent, InboxItem
@@ -16,7 +16,7 @@ def answer(home: Home, item_id: int, *, yes: bool, text: str = "") -> Goal:
     item = home.get(InboxItem, item_id)
     goal = home.get(Goal, item.goal)
     if item.state == "open" and item.kind == "value":
-        lifecycle.enter(home, goal, item.subject, text)
+        entries.enter(home, goal, item.subject, text)
         return goal
     state = ("yes" if yes else "no") if item.kind in ("flag", "task", "confirm") else "closed"
     with home.transaction() as session:  # of two presses, one counts

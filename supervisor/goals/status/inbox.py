@@ -3,7 +3,7 @@
 from sqlalchemy import update
 from sqlmodel import col, func, select
 
-from supervisor.goals.status.records import lineage
+from supervisor.goals.status.records import lineage, tasks_of
 from supervisor.store.events import storable
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, Registration
@@ -79,6 +79,23 @@ def withdraw(home: Home, goal: Goal, *kinds: str, subject: str | None = None) ->
         query = query.where(col(InboxItem.subject) == subject)
     with home.transaction() as session:
         session.exec(query.where(col(InboxItem.state) != "closed").values(state="closed"))
+
+
+def withdraw_tasks(home: Home, goal: Goal, dimension: str, but: str = "") -> None:
+    """Take back the texts that its tasks left for the person. The goal's page keeps them."""
+    if not (texts := open_items(home, goal, "text")):
+        return
+    ids = {task.id for task in tasks_of(home, goal) if task.dimension == dimension} - {but}
+    for item in texts:
+        if item.subject in ids or item.subject.startswith(f"handed {dimension}:"):
+            home.update(item, state="closed")
+
+
+def raise_flags_again(home: Home, goal: Goal) -> None:
+    """Those that were never lifted, of a goal that comes back from the archive."""
+    flags = select(InboxItem).where(InboxItem.goal == goal.id, InboxItem.kind == "flag")
+    for flag in home.all(flags.where(InboxItem.state == "no")):
+        home.update(flag, state="open")
 
 
 def is_flagged(home: Home, goal: Goal) -> bool:

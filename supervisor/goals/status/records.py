@@ -53,15 +53,19 @@ def set_status(home: Home, goal: Goal, status: Status, reason: str, due: float |
 
 
 def update_parents(home: Home, goal: Goal) -> None:
-    """A parent follows its children that are not archived, and is complete when they all are."""
+    """A parent follows its children that are not archived, and is complete when all are."""
     for parent in lineage(home, goal)[1:]:
-        if statuses := [child.status for child in children_of(home, parent.id, archived=False)]:
-            status = next(one for one in Status if one in statuses)
-            complete = statuses.count(Status.COMPLETE)
-            reason = f"{complete} of its {len(statuses)} subgoals are complete."
-            home.update(parent, status=status.value, reason=reason)
-        else:
+        children = children_of(home, parent.id)
+        if not (statuses := [child.status for child in children if not child.archived]):
             home.update(parent, archived=True)
+            continue
+        status = next(one for one in Status if one in statuses)
+        complete = sum(child.status == Status.COMPLETE for child in children)
+        reason = f"{complete} of its {len(children)} subgoals are complete."
+        if status == Status.COMPLETE and complete < len(children):
+            status = Status.WAITING
+            reason += " The rest was archived unmet: restore it, or archive this goal too."
+        home.update(parent, status=status.value, reason=reason)
 
 
 def tasks_of(home: Home, goal: Goal) -> list[Task]:

@@ -13,6 +13,7 @@ from supervisor.agents.catalogue import label
 from supervisor.durations import DAY, span, when
 from supervisor.errors import NotFound
 from supervisor.goals.status import inbox, records
+from supervisor.goals.status.summary import reason_of
 from supervisor.goals.status.values import DimensionStatus, dimension_statuses, outlook
 from supervisor.store.home import Home
 from supervisor.store.tables.goals import Goal, GoalEvent, GoalRun, Loop, Status
@@ -105,7 +106,7 @@ def _report(home: Home, title: str, sections: list[Section]) -> Report:
 def _on_goal(
     home: Home, goal: Goal, since: float, until: float, state: str | None = None
 ) -> Section:
-    lines = [f"Goal {goal.id}: {state or f'{goal.status}. {goal.reason}'}"]
+    lines = [f"Goal {goal.id}: {state or f'{goal.state}. {reason_of(home, goal)}'}"]
     lines += [f"Deadline: {when(goal.deadline)}."] if goal.deadline else []
     known = dimension_statuses(home, goal)
     lines += [

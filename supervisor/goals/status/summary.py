@@ -75,6 +75,10 @@ def reason_of(home: Home, goal: Goal) -> str:
     """Why it has its status, or what it is doing."""
     if records.is_at_work(home, goal):
         return goal.doing or "Starting"
+    if goal.archived:
+        return "It is archived, and not observed. Restore it to go on."
+    if goal.paused:
+        return "It is paused, and not observed, so its values may be old. Resume it to see today's."
     if goal.running:
         return "Its process is gone. `coldframe run` or `coldframe serve` goes on from there."
     if goal.candidate and (state := home.get(Candidate, goal.candidate).state) != "waiting":

@@ -35,6 +35,16 @@ class DimensionStatus:
         return self.newest("applied")
 
     @property
+    def scheduled(self) -> list[Observation]:
+        return [one for one in self.observations if one.scheduled]
+
+    @property
+    def has_new_data(self) -> bool:
+        """False if the last two scheduled observations read the very same data."""
+        stamps = [] if self.dimension.on_target else [one.version for one in self.scheduled[:2]]
+        return len(stamps) < 2 or not stamps[0] or stamps[0] != stamps[1]
+
+    @property
     def staged(self) -> Observation | None:
         return self.newest("staged") if self.goal.staged and self.dimension.on_target else None
 
@@ -86,8 +96,9 @@ class DimensionStatus:
     def holds(self, times: int) -> bool:
         """In so many separate observations of today's applied source, the newest among them."""
         newest = self.on("applied")[:times]
-        is_one_version = len(newest) == times and len({one.version for one in newest}) == 1
-        return is_one_version and all(self.dimension.holds(one.value) for one in newest)
+        if self.dimension.on_target and len({one.version for one in newest}) > 1:
+            return False
+        return len(newest) == times and all(self.dimension.holds(one.value) for one in newest)
 
     @property
     def is_measured(self) -> bool:
@@ -102,9 +113,9 @@ class DimensionStatus:
 
     @property
     def next_due(self) -> float:
-        last = next((one.created for one in self.observations if one.scheduled), None)
-        if last is None:
+        if not self.scheduled:
             return 0
+        last = self.scheduled[0].created
         deadline, due = self.goal.deadline, last + self.dimension.every
         return min(due, deadline) if deadline and last < deadline else due
 

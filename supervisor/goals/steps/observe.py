@@ -14,14 +14,19 @@ from supervisor.goals.status import inbox
 from supervisor.goals.status.values import DimensionStatus, dimension_statuses
 from supervisor.goals.steps.stage import working_state
 from supervisor.store.events import storable
-from supervisor.store.tables.goals import Goal, Observation
+from supervisor.store.tables.goals import Goal, Observation, Status
 from supervisor.targets.state import TargetState
 
 
 def observe(
-    resources: GoalResources, goal: Goal, *, afresh: bool = False, on_schedule: bool = True
+    resources: GoalResources,
+    goal: Goal,
+    *,
+    afresh: bool = False,
+    on_schedule: bool = True,
+    also: Collection[str] = (),
 ) -> dict[str, Move]:
-    """Observe what has changed or is due, or with `afresh` all. Returns how the due ones moved."""
+    """Observe what has changed or is due, or with `afresh` all. Returns the moves that count."""
     home, before, due = resources.home, dimension_statuses(resources.home, goal), set()
     today = _today(resources, goal, before)
     for status in before:
@@ -31,21 +36,38 @@ def observe(
         is_due = (
             on_schedule and not works_on(home, goal, dimension) and status.next_due <= time.time()
         )
-        is_stale = not last or last.version != _version(dimension, today)
+        is_stale = not last or (dimension.on_target and last.version != _version(dimension, today))
         wanted = is_due or is_stale
-        if wanted or afresh or dimension.kind == "person":
+        if wanted or afresh or dimension.name in also or dimension.kind == "person":
             is_fresh = _observe_applied(
                 resources, goal, dimension, today, scheduled=is_due, wanted=wanted and on_schedule
             )
             if is_fresh and is_due:
                 due.add(dimension.name)
         _observe_staged(resources, status, today, afresh=is_due)
-    after = zip(before, dimension_statuses(home, goal), strict=True) if due else ()
-    return {
-        old.dimension.name: (old.distance, new.distance)
-        for old, new in after
-        if old.dimension.name in due
-    }
+    is_stalled = goal.status == Status.STALLED
+    pairs = zip(before, dimension_statuses(home, goal), strict=True) if due or is_stalled else ()
+    moves = {}
+    for old, new in pairs:
+        name, is_watched = old.dimension.name, not works_on(home, goal, old.dimension)
+        if is_stalled:  # only a gain is news, and it need not wait for the schedule
+            counts = (
+                is_watched
+                and old.value is not None
+                and old.dimension.is_closer(new.value, old.value)
+            )
+        else:
+            counts = name in due and new.has_new_data
+        if counts:
+            moves[name] = _distance_in_last_loop(old), new.distance
+    return moves
+
+
+def _distance_in_last_loop(status: DimensionStatus) -> float | None:
+    """An early look must not take the move away from the loop that follows it."""
+    if status.dimension.on_target or not status.scheduled:
+        return status.distance
+    return status.dimension.distance(status.scheduled[0].value)
 
 
 def observe_work(resources: GoalResources, goal: Goal, names: Collection[str]) -> None:
@@ -170,7 +192,7 @@ def _record(
             dimension=dimension.name,
             source=dimension.key(goal.target),
             side=side,
-            version=version,
+            version=version or (seen.stamp and sha256(seen.stamp.encode(errors="replace"))[:16]),
             scheduled=scheduled,
             value=seen.value if is_known else None,
             layer=layer.value,

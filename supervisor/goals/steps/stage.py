@@ -77,6 +77,14 @@ def contributions(home: Home, last: Task) -> list[Task]:
     return kept[max(from_source, default=0) :]
 
 
+def candidates_of(home: Home, goal: Goal) -> list[Candidate]:
+    """All that it has left, newest first. Each has the id of its last task, until carried over."""
+    tasks = select(Task.id).where(Task.goal == goal.id)
+    ids = home.all(select(Candidate.id).where(col(Candidate.id).in_(tasks)))
+    found = {one.id: one for name in ids if (one := _live(home, name))}
+    return sorted(found.values(), key=lambda one: -one.created)
+
+
 def follow(home: Home, goal: Goal) -> bool:
     """Take in what the person has decided. True if a source may have changed."""
     newest, candidate = newest_decision(home, goal), _live(home, goal.candidate)

@@ -57,7 +57,7 @@ def unobservable(why: str) -> StopReason:
 
 def escalate(home: Home, goal: Goal) -> None:
     """Tell the person, once each, when a deadline is out of reach and when it is missed."""
-    if not goal.deadline:
+    if not goal.deadline or goal.options.reopened:
         return
     for one in dimension_statuses(home, goal):
         dimension, is_missed = one.dimension, time.time() >= goal.deadline

@@ -36,6 +36,8 @@ def verify(
     )
     _record_claim(resources, status, task)
     if task.delivered.strip():
+        if not task.start:  # a newer plan takes the place of the older
+            inbox.withdraw_tasks(home, goal, task.dimension, but=task.id)
         title = f"From {label(task.agent)}: {task.title}"
         inbox.ask(home, goal, "text", title, task.delivered, subject=task.id, once=True)
     if not task.start:
@@ -60,7 +62,10 @@ def verify(
 def verify_later(resources: GoalResources, status: DimensionStatus, task: Task) -> bool:
     """Run a pending task's check, if its observation has come. True if it has."""
     since = [one for one in status.on("applied") if one.created > (task.ended or 0)]
-    if not (any(one.scheduled for one in since) or (since and status.is_reached)):
+    if not (
+        (any(one.scheduled for one in since) and status.has_new_data)
+        or (since and status.is_reached)
+    ):
         return False
     dimension, value = status.dimension, status.value
     words = _movement(dimension, task.before, value)

@@ -37,6 +37,7 @@ class GoalRunOptions:
     afresh: bool = True  # begin by observing everything, due or not
     work: bool = True  # or only observe
     on_source: bool = True  # only the person starts that work, and `serve` may go on with it
+    reopened: bool = False  # it was complete, so it is only observed until the person runs it
 
 
 class Goal(SQLModel, table=True):
@@ -79,6 +80,11 @@ class Goal(SQLModel, table=True):
         return GoalRunOptions(**{key: stored[key] for key in stored.keys() & known})
 
     @property
+    def state(self) -> str:
+        """The word that pages and reports show for it."""
+        return "archived" if self.archived else "paused" if self.paused else self.status
+
+    @property
     def lock_name(self) -> str:
         """Whoever holds that lock owns the goal."""
         return f"goal-{self.id}"
@@ -115,7 +121,7 @@ class Observation(SQLModel, table=True):
     dimension: str
     source: str = Field(index=True)  # a hash, shared by goals that read the same thing
     side: str  # applied; staged, which knows visible cases only; or claimed, by an agent
-    version: str = ""  # of the source that was measured
+    version: str = ""  # of the source that was measured, or the stamp of the data that was read
     scheduled: bool = False
     value: Any = Field(default=None, sa_type=JSON)  # None is unknown
     layer: str

@@ -1,5 +1,6 @@
 """Goals: their tree, a goal's page, and the buttons that add, run and steer one."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,14 +9,14 @@ from fastapi.responses import RedirectResponse
 from sqlmodel import col, select
 
 from supervisor.agents.catalogue import AGENTS
-from supervisor.errors import EXPECTED, explain
-from supervisor.goals.define import create, lifecycle
+from supervisor.errors import about_field
+from supervisor.goals.define import create, datasources, entries, lifecycle
 from supervisor.goals.define.edit import edit_goal
 from supervisor.goals.define.spec import GoalSpec, checked, parse_dim
 from supervisor.goals.status import inbox, records, reports
 from supervisor.goals.status.summary import reason_of
 from supervisor.goals.status.values import DimensionStatus, dimension_statuses, outlook
-from supervisor.goals.steps.stage import put_away
+from supervisor.goals.steps.stage import candidates_of, put_away
 from supervisor.progress import Progress
 from supervisor.runs.goals import to_run
 from supervisor.store.home import Home
@@ -49,7 +50,12 @@ def index(home: TheHome, archived: bool = False) -> Response:
 
 @router.get("/new-goal")
 def ask(home: TheHome) -> Response:
-    return _form(home, {}, None)
+    return page(
+        "new_goal.html",
+        targets=list_targets(home),
+        agents=AGENTS.names(home.folder),
+        sources=[row.name for row in datasources.list_all(home)],
+    )
 
 
 @router.post("/new-goal")
@@ -63,17 +69,14 @@ def add(
     agent: Text = "",
 ) -> Response:
     given = {"text": text, "target": target, "deadline": deadline, "agent": agent}
+    wanted = [parse_dim(line) for line in dims.splitlines() if line.strip()]
+    fields = {key: value for key, value in given.items() if value} | {"dimensions": wanted}
+    spec = checked(GoalSpec, fields, "The goal")
 
     def work(progress: Progress) -> Response:
-        try:
-            wanted = [parse_dim(line) for line in dims.splitlines() if line.strip()]
-            fields = {key: value for key, value in given.items() if value} | {"dimensions": wanted}
+        with about_field("dims"):
             # The dashboard's own folder says nothing about what the person means.
-            goal = create.add_goal(
-                home, checked(GoalSpec, fields, "The goal"), Path.home(), progress
-            )
-        except EXPECTED as error:
-            return _form(home, given | {"dims": dims}, explain(error))
+            goal = create.add_goal(home, spec, Path.home(), progress)
         create.leave_to_person(home, goal)
         return _to(goal)
 
@@ -94,6 +97,8 @@ def show(goal_id: str, home: TheHome) -> Response:
         at_work=any(records.is_at_work(home, one) for _, one in below),
         loops=records.loops_of(home, goal),
         candidate=home.get(Candidate, goal.candidate) if goal.candidate else None,
+        candidates=candidates_of(home, goal),
+        deadline_day=_day_of(goal),
         items=[(item, goal) for item in inbox.open_items(home, goal)],
         proposals={goal.id: branches(home, below)},
         branches=branches(home, below)[1:],
@@ -130,22 +135,29 @@ def edit(
     deadline: Text = "",
     agent: Text = "",
     counter: Annotated[bool, Form()] = False,
+    text: Annotated[str | None, Form(max_length=5000)] = None,
+    deadline_was: Text = "",
 ) -> Response:
-    goal = home.get(Goal, goal_id)
+    """The form shows the deadline's day. Left as it was, it keeps its hour; emptied, it goes."""
+    goal, no_deadline = home.get(Goal, goal_id), bool(deadline_was and not deadline)
+    deadline = "" if deadline == deadline_was else deadline
     wanted = [parse_dim(line) for line in dims.splitlines() if line.strip()]
     moment = checked(GoalSpec, {"text": goal.text, "deadline": deadline}, "The goal").deadline
 
     def work(progress: Progress) -> Response:
-        edit_goal(
-            home,
-            goal,
-            Path.home(),
-            progress,
-            wanted=wanted,
-            deadline=moment,
-            agent=agent or None,
-            counter=counter,
-        )
+        with about_field("dims"):
+            edit_goal(
+                home,
+                goal,
+                Path.home(),
+                progress,
+                wanted=wanted,
+                deadline=moment,
+                agent=agent or None,
+                counter=counter,
+                text=text,
+                no_deadline=no_deadline,
+            )
         return _to(goal)
 
     return jobs.run(f"Editing the goal {goal.id}", f"/goals/{goal.id}", work)
@@ -162,15 +174,29 @@ def archive(goal_id: str, home: TheHome, jobs: TheJobs) -> Response:
     return jobs.run(f"Archiving the goal {goal.id}", f"/goals/{goal.id}", work)
 
 
+@router.post("/goals/{goal_id}/enter")
+def enter(
+    goal_id: str,
+    home: TheHome,
+    dimension: Text = "",
+    text: Text = "",
+    correct: Annotated[bool, Form()] = False,
+) -> Response:
+    goal = home.get(Goal, goal_id)
+    (entries.correct if correct else entries.enter)(home, goal, dimension, text)
+    return _to(goal)
+
+
 @router.post("/goals/{goal_id}/{verb}")
-def steer(goal_id: str, verb: Literal["pause", "resume"], home: TheHome) -> Response:
+def steer(
+    goal_id: str, verb: Literal["pause", "resume", "observe", "restore"], home: TheHome
+) -> Response:
     getattr(lifecycle, verb)(home, goal := home.get(Goal, goal_id))
     return _to(goal)
 
 
-def _form(home: Home, given: dict[str, str], trouble: tuple[str, str] | None) -> Response:
-    choices = {"targets": list_targets(home), "agents": AGENTS.names(home.folder)}
-    return page("new_goal.html", 409 if trouble else 200, given=given, trouble=trouble, **choices)
+def _day_of(goal: Goal) -> str:
+    return date.fromtimestamp(goal.deadline).isoformat() if goal.deadline else ""
 
 
 def _to(goal: Goal) -> Response:

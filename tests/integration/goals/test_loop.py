@@ -173,9 +173,8 @@ def test_serve_neither_starts_work_on_a_source_nor_stalls_for_want_of_it(
     model, project, cli, rows, tmp_path
 ):
     brain = Brain(model, work=shout(RIGHT), plan=["Wait."])
-    (tmp_path / "v").write_text("1")
     cli.run("datasource", "add", "v", "file", f"path={tmp_path}/v", "every=0.1s")
-    goal = add(cli, project, "--dim", *SCORE, "--dim", "v:min:5")
+    goal = add(cli, project, "--dim", *SCORE, "--dim", "v:present")
     Dashboard(cli).client.close()
     until(lambda: records.loops_of(rows.home, rows.goal(goal)) > 15)
     assert (rows.goal(goal).status, "work" in brain.asked, rows.notes(goal, "stall")) == (

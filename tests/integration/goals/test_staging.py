@@ -33,6 +33,8 @@ def test_a_budget_ends_the_run_with_its_best_work_in_one_candidate(model, projec
     states = {one.id: one.state for one in rows.home.all(select(Candidate))}
     assert states == {first["candidate"]: "carried", second["candidate"]: "waiting"}
 
+    edited = cli.json("goal", "edit", goal, "--dim", "score:min:0.95")["goal"]
+    assert (edited["status"], edited["candidate"]) == ("awaiting approval", second["candidate"])
     decide.reject(rows.home, second["candidate"])
     result = cli.json("run", COLDFRAME_GOAL_TOKENS="1", COLDFRAME_ATTEMPT_STEPS="1")["goals"][0]
     assert result["loops"] == 3

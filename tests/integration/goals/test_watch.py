@@ -39,7 +39,7 @@ def test_a_number_in_a_csv_is_observed_on_schedule_reported_and_escalated(
     append(sales, "2,250\n")
     until(lambda: rows.goal(goal["id"]).status == "complete")
     assert "| revenue | at least 200 | 100 | 250 |" in cli.run("report")[0]
-    assert {ask.kind for ask in rows.asks()} == {"text"}
+    assert rows.asks() == []
     assert cli.json("cleanup")["archived"] == [goal["id"]]
     assert cli.json("goal", "list") == {"goals": []}
 
@@ -73,6 +73,7 @@ def test_the_person_is_a_source(goals, rows, cli):
     rows.answer("value", text="9")
     assert [goals.step(goal.id).status for _ in range(2)] == ["waiting"] * 2  # one entry, read once
     assert cli.json("goal", "enter", goal.id, "mood", 8)["goal"]["status"] == "complete"
+    assert cli.json("goal", "enter", goal.id, "mood", 3, "--correct")["goal"]["status"] == "active"
 
 
 def test_a_goal_is_split_and_a_proposed_source_is_shown_before_it_is_read(model, sales, cli, rows):
@@ -125,10 +126,12 @@ def test_wrong_input_to_the_commands(cli, sales):
         ("goal", "show", "abc"): "no goal 'abc'",
         ("datasource", "add", "revenue", "person"): "already",
         ("datasource", "add", "a", "file", "pth=x"): "Did you mean `path`?",
+        ("datasource", "edit", "revenue", "row=lst"): "`row`",
         ("datasource", "remove", "revenu"): "Did you mean revenue?",
         ("report", "--period", "run"): "no run to report on",
     }.items():
         assert words in cli.fails(*arguments)
+    assert cli.json("datasource", "edit", "revenue", "row=count", "every=")["value"] == 1
     cli.run("datasource", "remove", "revenue")
     assert cli.json("datasource", "list") == {"datasources": []}
 
@@ -138,16 +141,24 @@ def test_old_observations_complete_nothing(goals, rows, sales, cli):
     append(sales, "2,10\n")
     cli.run("goal", "edit", goal.id, "--dim", "revenue:min:90")
     Dashboard(cli).client.close()
-    until(lambda: goals.get(goal.id).dimensions[0].applied == 10 and not rows.goal(goal).running)
+    until(lambda: (rows.goal(goal).due or 0) > time.time() and not rows.goal(goal).running)
+    assert goals.get(goal.id).dimensions[0].applied == 10
     assert rows.goal(goal).status == "waiting"
 
 
-def test_an_archived_subgoal_no_longer_holds_its_parent(cli, sales, tmp_path):
+def test_archiving_an_unmet_subgoal_does_not_complete_its_parent(cli, sales, tmp_path):
     child = '[[subgoals]]\ntext = "A"\ndimensions = [{{ name = "revenue", min = {} }}]\n'
     (tmp_path / "g.toml").write_text(f'text = "Both"\n{child.format(50)}{child.format(500)}')
     cli.run("goal", "add", tmp_path / "g.toml")
-    cli.run("goal", "archive", cli.json("run")["goals"][2]["id"])
-    assert [goal["status"] for goal in cli.json("goal", "list")["goals"]] == ["complete"] * 2
+    cli.run("goal", "archive", unmet := cli.json("run")["goals"][2]["id"])
+    parent, met = cli.json("goal", "list")["goals"]
+    assert (parent["status"], met["status"]) == ("waiting", "complete")
+    assert "archived unmet" in parent["reason"]
+    cli.run("goal", "restore", unmet)
+    cli.run("goal", "edit", unmet, "--dim", "revenue:min:60", "--text", "Less", "--no-deadline")
+    assert [(one["text"], one["status"]) for one in cli.json("run")["goals"]] == [
+        (text, "complete") for text in ("Both", "A", "Less")
+    ]
 
 
 def test_a_run_waits_while_the_dashboard_is_observing(cli, rows, tmp_path):

@@ -24,7 +24,7 @@ def test_only_due_observations_count_towards_a_stall(goals, rows, next_day):
         goal = goals.step(goal.id)
     assert (goal.status, goal.loops) == ("waiting", 1)
     while goal.status == "waiting":
-        next_day()
+        next_day(100)
         goal = goals.step(goal.id)
     assert (goal.status, goal.loops) == ("stalled", 14)
     assert [(task.loop, task.rung) for task in rows.tasks(goal)] == [
