@@ -166,10 +166,10 @@ def registered_state(
 
 
 def folder_of(registration: Registration) -> Path:
-    """Raises SupervisorError if it is gone."""
+    """Raises CorpusError if it is gone."""
     name, folder = registration.name, Path(registration.folder)
     if not folder.is_dir():
-        raise SupervisorError(
+        raise CorpusError(
             f"The folder of {name} is gone: {folder}.",
             f"If it has moved, run `coldframe target move {name} NEW_FOLDER`; otherwise "
             f"`coldframe target remove {name}`. The target's page can do both.",
