@@ -20,7 +20,7 @@ from supervisor.store.tables.core import Registration
 from supervisor.store.tables.goals import Goal, GoalEvent, Status
 
 QUESTIONS = ("proposal", "task", "value", "confirm", "deadline", "stall", "trouble", "text")
-REOPENED = "It was complete, but a threshold no longer holds. Run it to work on it again."
+REOPENED = "It was complete, but it is no longer seen to hold. Run it to work on it again."
 
 
 def accept(home: Home, goal: Goal) -> None:

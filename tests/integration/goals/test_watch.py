@@ -104,10 +104,10 @@ def test_a_goal_is_split_and_a_proposed_source_is_shown_before_it_is_read(model,
             "complete",
             "waiting",
         ]
-    assert [ask.text for ask in rows.asks("text")] == ["Raise the prices."]
-    append(sales, "2,200\n")
-    cli.run("run")
-    assert [goal["status"] for goal in cli.json("run")["goals"]] == ["complete"] * 3
+        assert [ask.text for ask in rows.asks("text")] == ["Raise the prices."]
+        append(sales, "2,200\n")
+        cli.run("run")
+        assert [goal["status"] for goal in cli.json("run")["goals"]] == ["complete"] * 3
 
 
 def test_a_flagged_goal_shows_its_own_flag(sales, goals, cli):

@@ -52,7 +52,7 @@ def test_a_goal_is_added_run_reviewed_and_completed_by_apply(model, page, home, 
     expect(page.locator("main a[href^='/candidates/']")).to_have_count(1)
     (project / "shout.py").write_text(HALF)
     press(page, "Observe now")
-    expect(page.get_by_text("It was complete, but a threshold no longer holds.")).to_be_visible()
+    expect(page.get_by_text("It was complete, but it is no longer seen to hold.")).to_be_visible()
     (project / "shout.py").write_text(RIGHT)
     press(page, "Observe now")
     expect(page.locator("h1")).to_have_text("Shout well complete")
