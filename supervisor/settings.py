@@ -73,6 +73,7 @@ class Settings(BaseSettings):
     attempt_steps: _Positive = 30
     attempt_tokens: _Positive = 200_000
     attempt_seconds: _Seconds = 1800
+    recalled_attempts: int = Field(4, ge=0, le=50)
     parallel_attempts: int = Field(1, ge=1, le=32)
     behaviour_calls: int = Field(CALLS, ge=0, le=400_000)
     worker_timeout: float = Field(30, ge=2, le=3600)

@@ -10,6 +10,7 @@ from corpus.guard import is_of_the_guard
 from corpus.scorer import Batch
 from corpus.stats.comparison import Comparison
 from quarantine.snapshot import Snapshot
+from supervisor.cycles.account.summary import Summary
 from supervisor.cycles.blend import blends
 from supervisor.roles.coder import CODER
 from supervisor.roles.run import run_role
@@ -65,6 +66,7 @@ class AttemptInput:
     seed: int
     rivals: Sequence[Snapshot] = ()  # earlier attempts that its result may be blended with
     keep_draft: Callable[[Snapshot], None] = lambda _: None  # in case it is cut short
+    account: str = ""  # of earlier attempts
 
 
 def attempt(
@@ -90,9 +92,10 @@ def attempt(
         return f"Not there yet. {describe_failures(snapshot, evaluator, style, chance)}"
 
     failures = describe_failures(start, evaluator, style, chance)
+    account = given.account and f"\n\n{given.account}"
     result = run_role(
         CODER,
-        {"task": {"task": given.task}, "visible cases": {"failures": failures}},
+        {"task": {"task": given.task}, "visible cases": {"failures": failures, "account": account}},
         given.setup,
         evaluator,
         transcript,
@@ -104,7 +107,12 @@ def attempt(
     )
     why = _why_unchanged(result.ending, result.replies)
     best = max(tries, key=_rank, default=ScoredSnapshot(start, first, why))
-    return AttemptOutcome(_blended(best, given.rivals, evaluator, transcript), result.tokens)
+    work = _blended(best, given.rivals, evaluator, transcript)
+    if work.snapshot != start:
+        last = [reply.text for reply in result.replies[-1:] if not (reply.calls or reply.cut_off)]
+        said = "".join(last) if work.snapshot == result.snapshot else ""
+        Summary.of(start, work.snapshot, said, evaluator).record(transcript)
+    return AttemptOutcome(work, result.tokens)
 
 
 def _rank(work: ScoredSnapshot) -> tuple[bool, float]:

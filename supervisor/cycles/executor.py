@@ -27,6 +27,7 @@ class AttemptRequest(BaseModel, frozen=True):
     agent: str
     budget: Budget
     notes: list[str] = []
+    account: str = ""
 
     def to_input(
         self, snapshots: Callable[[str], Snapshot], evaluator: VisibleEvaluator, model: Model
@@ -34,7 +35,8 @@ class AttemptRequest(BaseModel, frozen=True):
         setup = AgentSetup(snapshots(self.agent), evaluator.sandbox, model, self.budget)
         rivals = [snapshots(rival) for rival in self.rivals]
         task = with_notes(evaluator.target.task, self.notes)
-        return AttemptInput(task, snapshots(self.start), setup, self.style, self.seed, rivals)
+        start = snapshots(self.start)
+        return AttemptInput(task, start, setup, self.style, self.seed, rivals, account=self.account)
 
 
 class AttemptResult(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base64"):

@@ -2,8 +2,10 @@
 
 import math
 import time
+from functools import cached_property
 
 from supervisor.cycles import search
+from supervisor.cycles.account.recall import Tried, account, of_earlier_cycles, recall
 from supervisor.cycles.attempt import NOT_COUNTED
 from supervisor.cycles.executor import AttemptRequest, AttemptResult, Executor, value_for
 from supervisor.cycles.recovery.unfinished import Unfinished
@@ -105,7 +107,22 @@ class Scheduler:
             agent=cycle.agent or blobs.put_snapshot(source_of(self._home, "zencode")),
             budget=Budget(settings.attempt_steps, tokens, seconds, settings.context_tokens),
             notes=[note.reason for note in notes_on(self._home, cycle.target)],
+            account=self._account(done, start),
         )
+
+    def _account(self, done: list[Attempt], start: str) -> str:
+        """A tiny model gets none, since it tends to copy the code that it is shown."""
+        if self._executor.is_tiny:
+            return ""
+        most = self._home.settings.recalled_attempts
+        own = recall(self._home, self._row, done, most)
+        known = {one.attempt.snapshot for one in own}
+        earlier = [one for one in self._earlier if one.attempt.snapshot not in known]
+        return account([*own, *earlier][:most], self._row, start)
+
+    @cached_property
+    def _earlier(self) -> list[Tried]:
+        return of_earlier_cycles(self._home, self._row)
 
     def _keep(self, result: AttemptResult, done: list[Attempt]) -> None:
         """Its seconds are those since the last one ended, so that they add up to the cycle's."""

@@ -2,6 +2,6 @@
 
 from supervisor.roles.role import Role
 
-PROMPT = "{task}\n\n{failures}"
+PROMPT = "{task}\n\n{failures}{account}"
 
 CODER = Role("coder", PROMPT, sees=frozenset({"task", "source", "visible cases"}), gives="change")

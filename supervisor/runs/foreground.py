@@ -45,8 +45,8 @@ def run_to_end(home: Home, cycle: CycleRow, progress: Progress) -> CycleRow:
         with Runner(home) as runner:
             _follow(home, progress, cycle.id, runner.start(cycle), seen)
     except KeyboardInterrupt:
-        finished = len(attempts_of(home, cycle.id))
-        kept = " The same command goes on from there." if finished else ""
+        finished = len(search.counted(attempts := attempts_of(home, cycle.id)))
+        kept = " The same command goes on from there." if attempts else ""
         progress.say(f"Interrupted after {finished} finished attempts.{kept}")
         raise
     cycle = home.get(CycleRow, cycle.id)

@@ -164,7 +164,7 @@ class _AttemptMaker(Silent):
         try:
             is_simple = evaluator.workspace(blobs.get_snapshot(request.start)).only_file
             if request.style == "tools" and self._choice.is_tiny and is_simple:
-                request = request.model_copy(update={"style": "fence"})
+                request = request.model_copy(update={"style": "fence", "account": ""})
             given = request.to_input(blobs.get_snapshot, evaluator, self._models.open(self._choice))
             made = AttemptResult.of(
                 request, given.start, attempt(given, evaluator, self), evaluator

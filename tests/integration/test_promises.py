@@ -1,5 +1,6 @@
 """The six promises, end to end. Each test's name begins with its promise's number."""
 
+import json
 import re
 import socket
 import sqlite3
@@ -23,7 +24,7 @@ from supervisor.web.app import ROUTERS
 from tests.support.faults import kill, sabotaged
 from tests.support.machine import containers
 from tests.support.model_server import HANG, calls, fence
-from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG, append, contents
+from tests.support.project import HALF, RIGHT, SECRET, WORSE, WRONG, append, cases, contents
 from tests.support.scored import submitted
 
 KEY = "sk-promise-two"
@@ -99,12 +100,26 @@ def test_3_nothing_of_a_hidden_case_reaches_the_model(cli, model, project, sandb
     assert SECRET not in model.heard.lower()
 
 
-def test_3_hidden_results_do_not_steer_the_search(cli, model, project, sandbox):
+def test_3_hidden_results_do_not_steer_the_search(cli, model, project, sandbox, tmp_path):
     hidden_only = f"def shout(t):\n    return t.strip().upper() if '{SECRET}' in t else t\n"
     visible_only = "def shout(t):\n    return t.upper() if 'open' in t else t\n"
-    model.script = [fence(hidden_only), fence(visible_only)]
-    picked = cli.json("cycle", project, "--attempts", 2, COLDFRAME_STYLE="fence")["candidate"]
-    assert [count["passed"] for count in picked["score"].values()] == [8, 4]
+
+    def two_cycles(home):
+        model.script, model.requests = [fence(hidden_only), fence(visible_only), "No idea."], []
+        env = {"COLDFRAME_STYLE": "fence", "COLDFRAME_HOME": str(tmp_path / home)}
+        picked = cli.json("cycle", project, "--attempts", 2, "--seed", 1, **env)["candidate"]
+        cli.run("cycle", project, "--attempts", 1, "--seed", 2, **env)
+        return [count["passed"] for count in picked["score"].values()], model.requests
+
+    passed, prompts = two_cycles("one")
+    assert passed == [8, 4]
+    assert "Attempt 1: it passed 4 of 12" in str(prompts[1])
+    assert "In an earlier cycle: it passed 8 of 12" in str(prompts[2])
+    others = (
+        case | {"expected": case["input"]} if SECRET in str(case) else case for case in cases()
+    )
+    (project / "cases.jsonl").write_text("\n".join(map(json.dumps, others)))
+    assert two_cycles("two") == ([8, 12], prompts)
 
 
 def test_3_scoring_sends_in_no_answer_and_keeps_the_splits_apart(

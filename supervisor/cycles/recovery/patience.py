@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from sandbox.errors import Stopped
 from sandbox.limits import MIB
-from supervisor.durations import roughly
+from supervisor.durations import roughly, when
 from supervisor.errors import Outage, explain, is_disk_full
 from supervisor.models.providers.remote import RemoteModel
 from supervisor.models.waiting import pause
@@ -60,7 +60,8 @@ class Patience:
                         raise
                     notice.close()
                     words = f"{str(outage).rstrip('.')}. Trying again in {roughly(seconds)}."
-                    notice.enter_context(self._progress.waiting(f"Waiting for the model. {words}"))
+                    shown = f"Waiting for the model (last try: {when(time.time())}). {words}"
+                    notice.enter_context(self._progress.waiting(shown))
                     if not last:
                         self._progress.say(f"{words} The cycle waits for as long as it has time.")
                     failures, last, self.waited = failures + 1, outage, self.waited + seconds

@@ -7,9 +7,11 @@ from sqlmodel import col, select
 
 from quarantine.snapshot import Snapshot
 from supervisor.cycles import search
+from supervisor.cycles.account.summary import Summary
 from supervisor.cycles.attempt import CUT_SHORT, UNSCORED, measure
 from supervisor.cycles.executor import AttemptRequest, readings, value_for
 from supervisor.cycles.plan import attempts_of
+from supervisor.store.events import AttemptTranscript
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Attempt, CycleRow, Event
 from supervisor.targets.evaluator import VisibleEvaluator
@@ -72,6 +74,9 @@ class Unfinished:
         attempt.value = value_for(self._row, readings(work.batch, evaluator), evaluator)
         is_gain = not work.flaw and self._row.score(attempt) > self._row.score(None)
         attempt.flaw = None if is_gain else CUT_SHORT
+        start = self._home.blobs.get_snapshot(attempt.parent)
+        transcript = AttemptTranscript(self._home, self._row.id, attempt.number)
+        Summary.of(start, work.snapshot, "", evaluator).record(transcript)
         self._home.save(attempt)
 
     def _tokens(self) -> Counter[int]:

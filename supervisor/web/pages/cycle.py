@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Path, Response
 from fastapi.responses import RedirectResponse
 
 from supervisor.cycles import search
+from supervisor.cycles.account.recall import of_earlier_cycles, summaries_of
 from supervisor.cycles.plan import (
     CycleOptions,
     DownloadOffer,
@@ -67,6 +68,7 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
     replies = [
         Reply.model_validate(e.details["reply"]) for e in under_way if e.details.get("reply")
     ]
+    shown = Paged.of(attempts[::-1][older * _ATTEMPTS_SHOWN :], older, _ATTEMPTS_SHOWN)
     return page(
         "cycle.html",
         cycle=cycle,
@@ -74,7 +76,9 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
         model=str(Choice.model_validate(cycle.model)),
         finished=len(attempts),
         number=number,
-        attempts=Paged.of(attempts[::-1][older * _ATTEMPTS_SHOWN :], older, _ATTEMPTS_SHOWN),
+        attempts=shown,
+        summaries=summaries_of(home, run_id, [attempt.number for attempt in shown.rows]),
+        earlier=of_earlier_cycles(home, cycle),
         pace=pace_of(home, cycle),
         tokens=search.tokens_of(attempts) + sum(reply.tokens for reply in replies),
         best=search.pick(cycle, attempts),

@@ -32,7 +32,7 @@ def night(monkeypatch, server):
             raise Stopped
 
     monkeypatch.setattr(patience, "pause", pause)
-    monkeypatch.setattr(patience, "time", SimpleNamespace(monotonic=lambda: night.now))
+    monkeypatch.setattr(patience, "time", SimpleNamespace(monotonic=lambda: night.now, time=float))
     progress = SimpleNamespace(
         say=print,
         waiting=lambda text: nullcontext(night.shown.append(text)),
