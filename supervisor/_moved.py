@@ -122,6 +122,7 @@ MODULES = {
 }
 NAMES = {
     "supervisor.cli.cycle": {"run_cycle": "cycle_command"},
+    "supervisor.cli.main": {"duration": "supervisor.cli.flags:duration"},
     "supervisor.cli.terminal": {"ticks": "supervisor.progress:ticks"},
     "supervisor.cycles.assess": {"assess": "score_candidate"},
     "supervisor.cycles.attempt": {

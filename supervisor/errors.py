@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from corpus.errors import CorpusError, closest
 from operators.errors import OperatorError
 from quarantine.errors import QuarantineError
-from sandbox.errors import SandboxError
+from sandbox.errors import EngineFault, NoEngine, SandboxError
 from zencode.errors import BadReply, ZenCodeError
 
 
@@ -104,6 +104,13 @@ def unless_disk_full() -> Iterator[None]:
     except Exception as error:
         if not is_disk_full(error):
             raise
+
+
+def kind_of_fault(error: Exception) -> str | None:
+    """`outage` if something is away, `engine` if that failed at work, None if it will not pass."""
+    if isinstance(error, NoEngine):
+        return "outage"
+    return "engine" if any(isinstance(e, EngineFault) for e in (error, error.__cause__)) else None
 
 
 def log_if_unexpected(what: str, error: Exception) -> None:

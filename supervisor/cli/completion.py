@@ -37,6 +37,10 @@ def candidates(incomplete: str) -> Offers:
     )
 
 
+def entries() -> Offers:
+    return _offers("SELECT CAST(id AS TEXT), target FROM entry WHERE ended IS NULL ORDER BY id")
+
+
 def data_sources() -> Offers:
     return _offers("SELECT name, '' FROM datasource ORDER BY name")
 

@@ -1,6 +1,5 @@
 """`coldframe cycle`: start a cycle or go on with one, and follow it to its end."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,12 +12,11 @@ from supervisor.cycles.plan import (
     candidate_of,
     examination_of,
     plan_cycle,
-    recording_of,
 )
 from supervisor.cycles.search import tokens_of
-from supervisor.errors import SupervisorError
 from supervisor.goals.status.webhook import announce_or_warn
 from supervisor.runs.foreground import resumed_cycle, run_to_end
+from supervisor.runs.recording import check_writable, save_recording
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
 from supervisor.targets.init import target_for_task
@@ -34,8 +32,7 @@ def cycle_command(
     fresh: bool,
     record: Path | None,
 ) -> Candidate | None:
-    if record and not os.access(record.parent, os.W_OK):
-        raise SupervisorError(f"Cannot write {record}.", "Name a file in a folder that exists.")
+    check_writable(record)
     return finish_cycle(home, terminal, _prepare(home, terminal, target, options, fresh), record)
 
 
@@ -44,9 +41,7 @@ def finish_cycle(
 ) -> Candidate | None:
     cycle = run_to_end(home, cycle, terminal)
     if record:
-        record.write_text(
-            recording_of(home, cycle).model_dump_json(indent=1, exclude_defaults=True) + "\n"
-        )
+        save_recording(home, cycle, record)
     if attempts := attempts_of(home, cycle.id):
         tokens, seconds = tokens_of(attempts), sum(a.seconds for a in attempts)
         terminal.say(f"The attempts took {tokens:,} tokens and {seconds:,.0f} s.")

@@ -1,11 +1,12 @@
 """Flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from supervisor.cli import completion
+from supervisor.durations import seconds_in
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
 ModelName = Annotated[
@@ -20,8 +21,46 @@ CandidateId = Annotated[
         metavar="CANDIDATE", help="A candidate's id.", autocompletion=completion.candidates
     ),
 ]
+TargetName = Annotated[
+    str,
+    typer.Argument(
+        metavar="TARGET",
+        help="A target's name, or a folder with a coldframe.toml.",
+        autocompletion=completion.targets,
+    ),
+]
 
 _NOT_AS_REQUIRED = 4
+
+
+def duration(text: str) -> float:
+    try:
+        return seconds_in(text)
+    except ValueError as error:
+        raise typer.BadParameter(f"it {error}") from None
+
+
+Attempts = Annotated[int | None, typer.Option(min=1, max=10**9, help="The most attempts to make.")]
+Seconds = Annotated[
+    float | None,
+    typer.Option("--for", parser=duration, metavar="TIME", help="How long to try, such as 8h."),
+]
+Tokens = Annotated[int | None, typer.Option(min=1, max=10**15, help="How many tokens to spend.")]
+Workers = Annotated[
+    bool | None,
+    typer.Option("--workers/--no-workers", help="Default: use them if any is running."),
+]
+Via = Annotated[
+    Literal["direct", "operator", "page"],
+    typer.Option(help="Who talks to ZenCode: Coldframe, a vision operator, or you on its page."),
+]
+Seed = Annotated[int | None, typer.Option(min=0, max=10**9, help="Default: a new one.")]
+Replay = Annotated[
+    bool, typer.Option("--replay", help="Run an example from recorded replies, with no model.")
+]
+Record = Annotated[
+    Path | None, typer.Option(dir_okay=False, help="Save the model's replies to this file.")
+]
 
 
 def _verdicts(text: str) -> str:

@@ -2,26 +2,34 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from supervisor.cli import completion
-from supervisor.cli.commands import candidates, goals, home, machine
+from supervisor.cli.commands import candidates, goals, home, machine, queue
 from supervisor.cli.flags import (
+    Attempts,
     CandidateId,
     Download,
     Json,
     ModelName,
+    Record,
+    Replay,
     Require,
+    Seconds,
+    Seed,
+    TargetName,
     Task,
     TaskFile,
+    Tokens,
+    Via,
+    Workers,
     exit_unless,
     task_in,
 )
 from supervisor.cli.start import begin_imports
-from supervisor.durations import seconds_in
 
 app = typer.Typer(
     help="Let a model improve your code without trusting it. Only you apply, on the dashboard.",
@@ -33,6 +41,7 @@ app = typer.Typer(
 target_app = typer.Typer(help="Add, rebuild, move, remove and list targets.", no_args_is_help=True)
 app.callback()(begin_imports)  # `terminal.command` ends them
 app.add_typer(target_app, name="target")
+app.add_typer(queue.app, name="queue")
 app.add_typer(candidates.app)
 app.add_typer(goals.app)
 app.add_typer(machine.app)
@@ -41,21 +50,6 @@ app.add_typer(home.app)
 OwnTarget = Annotated[
     str, typer.Argument(metavar="NAME", help="A target's name.", autocompletion=completion.targets)
 ]
-TargetName = Annotated[
-    str,
-    typer.Argument(
-        metavar="TARGET",
-        help="A target's name, or a folder with a coldframe.toml.",
-        autocompletion=completion.targets,
-    ),
-]
-
-
-def duration(text: str) -> float:
-    try:
-        return seconds_in(text)
-    except ValueError as error:
-        raise typer.BadParameter(f"it {error}") from None
 
 
 def aim(text: str) -> str:
@@ -109,32 +103,15 @@ def init(
 @app.command()
 def cycle(
     target: TargetName,
-    attempts: Annotated[int | None, typer.Option(min=1, help="The most attempts to make.")] = None,
-    seconds: Annotated[
-        float | None,
-        typer.Option("--for", parser=duration, metavar="TIME", help="How long to try, such as 8h."),
-    ] = None,
-    tokens: Annotated[
-        int | None, typer.Option(min=1, max=10**15, help="How many tokens to spend.")
-    ] = None,
-    workers: Annotated[
-        bool | None,
-        typer.Option("--workers/--no-workers", help="Default: use them if any is running."),
-    ] = None,
-    via: Annotated[
-        Literal["direct", "operator", "page"],
-        typer.Option(
-            help="Who talks to ZenCode: Coldframe, a vision operator, or you on its page."
-        ),
-    ] = "direct",
+    attempts: Attempts = None,
+    seconds: Seconds = None,
+    tokens: Tokens = None,
+    workers: Workers = None,
+    via: Via = "direct",
     model: ModelName = None,
-    seed: Annotated[int | None, typer.Option(min=0, max=10**9, help="Default: a new one.")] = None,
-    replay: Annotated[
-        bool, typer.Option("--replay", help="Run an example from recorded replies, with no model.")
-    ] = False,
-    record: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Save the model's replies to this file.")
-    ] = None,
+    seed: Seed = None,
+    replay: Replay = False,
+    record: Record = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start anew, even if a cycle was cut short.")
     ] = False,

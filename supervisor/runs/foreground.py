@@ -1,7 +1,7 @@
 """Run a cycle and wait for its end, as the command and `supervisor.api` do."""
 
 import errno
-import threading
+from typing import TYPE_CHECKING
 
 from supervisor.cycles import search
 from supervisor.cycles.plan import (
@@ -16,6 +16,9 @@ from supervisor.store.events import events_of, latest_act
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow
 from supervisor.targets.state import TargetState
+
+if TYPE_CHECKING:
+    from supervisor.runs.runner import Runner
 
 
 def resumed_cycle(
@@ -40,10 +43,9 @@ def run_to_end(home: Home, cycle: CycleRow, progress: Progress) -> CycleRow:
     """The finished cycle. Raises SupervisorError if it paused or failed."""
     from supervisor.runs.runner import Runner  # slow to import, so only once the input is good
 
-    seen = max((event.id for event in events_of(home, cycle.id)), default=0)
     try:
         with Runner(home) as runner:
-            _follow(home, progress, cycle.id, runner.start(cycle), seen)
+            follow(home, progress, runner, cycle)
     except KeyboardInterrupt:
         finished = len(search.counted(attempts := attempts_of(home, cycle.id)))
         kept = " The same command goes on from there." if attempts else ""
@@ -69,10 +71,10 @@ def _why_halted(home: Home, cycle: CycleRow) -> SupervisorError:
     return SupervisorError(outcome, remedy)
 
 
-def _follow(
-    home: Home, progress: Progress, cycle_id: str, thread: threading.Thread, seen: int
-) -> None:
-    for tick, _ in enumerate(ticks(thread)):
+def follow(home: Home, progress: Progress, runner: "Runner", cycle: CycleRow) -> None:
+    """Start it, and pass on what it says until it finishes or halts."""
+    cycle_id, seen = cycle.id, max((event.id for event in events_of(home, cycle.id)), default=0)
+    for tick, _ in enumerate(ticks(runner.start(cycle))):
         for event in events_of(home, cycle_id, after=seen):
             (progress.warn if event.kind == "warning" else progress.say)(event.text)
             seen = event.id

@@ -88,6 +88,13 @@ class Runner:
         ownership = take_goal(self._home, goal, options, changes)
         return self._in_thread(self._drive_goal, goal.id, ownership)
 
+    def start_beside(self, work: Callable[[], None], ownership: ExitStack) -> threading.Thread:
+        """For work that starts cycles itself. It has to end once `is_ending`."""
+        return self._in_thread(lambda *_: work(), "", ownership)
+
+    def is_ending(self) -> bool:
+        return self._interrupted.is_set()
+
     def stop(self, cycle_id: str) -> None:
         """End the attempts and quarantine the best so far, whichever process owns the cycle."""
         self._home.update_cycle(cycle_id, stop_requested=True)

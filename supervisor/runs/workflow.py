@@ -4,7 +4,7 @@ from dbos import DBOS
 
 from supervisor.cycles.cycle import Cycle, run_cycle
 from supervisor.cycles.plan import attempts_of
-from supervisor.errors import explain, log_if_unexpected, unless_disk_full
+from supervisor.errors import explain, kind_of_fault, log_if_unexpected, unless_disk_full
 from supervisor.goals.loop import GoalLoop
 from supervisor.store.home import Home
 
@@ -56,4 +56,7 @@ def halt(home: Home, cycle_id: str, error: Exception | None) -> None:
         log_if_unexpected(f"Cycle {cycle_id}", error)
     outcome, remedy = explain(error) if error else ("It was interrupted.", "")
     status = "paused" if attempts_of(home, cycle_id) else "failed"
-    home.update_cycle(cycle_id, status=status, doing="", outcome=outcome, remedy=remedy)
+    fault = kind_of_fault(error) if error else None
+    home.update_cycle(
+        cycle_id, status=status, doing="", outcome=outcome, remedy=remedy, fault=fault
+    )

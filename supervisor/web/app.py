@@ -29,6 +29,7 @@ from supervisor.web.pages import (
     new_target,
     operator,
     overview,
+    queue,
     report,
     settings,
     target,
@@ -49,6 +50,7 @@ ROUTERS = tuple(
         task,
         lists,
         cycle,
+        queue,
         candidate,
         operator,
         jobs,
@@ -89,6 +91,7 @@ def _as_page(request: Request, error: Exception) -> Response:
         ("/cycles/", "/candidates/", "/goals/", "/inbox/")
     )
     back = request.url.path.rpartition("/")[0] if on_a_thing else "/"
+    back = "/queue" if request.url.path.startswith("/queue/") else back
     if isinstance(error, HTTPException):
         return problem(error.status_code, "There is no such page.", "Check the address.", "/")
     if isinstance(error, RequestValidationError):

@@ -85,14 +85,20 @@ class Jobs:
 
     def run(self, title: str, back: str, work: Work) -> Response:
         """Its answer, or the way to its progress. A second press joins the first."""
+        (job := self.start(title, back, work)).done.wait(_PATIENCE)
+        return job.answer or RedirectResponse(f"/chores/{job.id}", 303)
+
+    def start(self, title: str, back: str, work: Work) -> BackgroundJob:
         with self._lock:
-            busy = (one for one in self._all.values() if not one.done.is_set())
-            if not (job := next((one for one in busy if one.title == title), None)):
+            if not (job := self.under_way(title)):
                 job = BackgroundJob(title, back, self._ending.is_set)
                 self._all = {one.id: one for one in [*self._all.values(), job][-_KEPT:]}
                 threading.Thread(target=job.do, args=(work,), daemon=True).start()
-        job.done.wait(_PATIENCE)
-        return job.answer or RedirectResponse(f"/chores/{job.id}", 303)
+        return job
+
+    def under_way(self, title: str) -> BackgroundJob | None:
+        busy = (one for one in self._all.values() if not one.done.is_set())
+        return next((one for one in busy if one.title == title), None)
 
     def show(self, chore_id: str) -> Response:
         if not (job := self._all.get(chore_id)):

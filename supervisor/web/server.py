@@ -11,6 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 import uvicorn
 
 from supervisor.errors import EXPECTED, SupervisorError, explain
+from supervisor.queue.run import take_up_night
 from supervisor.runs.ownership import unfinished
 from supervisor.runs.runner import Runner
 from supervisor.runs.schedule import scheduling
@@ -78,6 +79,8 @@ def _taking_up_work(home: Home, runner: Runner) -> Iterator[None]:
         if status == "interrupted":
             with _reported():
                 go_on(home, runner, cycle)
+    with _reported():
+        take_up_night(home, runner)
     with scheduling(home, runner):
         yield
 

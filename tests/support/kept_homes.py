@@ -88,7 +88,9 @@ def _live(folder: Path, home: Home, server: ModelServer, version: str) -> str:
     apply(applied := _submit(folder, {"shout.py": HALF, "lib/new.py": "NEW = 1\n"}))
     decide.reject(home, _submit(folder, {"shout.py": WORSE})["id"], "It whispers.")
     server.script = [calls("write_file", path="shout.py", content=RIGHT), "Done."]
-    _coldframe("cycle", project, "--attempts", 1)
+    _coldframe("queue", "add", project, "--attempts", 1)
+    _coldframe("queue", "run", "--for", "8h")
+    _coldframe("queue", "add", project, "--task", "Whisper.", "--for", "1h")
     if version >= "0004":
         from tests.support.goals import SCORE, Brain, shout
 

@@ -1,6 +1,7 @@
 """What `score`, `submit` and `cycle` print: each result once as JSON and once in words."""
 
 import re
+from typing import Any
 
 from rich.text import Text
 
@@ -24,17 +25,24 @@ def report_score(terminal: Terminal, counts: Counts) -> None:
     terminal.result(counts.model_dump(), *lines)
 
 
-def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> None:
-    evidence = evidence_of(newest_scoring(home, candidate.id))
-    facts = evidence.model_dump(
+def verdict_text(word: str) -> Text:
+    return Text(word, f"bold {_COLOURS.get(word, 'red')}")
+
+
+def candidate_json(home: Home, candidate: Candidate) -> dict[str, Any]:
+    facts = evidence_of(newest_scoring(home, candidate.id)).model_dump(
         mode="json",
         include={"verdict", "reasons", "base", "score", "behaviour", "examined", "runs_to_settle"},
         exclude={"behaviour": {"examples": {"__all__": {"statements"}}}},
     )
-    value = {"id": candidate.id, "sha256": candidate.sha256, **facts, "replay": candidate.replay}
-    colour = _COLOURS.get(candidate.verdict, "red")
+    return {"id": candidate.id, "sha256": candidate.sha256, **facts, "replay": candidate.replay}
+
+
+def report_candidate(home: Home, terminal: Terminal, candidate: Candidate) -> None:
+    evidence = evidence_of(newest_scoring(home, candidate.id))
+    value = candidate_json(home, candidate)
     lines: list[str | Text] = ["", *([_REPLAY] if candidate.replay else [])]
-    lines.append(Text.assemble((candidate.verdict, f"bold {colour}"), f": {candidate.headline}"))
+    lines.append(Text.assemble(verdict_text(candidate.verdict), f": {candidate.headline}"))
     details = {finding.title: _details(finding) for finding in evidence.findings if finding.title}
     lines += next((more for t, more in details.items() if candidate.headline.startswith(t)), [])
     output = (evidence.guard_failure or "").splitlines()[1:]

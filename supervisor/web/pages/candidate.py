@@ -26,6 +26,7 @@ from supervisor.store.tables.goals import Task
 from supervisor.targets.state import current_state
 from supervisor.web.context import TheEngine, TheHome, TheJobs
 from supervisor.web.engine import KeptEngine
+from supervisor.web.pages.queue import SCORES_THE_OTHERS, scoring_title
 from supervisor.web.rendering import download, page
 from supervisor.web.widgets.diff import Change, DiffView, read
 from supervisor.web.widgets.paging import neighbours
@@ -56,7 +57,7 @@ def show(
     return response
 
 
-@router.post("/apply")
+@router.post("/apply", dependencies=[SCORES_THE_OTHERS])
 def apply(
     candidate_id: str,
     home: TheHome,
@@ -91,7 +92,7 @@ def forget(candidate_id: str, home: TheHome) -> Response:
     return RedirectResponse(f"/targets/{home.get(Candidate, candidate_id).target}", 303)
 
 
-@router.post("/undo")
+@router.post("/undo", dependencies=[SCORES_THE_OTHERS])
 def undo(
     candidate_id: str, home: TheHome, reason: Reason = "", reviewed: Annotated[str, Form()] = ""
 ) -> Response:
@@ -116,7 +117,7 @@ def undo(
 @router.post("/score")
 def score(candidate_id: str, home: TheHome, jobs: TheJobs, runs: Runs = None) -> Response:
     return jobs.run(
-        f"Scoring candidate {candidate_id}",
+        scoring_title(candidate_id),
         f"/candidates/{candidate_id}",
         lambda progress: _to(score_again(home, candidate_id, progress, runs).id),
     )

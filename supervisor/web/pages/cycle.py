@@ -54,7 +54,8 @@ def start(
         try:
             cycle = plan_cycle(home, registration, current_state(home, registration), options)
         except DownloadOffer as offer:
-            return page("offer.html", offer=str(offer), name=name, attempts=attempts, via=via)
+            action, fields = f"/targets/{name}/cycles", {"attempts": attempts, "via": via}
+            return page("offer.html", offer=str(offer), action=action, fields=fields)
         runner.start(cycle)
     return _to(cycle.id)
 

@@ -12,6 +12,7 @@ from supervisor.store.tables.goals import Goal
 from supervisor.targets.teach import unread_replies
 from supervisor.web.context import TheHome
 from supervisor.web.pages.goal import branches
+from supervisor.web.pages.queue import night_in_brief
 from supervisor.web.rendering import page
 from supervisor.web.widgets.history import gain_of
 from supervisor.web.widgets.pace import pace_of
@@ -52,4 +53,5 @@ def overview(home: TheHome, older: Older = 0, polled: Polled = False) -> Respons
             home, 0, _CYCLES_SHOWN, col(CycleRow.id).not_in([cycle.id for cycle in running])
         ),
         cards=cards,
+        night=night_in_brief(home),
     )

@@ -14,6 +14,7 @@ from supervisor.progress import Silent
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.tables.core import Candidate, Event, Examination
 from supervisor.store.tables.goals import GoalRun
+from supervisor.store.tables.queue import Night, QueueEntry
 from supervisor.targets.registry import find_target
 from supervisor.targets.survey import survey_target
 from tests.support.crowd import add_goals, crowd
@@ -67,7 +68,10 @@ def values(home, propose, project, tmp_path):
     home.save(frame, pursuit := GoalRun(goal=goal.id))
     texts = dict.fromkeys(("target", "task", "model", "path", "source"), "shout")
     home.save(examination := Examination(**texts, tests=[], transcript=[], tokens=0))
+    home.save(night := Night(), QueueEntry(target="shout", options={}, cycle="r0", night=night.id))
     return {
+        "night_id": [night.id],
+        "entry_id": [1],
         "examination_id": [examination.id],
         "candidate_id": [real.id, "c12", "c16", "c19"],
         "run_id": ["r0", "p0"],

@@ -14,6 +14,8 @@ from supervisor.candidates import decide
 from supervisor.candidates.export import export
 from supervisor.candidates.verify import verify
 from supervisor.goals.status.summary import summary_of
+from supervisor.queue.nights import newest_nights
+from supervisor.queue.report import report_on, waiting_results
 from supervisor.settings import load_settings
 from supervisor.store.database import MIGRATIONS
 from supervisor.store.evidence import Evidence, newest_scoring
@@ -53,6 +55,11 @@ def test_an_earlier_home_opens_whole_and_apply_and_undo_work(version, tmp_path):
             assert b"+def shout" in export(home, candidate, "a.patch").replace(b"\n ", b"\n+")
         goals = [summary_of(home, goal).status for goal in home.all(select(Goal))]
         assert goals == ["awaiting approval"] * (version >= "0004")
+        ended = [
+            one.word for night in newest_nights(home) for one in report_on(home, night).results
+        ]
+        queued = [(one.task, one.flags) for one in waiting_results(home)]
+        assert ended + queued == ["improved", ("Whisper.", "--for 1h")] * (version >= "0007")
         assert [(entry.event, entry.reason) for entry in entries(home)][::-1] == [
             ("overridden", "To see what happens."),
             *(("undone", ""), ("applied", ""), ("rejected", "It whispers.")),

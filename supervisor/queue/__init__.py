@@ -1,0 +1,1 @@
+"""Several cycles, one after another, that share a night and its budget."""
