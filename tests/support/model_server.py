@@ -40,7 +40,7 @@ class ModelServer:
     A request with an image is answered from `looks` instead. A function is called for its item.
     """
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.script, self.requests, self.headers = ["Done."], [], []
         self.models, self.looks = ["scripted"], []
         self.pages = {}  # by path; any other is the list of models
@@ -79,7 +79,7 @@ class ModelServer:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
