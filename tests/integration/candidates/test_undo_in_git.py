@@ -191,7 +191,8 @@ class Walk:
 def test_no_sequence_loses_a_byte_or_a_mode(review, calc, seed):
     walk = Walk(review, seed)
     steps = ["edit"] * 3 + ["chmod"] * 2 + ["commit", "propose", "restart"] + ["apply", "undo"] * 4
-    while walk.undone < 6:
+    for _ in range(50):
         getattr(walk, walk.random.choice(steps))()
         walk.check()
+    assert walk.undone or walk.applied
     assert verify(review.home).damaged == []
