@@ -33,7 +33,7 @@ _NUMBERS = {
 _MOST_DIGITS = 4300  # Python prints no longer integer
 _SLASHED = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)\b")
 _NAMED_MONTH = re.compile(r"(\d{1,2}[- ][A-Za-z]{3,9}[- ])(\d\d)\b")
-_NO_NUMBER = ("-", "n/a", "#n/a")
+_NO_NUMBER = ("-", "n/a", "nan", "#n/a", "#div/0!", "#value!", "#ref!")
 _DAYS = ("%Y/%m/%d", "%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d %Y", "%b %d %Y")
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 

@@ -66,7 +66,8 @@ def from_table(
                 return _value(cells[0], must_count=False), f"{chosen[0]}{why}{passed}"
             total = sum(float(_value(cell, must_count=True)) for cell in cells)
             value = total / len(cells) if row == "mean" else total
-            return value, f"the {row} of {len(cells)} rows{passed}"
+            gaps = [one for one in entries if one.number is None and one.line < chosen[-1].line]
+            return value, f"the {row} of {len(cells)} rows{_passed_over(gaps + series.summaries)}"
     except CorpusError as error:
         is_of_marks = "decimal =" in error.remedy
         remedy = "Give the source decimal=. or decimal=,." if is_of_marks else error.remedy

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from difflib import get_close_matches
 from itertools import accumulate, pairwise
 from statistics import median
@@ -100,7 +100,7 @@ def _is_to_come(entry: Entry) -> bool:
 
 def _with_dates(entries: Sequence[Entry], titles: Sequence[str]) -> list[Entry]:
     """By the first column that dates most rows; or by two, such as Year and Month."""
-    texts = [[_cell(one, n) for one in entries] for n in range(len(titles))]
+    texts = [[_as_day(_cell(one, n), title) for one in entries] for n, title in enumerate(titles)]
     columns = [n for n, title in enumerate(titles) if _holds_dates(texts[n], title, is_first=not n)]
     if not columns:
         return list(entries)
@@ -116,6 +116,13 @@ def _with_dates(entries: Sequence[Entry], titles: Sequence[str]) -> list[Entry]:
 
 def _cell(entry: Entry, place: int) -> str:
     return entry.others[place].strip() if place < len(entry.others) else ""
+
+
+def _as_day(text: str, title: str) -> str:
+    """A spreadsheet exports an unformatted date as its count of days."""
+    if re.fullmatch(r"[3-6]\d{4}", text) and re.search(r"(?i)\b(date|day|datum|month)\b", title):
+        return str(date(1899, 12, 30) + timedelta(int(text)))
+    return text
 
 
 def _holds_dates(texts: Sequence[str], title: str, *, is_first: bool) -> bool:

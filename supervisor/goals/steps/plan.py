@@ -130,7 +130,7 @@ def _plain_task(
         text=f"The goal: {goal.text}\n{_situation(status)}.",
         advice=status.working.advice if status.working else "",
         scope="no files: research, a plan, or the agent's own kind of action",
-        check=f"At its next scheduled observation, {closer}.",
+        check=f"At its next scheduled observation of new data, {closer}.",
         author=_OURSELVES,
         estimate=max(_LEAST_SECONDS, median(spent)) if spent else _USUAL_SECONDS,
         agent=goal.agent,

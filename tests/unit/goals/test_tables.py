@@ -85,6 +85,7 @@ def test_rows_in_order_need_no_whole_date(labels):
         ("week,sales\nWeek 1,100\nWeek 2,200\nWeek 3,300\n", 300),
         ("week,sales\nWeek 1,100\nWeek 2,200\nSo far,300\n", 200),
         ("week,sales\nWeek 1,100\nWeek 2,201\n,150.5\n", 201),
+        ("date,sales\n46112,2\n46053,1\n", 2),
         ("sales\n5\n6\n* before tax\n", 6),
         ("day,sales\n2026-01-01,5\n2026-01-01,6\n", 6),
         ("day,sales\n2026-01-02,6\n2026-01-02,5\n2026-01-01,4\n", 6),
@@ -101,6 +102,11 @@ def test_other_layouts(table, value):
 def test_last_and_first_go_by_place_and_settle_a_doubt():
     table = "day,sales\n01/02/2026,5\n02/01/2026,6\n"
     assert (pick(table, "first")[0], pick(table, "last")[0]) == (5, 6)
+
+
+def test_a_sum_names_a_gap():
+    value, where = pick("month,sales\nJan,1\nFeb,\nMar,3\nApr,\n", "sum")
+    assert (value, where) == (4, "the sum of 2 rows. Passed over as no data: line 3 (Feb)")
 
 
 def test_amounts():
