@@ -57,9 +57,8 @@ def edit_goal(
         if agent:
             usable_agent(home.settings, agent)
         goal.agent = agent or goal.agent
-        goal.deadline = (
-            deadline_at(deadline) if deadline else None if no_deadline else goal.deadline
-        )
+        if deadline or no_deadline:
+            goal.deadline = deadline_at(deadline) if deadline else None
         if wanted and counter:
             progress.warn("The counter-proposal is taken, and the new dimensions are left out.")
         if counter:
@@ -93,9 +92,7 @@ def _save(
     text = goal.text if text is None else checked(GoalSpec, {"text": text}, "The goal").text
     if text != goal.text:
         ruling, goal.text = admit(resources, goal, text), text
-    is_same = [(one.flag, one.source) for one in before] == [
-        (one.flag, one.source) for one in dimensions_of(goal)
-    ]
+    is_same = list(before) == dimensions_of(goal)
     goal.confirmed = goal.confirmed and is_same
     stale = [task for task in tasks_of(home, goal) if task.state != "done"]
     for task in stale:

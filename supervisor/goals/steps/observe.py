@@ -47,20 +47,21 @@ def observe(
         _observe_staged(resources, status, today, afresh=is_due)
     is_stalled = goal.status == Status.STALLED
     pairs = zip(before, dimension_statuses(home, goal), strict=True) if due or is_stalled else ()
-    moves = {}
-    for old, new in pairs:
-        name, is_watched = old.dimension.name, not works_on(home, goal, old.dimension)
-        if is_stalled:  # only a gain is news, and it need not wait for the schedule
-            counts = (
-                is_watched
-                and old.value is not None
-                and old.dimension.is_closer(new.value, old.value)
-            )
-        else:
-            counts = name in due and new.has_new_data
-        if counts:
-            moves[name] = _distance_in_last_loop(old), new.distance
-    return moves
+    return {
+        old.dimension.name: (_distance_in_last_loop(old), new.distance)
+        for old, new in pairs
+        if (_has_gained(old, new) if is_stalled else old.dimension.name in due and new.has_new_data)
+    }
+
+
+def _has_gained(old: DimensionStatus, new: DimensionStatus) -> bool:
+    """For a stalled goal only a gain outside is news, and it need not wait for the schedule."""
+    dimension = old.dimension
+    return (
+        not dimension.on_target
+        and old.value is not None
+        and dimension.is_closer(new.value, old.value)
+    )
 
 
 def _distance_in_last_loop(status: DimensionStatus) -> float | None:
