@@ -86,13 +86,8 @@ class ServerModel(RemoteModel):
             self._beside_tools = {"reasoning_effort": "none"}
             self._warn(f"{self._name} takes tools only with its reasoning off, so it is off.")
             return True
-        parts = [p for one in request["messages"] for p in (one, *one.get("tool_calls", ()))]
-        echoed = [key for key in openai_thinking.FIELDS if any(key in part for part in parts)]
-        sent = [
-            *(echoed if _UNKNOWN.search(words) else ()),
-            *filter(request.__contains__, _OPTIONAL),
-        ]
-        if not (named := next((key for key in sent if key in words), None)):
+        named = next((key for key in _OPTIONAL if key in request and key in words), None)
+        if not (named := self._unknown_echo(words, request) or named):
             return False
         if named == "tools" and named not in self._refused:
             self._warn(
@@ -101,6 +96,13 @@ class ServerModel(RemoteModel):
             )
         self._refused.add(named)
         return True
+
+    def _unknown_echo(self, words: str, request: Request) -> str | None:
+        """The field of thinking that was sent back, if the server says that it knows none such."""
+        parts = [p for one in request["messages"] for p in (one, *one.get("tool_calls", ()))]
+        named = set(re.findall(r"\w+", words)) - self._refused if _UNKNOWN.search(words) else ()
+        sent = (key for key in openai_thinking.FIELDS if any(key in part for part in parts))
+        return next((key for key in sent if key in named), None)
 
     def _remedy(self, fault: Fault) -> str:
         if fault.too_long and "per min" in fault.words:

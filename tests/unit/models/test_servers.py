@@ -179,6 +179,14 @@ def test_thinking_stays_behind_where_the_server_does_not_take_it(server, connect
     assert ["Hmm." in str(request) for request in server.requests] == [False, True, False]
 
 
+def test_a_refused_field_that_the_agent_wrote_itself_is_not_sent_for_ever(server, connect):
+    server.script = [refuses(400, "'extra_content' is unsupported")]
+    said = {"role": "assistant", "content": "", "tool_calls": [{"extra_content": 1}]}
+    with pytest.raises(ModelError, match="unsupported"):
+        ask(connect(), replace(TASK, messages=[said]))
+    assert len(server.requests) == 2
+
+
 def test_thinking_is_counted_where_only_the_total_has_it(server, connect):
     usage = {"prompt_tokens": 500, "completion_tokens": 10, "total_tokens": 9000}
     server.script = [says("Hi", usage=usage)]
