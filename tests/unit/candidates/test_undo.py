@@ -9,7 +9,7 @@ from quarantine.snapshot import File, take_snapshot
 from supervisor.candidates import decide
 from supervisor.candidates.applied import notice_reverts
 from supervisor.candidates.verify import verify
-from supervisor.errors import SupervisorError
+from supervisor.errors import EXPECTED, SupervisorError
 from supervisor.store.log import entries
 from supervisor.store.tables.core import Candidate
 from supervisor.targets.relocate import move_target
@@ -149,7 +149,7 @@ def test_a_moved_folder_is_named_and_undone_in_its_new_place(review, tmp_path):
     review.apply(candidate := review.propose({"lib/added.py": File(b"new\n")}))
     moved = review.project.rename(tmp_path / "moved")
     assert states(review, candidate) == ["applied"]
-    with pytest.raises(SupervisorError, match="folder of shout is gone"):
+    with pytest.raises(EXPECTED, match="folder of shout is gone"):
         decide.undo(review.home, candidate)
     move_target(review.home, "shout", moved)
     decide.undo(review.home, candidate)
