@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 
 from sandbox.engine import start_podman
@@ -14,7 +14,7 @@ MODELS = "stand-in-135m", "stand-in-8b"  # by their size, one is asked for fence
 TOKENS = 110  # of each reply
 AWAY_SECONDS = 20
 _USAGE = {"prompt_tokens": TOKENS - 10, "completion_tokens": 10}
-_GAIN_EVERY, _BAD_EVERY = 4, 11
+_BAD_EVERY = 11
 
 
 def serial_in(text):
@@ -30,7 +30,7 @@ class StandIn:
 
     def __init__(self, first_serial, note):
         self._serials, self._note = count(first_serial), note
-        self._limited_until, self._refusals = 0, 0
+        self._limited_until, self._codes = 0, cycle([WRONG, WRONG, HALF])
         self._start(0)
 
     def close(self):
@@ -53,15 +53,17 @@ class StandIn:
         if time.monotonic() < self._limited_until:
             return Raw(429, refuses(429, "Rate limit reached.").body, {"Retry-After": "5"})
         self._note(serial := next(self._serials))
-        code = f"{WRONG if serial % _GAIN_EVERY else HALF}reply_{serial} = 1\n"
+        has_replied = any(message["role"] == "assistant" for message in request["messages"])
+        writes = "tools" not in request or not has_replied  # a fence's prompt has an example reply
+        code = f"{next(self._codes) if writes else WRONG}reply_{serial} = 1\n"
         if serial % _BAD_EVERY == 0:
             answer = _bad_sample(serial, code, "tools" in request)
         elif "tools" not in request:
             answer = says(fence(code))
-        elif any(message["role"] == "assistant" for message in request["messages"]):
-            answer = says(f"Done, with reply_{serial}.")
-        else:
+        elif writes:
             answer = calls("write_file", path="shout.py", content=code)
+        else:
+            answer = says(f"Done, with reply_{serial}.")
         return Raw(200, json.dumps(json.loads(answer.body) | {"usage": _USAGE}))
 
 
