@@ -197,7 +197,10 @@ class Cycle:
         outcome, remedy = search.why_no_candidate(self.row, attempts)
         all_pass = self.row.visible_cases is not None and self.row.is_solved_by(None)
         if all_pass and self.evaluator.corpus.hidden:
-            remedy += " If hidden ones do, the target's page can reveal some."
+            remedy += (
+                " If hidden ones do, press Score today's source on the target's page, "
+                "which then can reveal some."
+            )
         return outcome, remedy
 
     def origin_of(self, best: Attempt) -> str:

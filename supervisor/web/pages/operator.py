@@ -1,13 +1,23 @@
 """Operators on the dashboard: their frames, pausing them, and teaching their parser."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from supervisor.errors import NotFound
 from supervisor.store.tables.core import Event
-from supervisor.targets.teach import dismiss, teach, unread_replies
+from supervisor.targets.registry import peek_target
+from supervisor.targets.teach import (
+    dismiss,
+    frame_with_reply,
+    parser_names,
+    parser_of,
+    teach,
+    teach_reply,
+    unread_replies,
+)
 from supervisor.web.context import TheHome
 from supervisor.web.rendering import page
 
@@ -28,8 +38,34 @@ def hold(run_id: str, home: TheHome, held: Annotated[bool, Form()]) -> Response:
 
 
 @router.get("/replies")
-def replies(home: TheHome) -> Response:
-    return page("replies.html", replies=unread_replies(home))
+def replies(home: TheHome, parser: str = "", taught: bool = False) -> Response:
+    return page(
+        "replies.html",
+        replies=[(one, parser_of(home, one)) for one in unread_replies(home)],
+        parsers=parser_names(home),
+        parser=peek_target(home, parser).name if parser else home.settings.parser,
+        taught=taught,
+    )
+
+
+@router.post("/replies")
+def paste(
+    home: TheHome,
+    button: Annotated[Literal["action", "refusal"], Form()],
+    parser: Annotated[str, Form()],
+    reply: Annotated[str, Form()] = "",
+    action: Annotated[str, Form()] = "",
+) -> Response:
+    text = reply.replace("\r\n", "\n")  # as a browser may send each line's end
+    teach_reply(home, parser, text, action if button == "action" else None, source="pasted")
+    return _confirmation(parser)
+
+
+@router.get("/replies/{event_id}")
+def show_reply(event_id: int, home: TheHome) -> Response:
+    shown = frame_with_reply(home, event_id)
+    reader = parser_of(home, shown)
+    return page("reply.html", frame=shown, reader=reader, parsers=parser_names(home))
 
 
 @router.post("/replies/{event_id}")
@@ -38,9 +74,13 @@ def answer(
     home: TheHome,
     button: Annotated[Literal["action", "refusal", "dismiss"], Form()],
     action: Annotated[str, Form()] = "",
+    parser: Annotated[str, Form()] = "",
 ) -> Response:
     if button == "dismiss":
         dismiss(home, event_id)
-    else:
-        teach(home, event_id, action if button == "action" else None)
-    return RedirectResponse("/replies", 303)
+        return RedirectResponse("/replies", 303)
+    return _confirmation(teach(home, event_id, action if button == "action" else None, parser))
+
+
+def _confirmation(parser: str) -> Response:
+    return RedirectResponse(f"/replies?{urlencode({'parser': parser, 'taught': 1})}", 303)

@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 from supervisor.candidates.export import survey_workbook
 from supervisor.candidates.submit import submit_shipped
 from supervisor.errors import EXPECTED, NotFound, about_field, explain
+from supervisor.models.replay import recorded_examples
 from supervisor.progress import Progress
 from supervisor.store.home import Home
 from supervisor.store.notes import notes_on
@@ -27,6 +28,7 @@ from supervisor.targets.registry import (
 from supervisor.targets.relocate import move_target, remove_target
 from supervisor.targets.state import current_state, reveals_of
 from supervisor.targets.survey import reveal, survey_target
+from supervisor.targets.teach import parser_names
 from supervisor.web.context import TheHome, TheJobs
 from supervisor.web.jobs import Jobs
 from supervisor.web.rendering import download, page
@@ -64,6 +66,8 @@ def show(name: str, home: TheHome, older: Older = 0) -> Response:
         "target.html",
         target=registration,
         is_gone=not (registration.example or Path(registration.folder).is_dir()),
+        is_recorded=registration.example and name in recorded_examples(),
+        is_parser=name in parser_names(home),
         state=state,
         trouble=trouble,
         behind=behind,

@@ -89,11 +89,15 @@ def test_a_person_teaches_the_parser_a_reply_that_it_could_not_read(cli, model, 
     form = page.locator("form", has_text="Poke <b>at</b>")
     form.get_by_role("textbox").fill('{"action": "click", "x": 5, "y": 6}')
     form.get_by_role("button", name="Add as a case").click()
-    expect(page.locator("form")).to_have_count(1)
-    page.get_by_role("button", name="It has no action").click()
+    expect(page.get_by_text("a visible case of naive-parser")).to_be_visible()
+    form = page.locator("form", has_text="I am lost.")
+    form.get_by_role("textbox").fill("click 630, 632")
+    form.get_by_role("button", name="Add as a case").click()
+    expect(form.locator("[aria-invalid]")).to_have_value("click 630, 632")
+    form.get_by_role("button", name="It has no action").click()
     expect(page.get_by_text("None are waiting")).to_be_visible()
     after = cli.json("score", "naive-parser")
-    gained = [sum(after[s][key] - before[s][key] for s in after) for key in ("total", "passed")]
+    gained = [after["visible"][key] - before["visible"][key] for key in ("total", "passed")]
     assert gained == [2, 1]
 
 
