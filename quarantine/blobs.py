@@ -63,11 +63,13 @@ class Blobs:
         return Snapshot({path: File(self.get(blob), x) for path, (blob, x) in index.items()})
 
 
-def write_durably(path: Path, data: bytes) -> None:
-    """After a crash, `path` is either whole or as it was."""
+def write_durably(path: Path, data: bytes, *, private: bool = False) -> None:
+    """After a crash, `path` is either whole or as it was. Only its owner reads a private one."""
     make_folder_durably(path.parent)
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}.draft")
     try:
+        if private:
+            draft.touch(0o600)
         with draft.open("wb") as stream:
             stream.write(data)
             stream.flush()

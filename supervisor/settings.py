@@ -1,4 +1,7 @@
-"""Settings: from flags, then the environment, then `config.toml` in the home."""
+"""Settings: from flags, then the environment, then `config.toml` in the home.
+
+A key that was entered on the dashboard lies in `keys.json`, and counts only for its own server.
+"""
 
 import os
 import tomllib
@@ -6,7 +9,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AliasChoices, Field, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic import (
+    AliasChoices,
+    Field,
+    HttpUrl,
+    SecretStr,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+)
 from pydantic_settings import (
     BaseSettings,
     NoDecode,
@@ -21,6 +32,13 @@ from corpus.text import decode
 from operators.coordinates import Space, preset
 from operators.prompt import Dialect
 from supervisor.errors import SupervisorError
+
+CONFIG_FILE, KEYS_FILE = "config.toml", "keys.json"
+SERVER_SETTINGS = {"api_key": ("base_url", "provider"), "examiner_api_key": ("examiner_base_url",)}
+"""For each key, the settings that say which server gets it."""
+
+SavedKeys = dict[str, dict[str, str]]
+"""By setting, then by server."""
 
 _Positive = Annotated[int, Field(gt=0)]
 _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -96,6 +114,10 @@ class Settings(BaseSettings):
     def space_of(self, model: str) -> Space:
         return self.coordinates.get(model) or preset(model)
 
+    def server_for(self, key: str) -> str:
+        """Names the server that gets the key of that setting. Empty if there is none."""
+        return " ".join(filter(None, (getattr(self, name) for name in SERVER_SETTINGS[key])))
+
     @field_validator("home", "cache")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
@@ -125,7 +147,10 @@ class Settings(BaseSettings):
     def _is_http(cls, url: str | None) -> str | None:
         if url and not url.startswith(("http://", "https://")):
             raise ValueError("it should start with http:// or https://")
-        return url and str(HttpUrl(url)).rstrip("/")
+        try:
+            return url and str(HttpUrl(url)).rstrip("/")
+        except ValidationError as error:  # its own words quote the URL, with any password
+            raise ValueError(error.errors()[0]["msg"]) from None
 
     @field_validator("api_key", "examiner_api_key", "github_token", "a2a_token")
     @classmethod
@@ -151,12 +176,45 @@ def variable(setting: str) -> str:
     return "DOCKER_HOST" if setting == "docker_host" else f"COLDFRAME_{setting.upper()}"
 
 
-def load_settings() -> Settings:
-    """Raises SupervisorError that names the wrong setting and where it came from."""
-    path = Path(os.environ.get("COLDFRAME_HOME") or platformdirs.user_data_path("coldframe"))
-    path = Path(os.path.expanduser(path), "config.toml")
+def is_from_environment(setting: str) -> bool:
+    return bool(os.environ.get(variable(setting)))
+
+
+def config_text(folder: Path) -> str:
+    path = folder / CONFIG_FILE
+    return decode(path.read_bytes(), str(path)) if path.is_file() else ""
+
+
+def saved_keys(folder: Path) -> SavedKeys:
+    path = folder / KEYS_FILE
     try:
-        stored = tomllib.loads(decode(path.read_bytes(), str(path))) if path.is_file() else {}
+        return TypeAdapter(SavedKeys).validate_json(path.read_bytes()) if path.is_file() else {}
+    except ValidationError:
+        remedy = "Delete it, and enter the key again under Settings on the dashboard."
+        raise SupervisorError(f"{path} is damaged.", remedy) from None
+
+
+def settings_with(stored: dict[str, Any], keys: SavedKeys) -> Settings:
+    """A saved key is left out unless its server is the one in use. Raises ValidationError."""
+    settings = Settings(**stored)
+    saved = {name: keys.get(name, {}).get(settings.server_for(name)) for name in SERVER_SETTINGS}
+    bound: dict[str, Any] = {name: key for name, key in saved.items() if key}
+    return Settings(**bound | stored) if bound else settings
+
+
+def first_fault(error: ValidationError) -> tuple[str, str]:
+    """The setting, and what is wrong with it."""
+    fault = error.errors()[0]
+    return str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ")
+
+
+def load_settings(folder: Path | None = None) -> Settings:
+    """Raises SupervisorError that names the wrong setting and where it came from."""
+    usual = os.environ.get("COLDFRAME_HOME") or platformdirs.user_data_path("coldframe")
+    folder = folder or Path(os.path.expanduser(usual))
+    path = folder / CONFIG_FILE
+    try:
+        stored = tomllib.loads(config_text(folder))
     except tomllib.TOMLDecodeError as error:
         raise SupervisorError(
             f"{path} is not valid TOML: {error}.", "Correct that line."
@@ -167,16 +225,14 @@ def load_settings() -> Settings:
         remedy = f"Did you mean `{meant}`?" if meant else f"There are: {', '.join(sorted(known))}."
         raise SupervisorError(f"{path}: `{key}` is not a setting of this file.", remedy)
     try:
-        return Settings(**stored)
+        return settings_with(stored, saved_keys(folder))
     except SettingsError as error:
         key = next(key for key in _JSON_SAMPLES if key in str(error))
         remedy = f"Write it as JSON: {_JSON_SAMPLES[key]}."
         raise SupervisorError(f"{variable(key)} is wrong.", remedy) from None
     except ValidationError as error:
-        fault = error.errors()[0]
-        key = str(fault["loc"][0])
-        where = variable(key) if os.environ.get(variable(key)) else f"`{key}` in {path}"
-        problem = fault["msg"].removeprefix("Value error, ")
+        key, problem = first_fault(error)
+        where = variable(key) if is_from_environment(key) else f"`{key}` in {path}"
         sample = _JSON_SAMPLES.get(key)
         remedy = f"Give it values like {sample}." if sample else "Correct or remove it."
         raise SupervisorError(f"{where} is wrong: {problem}.", remedy) from None

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from operators.errors import OperatorError
 from operators.screen import open_screen
@@ -12,11 +12,13 @@ from sandbox.image import prepare_image
 from sandbox.limits import MIB
 from sandbox.sandbox import Sandbox
 from supervisor.errors import EXPECTED, explain
-from supervisor.models.choice import choose_model
+from supervisor.models.choice import as_examiner, choose_model
+from supervisor.models.local.weights import local_weights
 from supervisor.models.pool import ModelPool
 from supervisor.models.trial import try_tools
 from supervisor.progress import Progress
 from supervisor.roles.coder import CODER
+from supervisor.roles.examiner import EXAMINER
 from supervisor.roles.run import model_of
 from supervisor.settings import Settings
 from supervisor.store.tables.core import new_id
@@ -86,11 +88,13 @@ def check_model(settings: Settings, progress: Progress) -> MachineCheck:
     progress.doing("Checking the model")
     try:
         choice = choose_model(settings, model_of(CODER, settings))
-        if choice.offer_gb:
-            detail = f"No server is running. For your own targets Coldframe offers {choice.name}."
-            return MachineCheck(
-                "model", True, detail, "The examples run on a small model that it serves."
+        if choice.offer_gb and not local_weights(choice.name, settings.cache):
+            remedy = (
+                "Start a server such as Ollama, or enter one under Settings on the dashboard. "
+                f"Otherwise a cycle offers to download {choice.name} ({choice.offer_gb:g} GB), "
+                "and the examples run on a small model that Coldframe serves."
             )
+            return MachineCheck("model", False, "No model is connected.", remedy, needed=False)
         if choice.origin == "served":
             return MachineCheck("model", True, str(choice), "It is started when a cycle needs it.")
         with ModelPool(settings, progress) as models:
@@ -102,3 +106,11 @@ def check_model(settings: Settings, progress: Progress) -> MachineCheck:
         return MachineCheck("model", ok, detail, remedy)
     except EXPECTED as error:
         return MachineCheck("model", False, *explain(error))
+
+
+def check_examiner(settings: Settings, progress: Progress) -> Iterator[MachineCheck]:
+    """Nothing if the examiner uses the coder's model."""
+    name = settings.examiner_model or settings.models.get(EXAMINER.name)
+    if name or settings.examiner_base_url:
+        own = as_examiner(settings).model_copy(update={"model": name, "models": {}})
+        yield replace(check_model(own, progress), name="examiner")

@@ -8,7 +8,7 @@ from typing import Any
 from corpus.scorers.shared.examiners_tests import Vetting, path_for, vet
 from corpus.text import count
 from quarantine.snapshot import File, Snapshot
-from supervisor.models.choice import Choice, choose_model
+from supervisor.models.choice import Choice, as_examiner, choose_model
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.roles.examiner import EXAMINER
@@ -43,11 +43,9 @@ class _Transcript:
 def examiners_model(
     settings: Settings, progress: Progress, models: ModelPool, coders: Callable[[], Choice]
 ) -> Iterator[tuple[Choice, Model]]:
-    """The coder's, unless it has one of its own. The main server's key goes to no other."""
+    """The coder's, unless it has one of its own."""
     name = settings.examiner_model or model_of(EXAMINER, settings)
-    if url := settings.examiner_base_url:
-        other = {"base_url": url, "api_key": settings.examiner_api_key}
-        settings = settings.model_copy(update={**other, "provider": None, "model": None})
+    url, settings = settings.examiner_base_url, as_examiner(settings)
     choice = choose_model(settings, name) if name or url else coders()
     with ModelPool(settings, progress) as own:
         yield choice, (own if url else models).open(choice)

@@ -62,7 +62,7 @@ def choose_model(settings: Settings, name: str | None = None, *, example: bool =
     name = name or settings.model or None
     if endpoint := configured_endpoint(settings):
         return _on_configured(endpoint, settings, name)
-    found = _discover(settings.model_ports, with_cloud=bool(name))
+    found = discover(settings.model_ports, with_cloud=bool(name))
     for choice in found:
         if name is None or choice.name in (name, f"{name}:latest"):
             return choice
@@ -100,10 +100,19 @@ def configured_endpoint(settings: Settings) -> Endpoint | None:
         return Endpoint(settings.base_url, key) if settings.base_url else None
     url, key_variable, _ = _PROVIDERS[settings.provider]
     if not (key := key or os.environ.get(key_variable, "").strip()):
-        raise ModelError(f"The provider {settings.provider} needs a key.", f"Set {key_variable}.")
+        remedy = f"Set {key_variable}, or enter one under Settings on the dashboard."
+        raise ModelError(f"The provider {settings.provider} needs a key.", remedy)
     if not (key.isascii() and key.isprintable()):
         raise ModelError(f"{key_variable} holds a character that no key has.", "Copy it again.")
     return Endpoint(settings.base_url or url, key)
+
+
+def as_examiner(settings: Settings) -> Settings:
+    """With the examiner's own server, if it has one. The main server's key goes to no other."""
+    if not settings.examiner_base_url:
+        return settings
+    other = {"base_url": settings.examiner_base_url, "api_key": settings.examiner_api_key}
+    return settings.model_copy(update={**other, "provider": None, "model": None})
 
 
 def as_claude(settings: Settings) -> Settings:
@@ -146,7 +155,7 @@ def _on_configured(endpoint: Endpoint, settings: Settings, name: str | None) -> 
     return Choice(origin="configured", name=name, address=endpoint.address)
 
 
-def _discover(ports: tuple[int, ...], *, with_cloud: bool) -> list[Choice]:
+def discover(ports: tuple[int, ...], *, with_cloud: bool) -> list[Choice]:
     found = []
     for port in ports:
         with suppress(OSError, OverflowError, ModelError):

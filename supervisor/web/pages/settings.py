@@ -1,20 +1,29 @@
-"""The settings as the dashboard read them, and buttons that test the model and the sandbox."""
+"""Choosing the models, testing them and the sandbox, and every setting as it is in use."""
 
-import os
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from fastapi import APIRouter, Response
-from pydantic import SecretStr
+from fastapi import APIRouter, Form, Response
+from fastapi.responses import RedirectResponse
+from pydantic import BaseModel, SecretStr
 
-from supervisor.cycles.checkup import MachineCheck, check_model, check_sandbox
+from supervisor.cycles.checkup import MachineCheck, check_examiner, check_model, check_sandbox
+from supervisor.models.connection import PLAIN, offers, save_connection, shown_value
 from supervisor.models.urls import address
 from supervisor.progress import Progress
-from supervisor.settings import Settings, variable
+from supervisor.settings import (
+    CONFIG_FILE,
+    SERVER_SETTINGS,
+    Settings,
+    is_from_environment,
+    variable,
+)
 from supervisor.web.context import TheHome, TheJobs
 from supervisor.web.rendering import page
 
 router = APIRouter(prefix="/settings")
+
+_SAVED = "/settings?saved=1"
 
 
 class Setting(NamedTuple):
@@ -23,34 +32,91 @@ class Setting(NamedTuple):
     origin: str  # empty for a default
 
 
+class ConnectionForm(BaseModel, str_strip_whitespace=True):
+    provider: str = ""
+    base_url: str = ""
+    model: str = ""
+    api_key: str = ""  # empty keeps the key that is there
+    examiner_base_url: str = ""
+    examiner_model: str = ""
+    examiner_api_key: str = ""
+    removed: list[Literal["api_key", "examiner_api_key"]] = []
+    then_test: bool = False
+
+
 @router.get("")
-def show(home: TheHome) -> Response:
-    return _page(home.settings, "", [])
+def show(home: TheHome, saved: bool = False) -> Response:
+    return _page(home.settings, "", [], saved)
+
+
+@router.post("")
+def save(form: Annotated[ConnectionForm, Form()], home: TheHome, jobs: TheJobs) -> Response:
+    given = form.model_dump()
+    values = {name: given[name] for name in PLAIN if not is_from_environment(name)}
+    keys = {name: given[name] for name in SERVER_SETTINGS if given[name]}
+    with home.lock("settings"):
+        home.settings = save_connection(home.settings, values, keys, form.removed)
+    return test("model", home, jobs) if form.then_test else RedirectResponse(_SAVED, 303)
+
+
+@router.post("/found")
+def choose(
+    home: TheHome,
+    offer: Annotated[str, Form()],
+    role: Annotated[Literal["coder", "examiner"], Form()],
+) -> Response:
+    server, _, name = offer.partition(" ")
+    if role == "coder":
+        values = {"provider": "", "base_url": server, "model": name}
+    else:  # on the coder's server it also shares the coder's key
+        is_shared = server == shown_value(home.settings, "base_url")
+        values = {"examiner_base_url": "" if is_shared else server, "examiner_model": name}
+    with home.lock("settings"):
+        home.settings = save_connection(home.settings, values, {})
+    return RedirectResponse(_SAVED, 303)
 
 
 @router.post("/{part}")
 def test(part: Literal["model", "sandbox"], home: TheHome, jobs: TheJobs) -> Response:
+    settings = home.settings
+
     def work(progress: Progress) -> Response:
         if part == "model":
-            return _page(home.settings, part, [check_model(home.settings, progress)])
-        return _page(home.settings, part, list(check_sandbox(home.settings, progress)))
+            checks = [check_model(settings, progress), *check_examiner(settings, progress)]
+        else:
+            checks = list(check_sandbox(settings, progress))
+        return _page(home.settings, part, checks)
 
-    return jobs.run(f"Testing the {part}", "/settings", work)
+    # A test that still waits for another server must not answer for this one.
+    server = shown_value(settings, "base_url") if part == "model" else ""
+    return jobs.run(f"Testing the {part}{server and f' at {server}'}", "/settings", work)
 
 
-def _page(settings: Settings, tested: str, checks: Sequence[MachineCheck]) -> Response:
+def _page(
+    settings: Settings, tested: str, checks: Sequence[MachineCheck], saved: bool = False
+) -> Response:
     shown = {
         name: Setting(variable(name), _words(value), _origin(settings, name))
         for name, value in settings
     }
-    file = settings.home / "config.toml"
-    return page("settings.html", settings=shown, file=file, tested=tested, checks=checks)
+    return page(
+        "settings.html",
+        settings=shown,
+        overridden=set(filter(is_from_environment, shown)),
+        offers=offers(settings),
+        file=settings.home / CONFIG_FILE,
+        tested=tested,
+        checks=checks,
+        saved=saved,
+    )
 
 
 def _origin(settings: Settings, name: str) -> str:
-    if name not in settings.model_fields_set:
+    if name not in settings.model_fields_set or getattr(settings, name) is None:
         return ""
-    return "the environment" if variable(name) in os.environ else "config.toml"
+    if is_from_environment(name):
+        return "the environment"
+    return "the home" if name in SERVER_SETTINGS else CONFIG_FILE
 
 
 def _words(value: object) -> str:

@@ -1,31 +1,28 @@
 """The settings page, and the pages of a home in which nothing has happened."""
 
-from contextlib import closing
-
 from playwright.sync_api import expect
 
-from tests.support.dashboard import Dashboard
 from tests.support.model_server import refuses
-from tests.support.pages import barriers, signed_in
+from tests.support.pages import barriers
 
 KEY = "sk-never-shown-0123456789"
 
 
-def test_the_connection_is_tested_and_no_key_is_shown(sandbox, model, cli, browser):
-    dashboard = Dashboard(cli, COLDFRAME_API_KEY=KEY)
-    with closing(dashboard.client), signed_in(browser, dashboard) as page:
-        page.get_by_role("link", name="Settings").click()
-        for button, script, words in (
-            ("Test the connection", "Hello.", "The model: good"),
-            ("Test the connection", refuses(401, f"Bad key {KEY}"), "COLDFRAME_API_KEY"),
-            ("Test the sandbox", "", "no network"),
-        ):
-            model.script = [script]
-            page.get_by_role("button", name=button).click()
-            expect(page.locator("form [role=status]")).to_contain_text(words)
-            assert KEY not in page.content()
-        assert model.headers[-1]["Authorization"] == f"Bearer {KEY}"
-        assert barriers(page) == []
+def test_a_server_is_entered_and_tested_and_no_key_is_shown(server, page):
+    def test(button, words):
+        page.get_by_role("button", name=button).click()
+        expect(page.locator("[role=status]:not(.connection)")).to_contain_text(words)
+        assert KEY not in page.content()
+
+    page.get_by_role("link", name="Settings").click()
+    page.locator("[name=base_url]").fill(server.url)
+    page.locator("[name=api_key]").fill(KEY)
+    test("Test the connection", "The model: good")
+    server.script = [refuses(401, f"Bad key {KEY}")]
+    test("Test the connection", "COLDFRAME_API_KEY")
+    test("Test the sandbox", "no network")
+    assert {headers["Authorization"] for headers in server.headers} == {f"Bearer {KEY}"}
+    assert barriers(page) == []
 
 
 def test_every_empty_page_leads_on(page):
