@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from supervisor.cli.main import duration
+from supervisor.cli.flags import duration
 from supervisor.models import replay
 from tests.support.model_server import HANG, calls, fence, refuses, says
 from tests.support.project import HALF, RIGHT, SECRET, WORSE, append, contents
