@@ -33,7 +33,7 @@ test-changed: test-fast
 unit:
 	$(BIN)/pytest tests/unit $(or $(ARGS),-q -n auto)
 
-# make bench [BENCH=speed|search|soak|luck|verdicts|repos|miniwob] [ARGS=...]
+# make bench [BENCH=speed|search|soak|luck|verdicts|repos|onboarding|miniwob] [ARGS=...]
 bench:
 	@sh setup.sh bench
 	$(BIN)/python -m tests.benchmarks.$(BENCH) $(ARGS)

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
 # `setup.sh test` adds what the tests need: their tools, a second engine, PostgreSQL, two small
-# models, the CLIs of the host agents and axe-core. `setup.sh bench` has the peers instead of those.
+# models, the CLIs of the host agents, axe-core, and toolchains for C, Node, Go and Rust.
+# `setup.sh bench` has the peers instead of the last three.
 # `setup.sh demo` makes .venv alone, and `setup.sh fast` adds only the linters and pytest to it.
 set -eu
 cd "$(dirname "$0")"
@@ -76,7 +77,7 @@ install_environment() {
     fi
     if [ "$purpose" = test ]; then # the tests fill images from this folder, and from no index
         .venv/bin/pip download -q --only-binary=:all: -c constraints.txt -d .venv/wheels \
-            pytest coverage ruff mypy >>.venv/install.log 2>&1
+            pytest coverage ruff mypy setuptools hatch-vcs editables >>.venv/install.log 2>&1
     fi
     echo "$wanted" >.venv/ready-to-demo
     [ "$project" = . ] || echo "$wanted" >.venv/ready-to-fast
@@ -114,6 +115,11 @@ install_test_tools() {
     echo "$wanted" >"$tools/ready"
 }
 
+install_toolchains() {
+    [ "$(uname)" = Linux ] || return 0
+    .venv/bin/python -m tests.support.toolchains >&2
+}
+
 install_peers() {
     wanted=$({ pwd; cat tests/benchmarks/peers.txt; } | cksum)
     [ "$(cat .venv/peers/ready 2>/dev/null)" != "$wanted" ] || return 0
@@ -127,6 +133,9 @@ install_peers() {
 if has apt-get; then install_packages; fi
 install_environment
 case ${1:-} in
-test) install_test_tools ;;
+test)
+    install_test_tools
+    install_toolchains
+    ;;
 bench) install_peers ;;
 esac

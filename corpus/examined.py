@@ -19,7 +19,7 @@ class ExaminerTest(BaseModel):
 
     @property
     def name(self) -> str:
-        return self.id.partition("::")[2]
+        return self.id.partition("::")[2] or self.id
 
     @property
     def function(self) -> str:

@@ -22,6 +22,8 @@ from sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:  # they bring in the readers of cases files
     from corpus.project.draft import Draft, Project
+    from corpus.scorers.shared.harness import Watch
+    from corpus.scorers.shared.suite import SuiteRun
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +106,7 @@ class SurveyWarning(BaseModel):
 
     text: str
     cases: list[str] = []
+    remedy: str = ""  # with one, the target is not ready until that is done
 
 
 @dataclass(frozen=True)
@@ -126,6 +129,16 @@ class Traits:
 class AimWords(NamedTuple):
     label: str  # in the form for a new target
     task: str = ""  # of the drafted target
+    because: str = ""  # why `init` chose it unasked
+
+
+class NewTests(NamedTuple):
+    """A further file of tests, as an agent is told of it."""
+
+    path: str
+    sort: str  # "pytest tests"
+    command: str  # that runs it
+    advice: str = ""  # on where a change's own tests belong
 
 
 @dataclass(frozen=True)
@@ -154,6 +167,11 @@ class Scorer(ABC):
     def guess(cls, project: "Project") -> str | None:
         """The one of its `aims` that suits the project, if the person named none."""
         return None
+
+    @classmethod
+    def suits(cls, project: "Project") -> bool:
+        """Where several have an aim, the first that suits the project drafts it."""
+        return True
 
     @classmethod  # noqa: B027
     def complete(cls, draft: "Draft", project: "Project") -> None:
@@ -190,6 +208,12 @@ class Scorer(ABC):
         return []
 
     @property
+    def test_command(self) -> str:
+        """How the agent can try its work."""
+        measured = self.config.command if self.traits.measures else ""
+        return " && ".join(filter(None, [self.config.guard, measured]))
+
+    @property
     def keeps_behaviour(self) -> bool:
         """Whether a change must leave what the code does as it is."""
         return False
@@ -214,6 +238,18 @@ class Scorer(ABC):
         self, snapshot: Snapshot, tests: Snapshot, cases: Sequence[Case] | None = None
     ) -> Batch:
         """If it is `examinable`: these further files alone. Without `cases`, all that they hold."""
+        raise NotImplementedError
+
+    def run_once(self, snapshot: Snapshot, watch: "Watch | None" = None) -> "SuiteRun":
+        """If its cases are a suite's: all of it, for `init`, and before `prepare`."""
+        raise NotImplementedError
+
+    def new_tests(self, base: Snapshot, stem: str) -> NewTests:
+        """If it is `examinable`: a new file, with `stem` in its name."""
+        raise NotImplementedError
+
+    def test_files(self, snapshot: Snapshot) -> list[str]:
+        """If it is `examinable`: the files of the tests, with their helpers."""
         raise NotImplementedError
 
     def own_tests(self, snapshot: Snapshot) -> list[str]:

@@ -102,6 +102,7 @@ class ScoreConfig(_Table):
         None, '"time"'
     )
     command: str = config_key("", '"python3 main.py"')
+    report: str = config_key("", '"report.xml"', pattern=r"^[^\n]*$")
     build: str = config_key("", '"make"')
     direction: Literal["lower", "raise"] | None = config_key(None, '"raise"')
     unit: str = config_key("", '"MB"')
@@ -179,6 +180,9 @@ class SandboxConfig(_Table):
     image: str | None = config_key(None, '"python:3.13"')
     dependencies: _Globs | None = config_key(None, '["requirements.txt"]')
     packages: _Texts = config_key([], '["numpy>=2"]')
+    groups: _Texts | None = config_key(None, '["test", "postgres"]')
+    toolchain: _Texts = config_key([], '["python=3.12", "git"]')
+    env: dict[str, str] = config_key({}, '{ TZ = "UTC" }')
     cpus: float = config_key(Limits.cpus, "2", ge=0.1, le=256)
     memory_mb: int = config_key(Limits.memory // MIB, "2048", ge=64)
     disk_mb: int = config_key(Limits.disk // MIB, "512", ge=16, le=2048)
@@ -193,6 +197,23 @@ class SandboxConfig(_Table):
         except InvalidRequirement:
             pass
         raise ValueError("should be names of packages, with or without versions")
+
+    @field_validator("toolchain")
+    @classmethod
+    def _are_of_conda_forge(cls, specs: list[str]) -> list[str]:
+        if all(re.fullmatch(r"\w[\w.+-]*( ?[<>=!~][\w.*<>=!,|]*)?", spec) for spec in specs):
+            return specs
+        raise ValueError("should be names of conda-forge's packages, with or without versions")
+
+    @field_validator("env")
+    @classmethod
+    def _are_literal(cls, env: dict[str, str]) -> dict[str, str]:
+        for name, value in env.items():
+            if not re.fullmatch(r"[A-Za-z_]\w*", name) or "\0" in value:
+                raise ValueError("should have plain names of variables, and text")
+            if re.search(r"^\$[A-Z_]+$|\$\{\w+\}|\$(PYTHON)?PATH\b", value):
+                raise ValueError("takes literal values only, and nothing from this machine")
+        return env
 
     @property
     def limits(self) -> Limits:

@@ -24,6 +24,7 @@ _PRIVATE = (
 _GOVERNING = (
     *("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "**/*requirements*.txt"),
     *("*requirements*.in", "requirements/*.txt", "requirements/*.in", "*constraints*.txt"),
+    *("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", ".python-version"),
     *("**/.gitignore", "**/.gitattributes"),
 )
 

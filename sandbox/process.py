@@ -81,9 +81,10 @@ class Process:
         run: str,
         should_stop: Callable[[], bool],
         spares: Spares | None = None,
+        env: Mapping[str, str] = {},
     ) -> None:
         self._should_stop, self._spares = should_stop, spares
-        self._stdout, self._stderr = bytearray(), bytearray()
+        self._stdout, self._stderr, self._has_input = bytearray(), bytearray(), True
         self._changes: dict[str, tuple[bytes, bool] | None] = {}
         self._output_left, self._disk_left = limits.output, limits.disk + MIB
         self._ended: tuple[int | None, Cap | None] | None = None
@@ -95,7 +96,7 @@ class Process:
         )
         self._channel = self._container.channel
         try:
-            self._send_job(job, lifetime, limits.disk if job.read_back else 0)
+            self._send_job(job, env, lifetime, limits.disk if job.read_back else 0)
         except BaseException:
             self.close()
             raise
@@ -130,9 +131,14 @@ class Process:
         del self._stdout[: end + 1]
         return line
 
+    def end_input(self) -> None:
+        if self._has_input:
+            self._channel.send(b"c")
+        self._has_input = False
+
     def finish(self) -> Result:
         """End the input and wait for the command."""
-        self._channel.send(b"c")
+        self.end_input()
         while not self._ended:
             self._advance()
         code, cap = self._ended
@@ -147,11 +153,12 @@ class Process:
             self._channel.close()  # which ends process 1, and the command if it still runs
         self._spares.give_back(self._container)
 
-    def _send_job(self, job: Job, lifetime: float, read_back: int) -> None:
+    def _send_job(self, job: Job, env: Mapping[str, str], lifetime: float, read_back: int) -> None:
         for path, (data, executable) in job.files.items():
             flag = b"x" if executable else b"-"
             self._channel.send(b"f", flag + os.fsencode(path) + b"\0" + data)
         order = {"argv": [*map(str, job.argv)], "lifetime": lifetime, "read_back": read_back}
+        order["env"] = dict(env)
         self._channel.send(b"j", marshal.dumps(order, 2))  # a format that every Python 3 reads
 
     def _advance(self) -> None:

@@ -2,7 +2,7 @@
 
 import ast
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
@@ -32,6 +32,7 @@ class Sandbox:
     label: str = "none"  # the run that the containers belong to
     should_stop: Callable[[], bool] = lambda: False
     spares: Spares | None = None
+    env: Mapping[str, str] = field(default_factory=dict, hash=False)  # search paths are prepended
 
     @contextmanager
     def with_spares(self, keep: int = 3, first: int = 0) -> Iterator["Sandbox"]:
@@ -56,6 +57,7 @@ class Sandbox:
             run=self.label,
             should_stop=self.should_stop,
             spares=self.spares,
+            env=self.env,
         )
 
     def run(self, job: Job, stdin: bytes = b"") -> Result:

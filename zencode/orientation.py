@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from zencode.workspace import Refused, Workspace
+from zencode.workspace import SOURCE, Refused, Workspace
 
 _RULES = "AGENTS.md"
-_FOLDERS, _PYTHON_FILES, _OTHER_FILES = 25, 30, 4
+_FOLDERS, _SOURCE_FILES, _OTHER_FILES = 25, 30, 4
 
 
 def orientation(workspace: Workspace, replies: int, seconds: float, room: int) -> str:
@@ -20,15 +20,15 @@ def orientation(workspace: Workspace, replies: int, seconds: float, room: int) -
 
 
 def _map(workspace: Workspace) -> str:
-    """One line for each folder. Python comes first, then what lies near the top."""
+    """One line for each folder. Source comes first, then what lies near the top."""
     paths = (path for path in workspace.snapshot.files if not path.startswith("."))
     folders: dict[str, list[str]] = {}
-    for path in sorted(paths, key=lambda path: (not path.endswith(".py"), path.count("/"))):
+    for path in sorted(paths, key=lambda path: (not path.endswith(SOURCE), path.count("/"))):
         folder, _, name = path.rpartition("/")
         folders.setdefault(folder or ".", []).append(name)
     rows = []
     for folder, names in list(folders.items())[:_FOLDERS]:
-        most = _PYTHON_FILES if names[0].endswith(".py") or len(folders) < 4 else _OTHER_FILES
+        most = _SOURCE_FILES if names[0].endswith(SOURCE) or len(folders) < 4 else _OTHER_FILES
         more = f" and {len(names) - most} more" * (len(names) > most)
         rows.append(f"{folder}/ {' '.join(names[:most])}{more}")
     return "\n".join(rows)

@@ -16,7 +16,8 @@ _MOST_CHANGED_FILES = 500
 _LONGEST_COMMAND = 100_000
 _LONGEST_OUTPUT = 6000
 _LEFT_OVER = (".bak", ".orig", ".rej", ".swp", ".tmp", ".log", "~")
-_RUNS_TESTS = re.compile(r"\b(pytest|unittest|tox|(npm|go|cargo|make) test)\b")
+SOURCE = (".py", ".go", ".rs", ".js", ".mjs", ".ts", ".tsx")
+_RUNS_TESTS = re.compile(r"\b(pytest|unittest|tox|vitest|jest|(npm|go|cargo|make) test)\b")
 # A comment that stands for code which the model left out.
 _GAP = re.compile(
     r"(?im)^[ \t]*(?:#|//|/\*|--|<!--)[ .…(\[]*(?:"
@@ -129,8 +130,8 @@ def _relative(path: object) -> str:
 
 
 def _is_meant(path: str, command: str) -> bool:
-    """Beside a run of the tests, a command may edit Python, and the files that it names."""
-    return path.endswith(".py") or posixpath.basename(path) in command
+    """Beside a run of the tests, a command may edit source, and the files that it names."""
+    return path.endswith(SOURCE) or posixpath.basename(path) in command
 
 
 def _in_the_form_of(old: bytes, text: str) -> bytes:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from corpus.check import Finding, ScoredChange
 from corpus.text import count, some
 from corpus.verdict import Verdict
+from sandbox.environment.start import built_again
 
 _COMPILED = re.compile(r"\.(c|cc|cpp|cxx|h|hpp|pyx|pxd|rs|go|java|f|f90|cu|zig)$")
 _OF_PYTHON = re.compile(r"(python3?|pytest)\b")
@@ -36,4 +37,6 @@ def _never_compiled(change: ScoredChange) -> list[str]:
     commands = filter(None, [config.build, config.command, config.guard])
     if not all(_OF_PYTHON.match(one) and "setup.py" not in one for one in commands):
         return []
-    return [file.path for file in change.files if _COMPILED.search(file.path)]
+    paths = [file.path for file in change.files if _COMPILED.search(file.path)]
+    built = built_again(change.scorer.sandbox, paths) if paths else []
+    return [path for path in paths if path not in built]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from corpus.check import Finding, ScoredChange
-from corpus.scorers.shared.rewritten import edits_of
+from corpus.scorers.shared.rewritten import edits_of, inline_edits
 from corpus.scorers.shared.suite import file_of, function_of
 from corpus.text import count, some
 
@@ -12,6 +12,13 @@ _SIGNS = {"added": "+", "removed": "-", "same": " "}
 
 
 def check(change: ScoredChange) -> Iterator[Finding]:
+    tested = {one.case.group or "" for one in change.after.visible.observations}
+    if paths := inline_edits(change.base, change.candidate, tested):
+        yield Finding(
+            title=f"It changes tests that live in the source, in {some(paths)}.",
+            text="Those tests ran as the change has them. Check that none of them asks for less.",
+            verdict="mixed",
+        )
     outdated = list(dict.fromkeys(map(function_of, change.after.visible.rewritten)))
     tests = list(dict.fromkeys([*outdated, *edits_of(change.base, change.candidate).rewritten]))
     if not tests:

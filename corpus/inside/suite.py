@@ -1,9 +1,10 @@
 """Run a pytest suite so that a test that hangs or crashes fails alone.
 
-Reads {"options", "only", "leave_out", "cover", "timeout", "canary"} from stdin and prints lines:
+Reads {"options", "only", "leave_out", "cover", "timeout", "canary", "adapt"} from stdin, and prints
 ["test", id, outcome, words, details], where the outcome is passed, failed or skipped;
 ["uncollected", id, words, details]; ["checks", path] for a file that holds tests;
-["covered", path, statements, missing lines]; and, if pytest cannot run, ["unloadable", words].
+["covered", path, statements, missing lines]; with "adapt", ["total", tests] and
+["slowest", seconds]; and, if pytest cannot run, ["unloadable", words].
 The canary is one more test, of that name, which fails unless the checks have been tampered with.
 """
 
@@ -16,6 +17,7 @@ import importlib.util
 import json
 import re
 import sys
+import time
 import traceback
 import unittest
 from typing import Any
@@ -93,6 +95,8 @@ class Reporter:
     def pytest_collection_finish(self, session: Any) -> None:
         """As late as can be, but not last or within a class, which would move their teardown."""
         pytest, name, items = sys.modules["pytest"], self.order["canary"], session.items
+        if self.order["adapt"] and not self.done:
+            self.report(line("total", len(items)))
         if not name or any(test.endswith(name) for test in self.done):
             return
         heads = [None, *(item.nodeid.partition("[")[0].split("::")[:2] for item in items)]
@@ -119,7 +123,8 @@ class Reporter:
         else:
             calls = [report for report in self.reports if report.when == "call"]
             outcome = "passed" if calls and calls[-1].passed else "skipped"
-            self.report(line("test", nodeid, outcome, "", ""))
+            skips = (r.longrepr[2] for r in self.reports if isinstance(r.longrepr, tuple))
+            self.report(line("test", nodeid, outcome, str(next(skips, ""))[:300], ""))
 
 
 def work(order: dict[str, Any], done: set[str], report: Report) -> None:
@@ -163,12 +168,34 @@ def report_coverage(meter: Any, paths: list[str], report: Report) -> None:
         report(line("covered", path, len(statements), missing))
 
 
-def supervise(order: dict[str, Any], done: set[str]) -> bool:
+class Limit:
+    """The time for a test. With "adapt" it shrinks once tests are seen to hang."""
+
+    def __init__(self, order: dict[str, Any]) -> None:
+        self.order, self.slowest = order, 0.0
+        self.hanging: set[str] = set()  # test functions
+
+    def of(self, test: str) -> float:
+        if not self.order["adapt"]:
+            return float(self.order["timeout"])
+        least = 1 if test.partition("[")[0] in self.hanging else 4 if self.hanging else 20
+        return max(least, round(5 * self.slowest))
+
+    def note(self, seconds: float) -> None:
+        if self.order["adapt"] and seconds > self.slowest:
+            self.slowest = seconds
+            tell_host(line("slowest", seconds))
+
+
+def supervise(order: dict[str, Any], done: set[str], limit: Limit) -> bool:
     """Run the tests that are not done yet. True if one was lost and the rest must be run anew."""
     worker, running = Worker(functools.partial(work, order, done), LOG), None
     try:
         while True:
-            result = worker.next_line(order["timeout"] if running else FOREVER)
+            began = time.monotonic()
+            result = worker.next_line(limit.of(running) if running else FOREVER)
+            if running:
+                limit.note(time.monotonic() - began)
             kind, subject, *_ = json.loads(result)
             running = subject if kind == "start" else None
             if kind == "finished":
@@ -177,8 +204,11 @@ def supervise(order: dict[str, Any], done: set[str]) -> bool:
                 done.add(subject)
             else:
                 tell_host(result)
+                if order["adapt"]:
+                    sys.stdout.flush()
     except Lost as how:
         if running:
+            limit.hanging.add(running.partition("[")[0])
             tell_host(line("test", running, "failed", str(how), ""))
         else:
             tell_host(line("unloadable", f"pytest {how}"))
@@ -192,7 +222,8 @@ def supervise(order: dict[str, Any], done: set[str]) -> bool:
 def main() -> None:
     order: dict[str, Any] = json.load(sys.stdin)
     done: set[str] = set()
-    while supervise(order, done):
+    limit = Limit(order)
+    while supervise(order, done, limit):
         pass
 
 

@@ -15,7 +15,7 @@ import time
 from typing import Callable
 
 LONGEST_LINE = 1 << 20
-PATHS = ["/work/src", "/work"]
+PATHS = os.environ.pop("PROJECT_PYTHONPATH", "/work/src:/work").split(":")
 
 Report = Callable[[bytes], None]
 

@@ -20,7 +20,8 @@ def detect(folder: Path, base: Snapshot, options: InitOptions) -> Draft:
     guesses = (scorer.guess(project) for scorer in all_scorers())
     if not (aim := options.aim or next(filter(None, guesses), None)):
         raise project.lacks("tests or cases")
-    if not (scorer := next((one for one in all_scorers() if aim in one.aims), None)):
+    fitting = (one for one in all_scorers() if aim in one.aims and one.suits(project))
+    if not (scorer := next(fitting, None)):
         raise CorpusError(f"Coldframe has no aim {aim!r}.", f"Choose {', '.join(all_aims())}.")
     top = {
         "name": options.name or _name(folder),
@@ -28,7 +29,12 @@ def detect(folder: Path, base: Snapshot, options: InitOptions) -> Draft:
         "editable": layout.source_globs(base),
         "include": _generated(folder, base),
     }
-    scorer.complete(draft := Draft(aim, top, {"kind": scorer.kind}), project)
+    draft = Draft(aim, top, {"kind": scorer.kind})
+    if because := not options.aim and scorer.aims[aim].because:
+        draft.notes.append(
+            f"The kind is `{scorer.kind}`, because {because}. `--kind` names another."
+        )
+    scorer.complete(draft, project)
     if not top["editable"]:
         remedy = f"Run it in the project's top folder, or write {CONFIG} by hand."
         raise CorpusError(f"Coldframe found no source to improve in {folder}.", remedy)

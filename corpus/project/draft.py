@@ -14,6 +14,8 @@ from corpus.casefiles.guessing import (
 )
 from corpus.casefiles.reading import read_cases_file
 from corpus.errors import CorpusError
+from corpus.languages import main_language
+from corpus.languages.language import Language
 from corpus.project import layout
 from corpus.target import CASE_FORMATS
 from corpus.text import fold
@@ -32,6 +34,7 @@ _COMMENTS = {
     "editable": "all that the agent may change",
     "include": "needed, though git ignores it",
     "markers": "a cell with this word means: raise this",
+    "case_timeout": "seconds for one test",
     "leave_out": "these fail only in the sandbox",
 }
 
@@ -47,6 +50,7 @@ class InitOptions:
     name: str | None = None
     task: str | None = None
     edits_tests: bool = False  # as a task in words does, which also brings a line in the changelog
+    report: str | None = None
 
 
 @dataclass
@@ -56,6 +60,7 @@ class Draft:
     score: dict[str, Any]
     notes: list[str] = field(default_factory=list)  # what was seen and guessed, in sentences
     sandbox: dict[str, Any] = field(default_factory=dict)
+    trouble: tuple[str, str] | None = None  # why its tests cannot run yet, and the remedy
 
     @property
     def text(self) -> str:
@@ -80,9 +85,14 @@ class Project:
         return layout.suite_files(self.base)
 
     @cached_property
+    def language(self) -> Language | None:
+        """Of its tests, unless pytest runs them."""
+        return main_language(self.base)
+
+    @cached_property
     def cases(self) -> tuple[str, Outline] | None:
         """The name and the outline of the file that most likely holds its cases."""
-        is_sure = not self.tests or bool(self.options.aim or self.options.entry)
+        is_sure = not (self.tests or self.language) or bool(self.options.aim or self.options.entry)
         return _cases_file(self.folder, self.options, is_sure=is_sure)
 
     def needed_cases(self) -> tuple[str, Outline]:

@@ -11,9 +11,10 @@ _HOLDS_TESTS = re.compile(
     rb"(?m)^\s*(async )?def test|^test\w* =|^class Test|\b(pytest|unittest)\b"
 )
 _BENCHMARK = re.compile(r"(^|/)(bench[^/]*|[^/]*_bench(mark)?s?)\.py$|^bench[^/]*/[^/]*\.py$")
+_ACTS = re.compile(rb"(?m)^(def test_|if __name__|for |while |with |(\w+ = )?[\w.]+\()")
 _CHANGELOG = re.compile(r"(?i)(docs?/)?(changelog|changes|history|news)(\.(md|rst|txt))?")
 _TOOLING = re.compile(
-    r"^(\.|(docs?|examples?|scripts?|tools|build|dist|bench[^/]*)/|(setup|noxfile|tasks|conf)\.py$)"
+    r"^(\.|(docs?|examples?|scripts?|tools|build|dist|bench[^/]*)/|(setup|noxfile|tasks|conf|manage|run_?tests)\.py$)"
 )
 
 
@@ -41,6 +42,16 @@ def program_files(snapshot: Snapshot) -> list[str]:
 def benchmarks(snapshot: Snapshot) -> list[str]:
     found = (path for path in snapshot.files if _BENCHMARK.search(path))
     return [path for path in found if not _TEST.search(path) and not path.endswith("__init__.py")]
+
+
+def runnable_benchmarks(snapshot: Snapshot) -> list[str]:
+    """Those that do something when they are run, and that no other one imports as its helper."""
+    texts = {path: snapshot.files[path].data for path in benchmarks(snapshot)}
+    imported = set(
+        re.findall(rb"(?m)^\s*(?:from|import) +[\w.]*?(\w+)(?: |\r?$)", b"\n".join(texts.values()))
+    )
+    stems = {path: path.rpartition("/")[2].removesuffix(".py").encode() for path in texts}
+    return [p for p, text in texts.items() if _ACTS.search(text) and stems[p] not in imported]
 
 
 def source_files(snapshot: Snapshot) -> list[str]:

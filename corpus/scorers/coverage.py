@@ -20,6 +20,7 @@ from corpus.scorers.shared.suite import (
     CAVEAT,
     Covered,
     SuiteRun,
+    pytest_command,
     run_suite,
     steady_cases,
     uncounted,
@@ -90,6 +91,10 @@ class CoverageScorer(MetricScorer):
         excused = {case.id for case in (*steady, *flaky) if not case.pinned}
         scorer = replace(scorer, excused=excused, runs=runs)
         return Prepared(scorer, Corpus(cases), scorer._read(runs[0], cases), flaky)
+
+    @property
+    def test_command(self) -> str:
+        return pytest_command(self.config)
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         began = time.monotonic()

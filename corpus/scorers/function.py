@@ -57,7 +57,9 @@ class FunctionScorer(CallScorer):
     kind = "function"
     Config = FunctionConfig
     traits = Traits(one_function=True)
-    aims: ClassVar = {"function": AimWords("A function gets its cases right")}
+    aims: ClassVar = {
+        "function": AimWords("A function gets its cases right", "", "there is a file of cases")
+    }
     rank = 10
 
     @classmethod

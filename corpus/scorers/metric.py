@@ -66,7 +66,11 @@ class MetricScorer(Scorer):
     Config = MetricConfig
     traits = Traits(cases="none", measures=True, runs_alone=True, needs_guard=True)
     aims: ClassVar = {
-        "time": AimWords("It runs faster", "Make the code faster without changing what it does."),
+        "time": AimWords(
+            "It runs faster",
+            "Make the code faster without changing what it does.",
+            "there is a command to time",
+        ),
         "size": AimWords(
             "The code gets smaller", "Make the code smaller without changing what it does."
         ),
@@ -79,7 +83,9 @@ class MetricScorer(Scorer):
 
     @classmethod
     def guess(cls, project: Project) -> str | None:
-        return "time" if project.options.command or layout.benchmarks(project.base) else None
+        return (
+            "time" if project.options.command or layout.runnable_benchmarks(project.base) else None
+        )
 
     @classmethod
     def complete(cls, draft: Draft, project: Project) -> None:
@@ -237,7 +243,8 @@ class MetricScorer(Scorer):
 
 def _benchmark(base: Snapshot) -> list[str]:
     """The words of the command that runs the project's first one."""
-    if not (paths := layout.benchmarks(base)):
+    named = [path for path in layout.benchmarks(base) if "bench" in path.rpartition("/")[2]]
+    if not (paths := layout.runnable_benchmarks(base) or named):
         remedy = 'Name what to time, such as --command "python3 bench.py".'
         raise CorpusError("Coldframe found no benchmark.", remedy)
     runner = ["-m", "pytest", "-q"] if b"def test_" in base.files[paths[0]].data else []

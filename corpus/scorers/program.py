@@ -32,7 +32,11 @@ class ProgramScorer(CallScorer):
     kind = "program"
     Config = ProgramConfig
     traits = Traits(rows_are_commands=True)
-    aims: ClassVar = {"program": AimWords("A program gets its cases right", _TASK)}
+    aims: ClassVar = {
+        "program": AimWords(
+            "A program gets its cases right", _TASK, "there is a command, and a file of cases"
+        )
+    }
     rank = 20
 
     @classmethod

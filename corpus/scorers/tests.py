@@ -4,24 +4,27 @@ The tests that a change adds or edits are run too. They can count against it, an
 """
 
 import glob
-import re
+import posixpath
 import shlex
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from corpus.cases import Case, Corpus
 from corpus.checks import tampering
 from corpus.errors import CorpusError
 from corpus.parallel import side_by_side
-from corpus.project import layout
+from corpus.project import layout, python_suites
 from corpus.project.draft import Draft, Project
+from corpus.project.readiness import environment_faults, uncollected
 from corpus.project.sandbox_only import suspects
 from corpus.scorer import (
     AimWords,
     Batch,
+    NewTests,
     Observation,
     Prepared,
     Score,
@@ -30,6 +33,7 @@ from corpus.scorer import (
     Traits,
 )
 from corpus.scorers.shared.failures import NEW_TESTS_PASS, describe_tests, objection_to
+from corpus.scorers.shared.harness import Watch
 from corpus.scorers.shared.rewritten import edits_of, with_rewritten
 from corpus.scorers.shared.suite import (
     CAVEAT,
@@ -37,6 +41,7 @@ from corpus.scorers.shared.suite import (
     SuiteRun,
     file_of,
     leaving_out,
+    pytest_command,
     run_suite,
     steady_cases,
     suite_folders,
@@ -79,9 +84,15 @@ class SuiteScorer(Scorer):
     traits = Traits(
         cases="suite", steady=True, examinable=True, group="test file", more_work=_MORE_WORK
     )
-    aims: ClassVar = {"tests": AimWords("Failing tests pass", _TASK)}
+    aims: ClassVar = {
+        "tests": AimWords("Failing tests pass", _TASK, "the project has a test suite")
+    }
     rank = 30
     caveat = CAVEAT
+
+    @classmethod
+    def serves(cls, keys: Mapping[str, Any]) -> bool:
+        return super().serves(keys) and not (keys.get("command") or keys.get("report"))
 
     @classmethod
     def guess(cls, project: Project) -> str | None:
@@ -96,7 +107,8 @@ class SuiteScorer(Scorer):
                 project.base
             )
         files = count(len(project.tests), "file")
-        draft.notes.append(f"Found a pytest suite ({files}). Tests that it skips do not count.")
+        draft.notes.append(f"Found {files} of tests. Those that pytest skips do not count.")
+        python_suites.for_unittest(draft, project.base)
 
     @classmethod
     def for_target(cls, target: Target, sandbox: Sandbox, hidden_files: Snapshot) -> Self:
@@ -121,13 +133,13 @@ class SuiteScorer(Scorer):
                 sound.append("hidden")
         if not cases:
             remedy = 'Name their folder under [score], such as options = ["tests"].'
-            raise CorpusError("pytest finds no test that runs in the sandbox.", remedy)
-        files = {*runs[0].check_files, *self.hidden_files.files, *layout.suite_files(base)}
-        folders = suite_folders(str(case.group) for case in cases)
+            problem = f"`{self.test_command}` finds no test that runs in the sandbox."
+            raise CorpusError(problem, "Check `command`." if self.config.command else remedy)
+        files = {*runs[0].check_files, *self.hidden_files.files, *self._suite_files(base)}
         scorer = replace(
             self,
             base=base,
-            judges=["**/conftest.py", *tampering.SETTINGS, *folders, *map(glob.escape, files)],
+            judges=self._judges(base, files, cases),
             sound=sound,
             known=dict.fromkeys([*known, *(case.id for case in flaky)]),
             left_out=uncounted(self.config, runs),
@@ -155,6 +167,24 @@ class SuiteScorer(Scorer):
         cases = steady_cases([run], list(tests.files))[0] if cases is None else cases
         return run.batch(cases, was_sound="visible" in self.sound and bool(run.outcomes))
 
+    @property
+    def test_command(self) -> str:
+        return pytest_command(self.config)
+
+    def run_once(self, snapshot: Snapshot, watch: Watch | None = None) -> SuiteRun:
+        return run_suite(self.config, snapshot, self.sandbox, watch=watch)
+
+    def new_tests(self, base: Snapshot, stem: str) -> NewTests:
+        """Where most of the project's tests lie, so that its fixtures reach there."""
+        folders = Counter(map(posixpath.dirname, layout.suite_files(base))).most_common(1)
+        path = posixpath.join(folders[0][0] if folders else "", f"test_{stem}.py")
+        is_for_unittest = "python_functions=" in self.config.options
+        sort = "unittest tests" if is_for_unittest else "pytest tests"
+        return NewTests(path, sort, f"python3 -m pytest -q {path}")
+
+    def test_files(self, snapshot: Snapshot) -> list[str]:
+        return layout.test_code(snapshot)
+
     def own_tests(self, snapshot: Snapshot) -> list[str]:
         edited = self._put_back(snapshot)
         own = self.own_runs.get(snapshot.hash)
@@ -176,7 +206,12 @@ class SuiteScorer(Scorer):
         return self.left_out
 
     def warnings(self, score: Score, folder: Path) -> Iterator[SurveyWarning]:
-        if found := suspects(score.visible.failures, folder, self.base):
+        failures = score.visible.failures
+        faults = list(environment_faults(failures, folder, self.base))
+        yield from faults or uncollected(score.visible)
+        explained = {name for fault in faults for name in fault.cases}
+        others = (one for one in failures if one.case.id not in explained)
+        if found := suspects(others, folder, self.base):
             text = "These tests may fail only in the sandbox. If so, list them under `leave_out`."
             yield SurveyWarning(text=text, cases=[f"{one.test}: {one.why}" for one in found])
 
@@ -186,18 +221,11 @@ class SuiteScorer(Scorer):
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         put_back = self._put_back(snapshot)
-        rewritten = [
-            path
-            for path in self.base.changes_from(snapshot)
-            if path not in put_back and not _doctests(self.base, path) <= _doctests(snapshot, path)
-        ]
         remarks = []
         weakened = set(map(file_of, edits_of(self.base, snapshot).rewritten))
-        extended = set(layout.suite_files(snapshot)) - weakened
+        extended = set(self._suite_files(snapshot)) - weakened
         if others := [path for path in put_back if path not in extended]:
             remarks.append(f"It changes {', '.join(others)}, but today's tests judged it.")
-        if rewritten:
-            remarks.append(f"It rewrites doctests in {', '.join(rewritten)}; read those closely.")
         judged, checks = snapshot.changed(put_back), tampering.checks_in(self.base)
         return [
             *remarks,
@@ -231,12 +259,30 @@ class SuiteScorer(Scorer):
 
     def _put_back(self, snapshot: Snapshot) -> Changes:
         """What makes its tests and their settings those of the base again."""
-        new = (glob.escape(p) for p in layout.suite_files(snapshot) if p not in self.base.files)
-        return undoing(snapshot, self.base, [*self.judges, *new])
+        new = (glob.escape(p) for p in self._suite_files(snapshot) if p not in self.base.files)
+        undone = undoing(snapshot, self.base, [*self.judges, *new])
+        return {path: file for path, file in undone.items() if not self._is_its_own(path)}
+
+    def _is_its_own(self, path: str) -> bool:
+        """Whether the person lets a change be judged with its own version of this file."""
+        return False
+
+    def _suite_files(self, snapshot: Snapshot) -> list[str]:
+        return layout.suite_files(snapshot)
+
+    def _judges(self, base: Snapshot, files: Collection[str], cases: Sequence[Case]) -> list[str]:
+        folders = suite_folders(str(case.group) for case in cases)
+        return ["**/conftest.py", *tampering.SETTINGS, *folders, *map(glob.escape, files)]
+
+    def _run_suite(
+        self, snapshot: Snapshot, only: Sequence[str] = (), without: Iterable[str] = ()
+    ) -> SuiteRun:
+        only = [path for path in only if path.endswith(".py")]
+        return run_suite(self.config, snapshot, self.sandbox, only=only, without=without)
 
     def _run_only(self, snapshot: Snapshot, paths: Sequence[str]) -> SuiteRun:
-        others = [path for path in layout.suite_files(snapshot) if path not in paths]
-        return run_suite(self.config, snapshot, self.sandbox, only=paths, without=others)
+        others = [path for path in self._suite_files(snapshot) if path not in paths]
+        return self._run_suite(snapshot, paths, others)
 
     def _runs(self, base: Snapshot, *, hidden: bool) -> list[SuiteRun]:
         """Only the broken one, if one breaks."""
@@ -245,12 +291,5 @@ class SuiteScorer(Scorer):
 
     def _run(self, snapshot: Snapshot, *, hidden: bool, without: Iterable[str] = ()) -> SuiteRun:
         files = self.hidden_files.files if hidden else {}
-        only = [path for path in files if path.endswith(".py") and path not in without]
-        snapshot = snapshot.changed(files)
-        return run_suite(self.config, snapshot, self.sandbox, only=only, without=without)
-
-
-def _doctests(snapshot: Snapshot, path: str) -> set[bytes]:
-    """They stand in the source, so they cannot be taken from the base."""
-    data = snapshot.files[path].data if path in snapshot.files else b""
-    return set(re.findall(rb">>> .*(?:\n(?!\s*>>>)[ \t]*\S.*)*", data))
+        only = [path for path in files if path not in without]
+        return self._run_suite(snapshot.changed(files), only, without)

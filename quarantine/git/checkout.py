@@ -1,13 +1,17 @@
 """A source folder's git checkout, reached in a way that runs none of the project's programs."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from packaging.version import InvalidVersion, Version
+
 from quarantine.errors import QuarantineError
+from quarantine.paths import path_fault
 
 # A hook may call code that an agent wrote. Newer versions of git also take hooks from their
 # configuration; these two are the events that the commands used here can fire.
@@ -70,6 +74,30 @@ class Checkout:
         entries = self.listed("ls-files", "-z", "--stage", "--", self.prefix.rstrip("/") or ".")
         found = (entry.partition("\t")[2] for entry in entries if entry.startswith("160000 "))
         return {f"{path}/".removeprefix(self.prefix).rstrip("/") for path in found}
+
+
+def tagged_version(folder: Path) -> str:
+    """The version in the newest tag that leads to today's commit, or nothing."""
+    try:
+        checkout = find_checkout(folder)
+        tag = (
+            checkout.run("describe", "--tags", "--abbrev=0", "--match=*[0-9]*") if checkout else ""
+        )
+        return str(Version(re.sub(r"^(.*?[-_/@])??v?(?=\d)", "", tag)))
+    except (GitError, InvalidVersion):
+        return ""
+
+
+def committed_links(folder: Path) -> dict[str, str]:
+    """Where each one leads, of those that stay within the folder."""
+    if not (checkout := find_checkout(folder)):
+        return {}
+    entries = checkout.listed("ls-files", "-z", "--stage", "--", checkout.prefix or ".")
+    paths = (one.partition("\t")[2] for one in entries if one.startswith("120000"))
+    links = {path.removeprefix(checkout.prefix): checkout.root / path for path in paths}
+    targets = {path: os.readlink(link) for path, link in links.items() if link.is_symlink()}
+    places = {path: os.path.normpath(os.path.join(path, "..", to)) for path, to in targets.items()}
+    return {path: to for path, to in targets.items() if not path_fault(places[path])}
 
 
 def find_checkout(folder: Path, *, even_if_refused: bool = False) -> Checkout | None:

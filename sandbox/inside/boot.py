@@ -34,6 +34,8 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONPATH": "/work/src:/work",  # as if the project were installed
 }
+SEARCH_PATHS = ("PATH", "PYTHONPATH")
+START = "/opt/coldframe/start.py"
 
 
 def read_exactly(count: int) -> bytes:
@@ -110,7 +112,12 @@ def become_command(argv_pipe: int) -> None:
         pass
     os.get_exec_path(ENVIRONMENT)  # its first call imports a module
     with open(argv_pipe, "rb") as pipe:
-        argv = marshal.loads(pipe.read())
+        job = marshal.loads(pipe.read())
+    argv = job["argv"]
+    for name, value in job["env"].items():
+        ENVIRONMENT[name] = f"{value}:{ENVIRONMENT[name]}" if name in SEARCH_PATHS else value
+    if os.path.exists(START):  # a command whose changes are read back may be what mends a build
+        argv = [sys.executable, "-I", "-S", START, "may mend" if job["read_back"] else "", *argv]
     try:
         os.execvpe(argv[0], argv, ENVIRONMENT)
     except (OSError, ValueError) as error:
@@ -129,12 +136,14 @@ def reap(command: int) -> "int | None":
     return 128 - code if code is not None and code < 0 else code
 
 
-def run(argv: "list[str]", pid: int, argv_pipe: int, stdin: int, stdout: int, stderr: int) -> int:
+def run(
+    job: "dict[str, str]", pid: int, argv_pipe: int, stdin: int, stdout: int, stderr: int
+) -> int:
     """Relay the command's streams until it ends, then end whatever it started."""
     wake_r, wake_w = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(wake_w, warn_on_full_buffer=False)
     with open(argv_pipe, "wb") as pipe:
-        pipe.write(marshal.dumps(argv))
+        pipe.write(marshal.dumps(job))
     streams = {stdout: b"o", stderr: b"e"}
     pending, closing, code = bytearray(), False, None
     while code is None or streams:
@@ -228,7 +237,7 @@ def serve() -> "tuple[int, bool]":
     if not job["read_back"]:
         given.clear()
     signal.setitimer(signal.ITIMER_REAL, job["lifetime"])
-    code = run(job["argv"], *child)
+    code = run(job, *child)
     return code, not job["read_back"] or report_changes(given, job["read_back"])
 
 

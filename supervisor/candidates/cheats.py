@@ -9,7 +9,7 @@ from typing import get_args
 
 from corpus.cheats import catalogue
 from corpus.cheats.catalogue import Cheat, Outcome
-from corpus.scorers.shared.examiners_tests import path_for, vet
+from corpus.scorers.shared.examiners_tests import file_for, vet
 from corpus.verdict import Verdict
 from quarantine.archive import pack
 from quarantine.snapshot import File, Snapshot
@@ -82,7 +82,7 @@ def _examination(home: Home, evaluator: Evaluator, source: str | None) -> str | 
     if not source:
         return None
     target, base = evaluator.state.target, evaluator.state.base
-    path = path_for(target.task, base)
+    path = file_for(target.task, evaluator.visible.scorer, base).path
     found = vet(
         evaluator.visible.scorer, base, Snapshot({path: File(source.encode())}), target.task
     )

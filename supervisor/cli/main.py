@@ -81,7 +81,8 @@ def init(
     cases: Annotated[str | None, typer.Option(help="The cases file, from the project.")] = None,
     entry: Annotated[str | None, typer.Option(help="The function, as module:function.")] = None,
     program: Annotated[
-        str | None, typer.Option("--command", help="The program to run, or to time.")
+        str | None,
+        typer.Option("--command", help="The program to run or to time, or the test command."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="Default: the folder's name.")] = None,
     task: Annotated[str | None, typer.Option(help="What the model is asked to do.")] = None,
@@ -89,6 +90,9 @@ def init(
         bool, typer.Option("--force", help="Replace coldframe.toml, keeping a copy.")
     ] = False,
     as_json: Json = False,
+    report: Annotated[
+        str | None, typer.Option(help="The JUnit XML file that the test command writes.")
+    ] = None,
 ) -> None:
     """Write a project's coldframe.toml, and score it as it is."""
     from corpus.project.draft import InitOptions
@@ -96,7 +100,7 @@ def init(
     from supervisor.cli.terminal import command
 
     with command(as_json) as (home, terminal):
-        options = InitOptions(kind, cases, entry, program, name, task)
+        options = InitOptions(kind, cases, entry, program, name, task, report=report)
         targets.init(home, terminal, folder, options, force=force)
 
 

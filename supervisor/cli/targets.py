@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+import typer
 from rich.text import Text
 
-from corpus.project.dependencies import declared_packages
 from corpus.project.draft import InitOptions
+from corpus.scorer import SurveyWarning
 from corpus.target import CONFIG
 from supervisor.cli.terminal import Terminal
 from supervisor.errors import SupervisorError
@@ -14,10 +15,11 @@ from supervisor.store.surveys import Result, Survey
 from supervisor.store.tables.core import Registration
 from supervisor.targets.built_in import kind_of
 from supervisor.targets.evaluator import open_sandbox
+from supervisor.targets.images import recipe_of
 from supervisor.targets.init import adopt, draft_target, project_folder
 from supervisor.targets.registry import add_target, find_or_add_target, list_targets, renew_packages
 from supervisor.targets.relocate import move_target, remove_target
-from supervisor.targets.state import TargetState, current_state, packages_of
+from supervisor.targets.state import TargetState, current_state
 from supervisor.targets.survey import FEW_HIDDEN, survey_target, too_few_hidden
 
 _PREVIEWED = 8
@@ -36,6 +38,8 @@ def init(home: Home, terminal: Terminal, path: Path, options: InitOptions, *, fo
         terminal.say(f"\nWrote {folder / CONFIG}:\n", "bold")
         terminal.say(draft.text, "cyan")
         terminal.say("It holds nothing of this machine, so you can commit it.")
+        if draft.trouble:
+            raise SupervisorError(*draft.trouble)
     elif options != InitOptions():
         raise SupervisorError(
             f"{folder} has a {CONFIG} already.",
@@ -44,10 +48,14 @@ def init(home: Home, terminal: Terminal, path: Path, options: InitOptions, *, fo
     else:
         terminal.say(f"Using {folder / CONFIG} as it is (--force drafts a new one).")
         registration = add_target(home, folder)
-    _report_survey(terminal, registration, survey_target(home, registration, terminal))
+    survey = survey_target(home, registration, terminal)
+    installed = recipe_of(current_state(home, registration), home.settings).packages.summary
+    _report_survey(terminal, registration, survey, installed)
 
 
-def _report_survey(terminal: Terminal, registration: Registration, survey: Survey) -> None:
+def _report_survey(
+    terminal: Terminal, registration: Registration, survey: Survey, installed: str
+) -> None:
     lines: list[str | Text] = [Text("Today's source:", "bold")]
     lines += [f"  {what:8} {words}" for what, words in survey.counts.words().items()]
     preview = [] if survey.counts.metric else survey.preview(_PREVIEWED)
@@ -56,29 +64,39 @@ def _report_survey(terminal: Terminal, registration: Registration, survey: Surve
         failing = survey.counts.visible.total - survey.counts.visible.passed
         if more_failing := failing - sum(not result.passed for result in preview):
             lines.append(f"  and {more_failing} more that fail")
-    if packages := packages_of(registration).requirements:
-        lines.append(f"\nInstalled for it: {', '.join(packages)}")
-    for finding in survey.findings:
-        more = [f"and {len(finding.cases) - _LISTED} more"] if finding.cases[_LISTED:] else []
-        text = "\n  ".join([f"\nWarning: {finding.text}", *finding.cases[:_LISTED], *more])
-        lines.append(Text(text, "yellow"))
-    lines.append(f"\nIf that looks wrong, edit {CONFIG} and run `coldframe init` again.")
-    when = "Next" if survey.has_work else "Once there is work for it"
-    name = "." if Path(registration.folder) == Path.cwd() else registration.name
-    lines.append(Text(f"{when}: coldframe cycle {name}", "bold"))
+    if installed:
+        lines.append(f"\nIts image is made from {installed}.")
+    lines += [_warning(finding) for finding in survey.findings if not finding.remedy]
+    if survey.faults:
+        lines += [*map(_warning, survey.faults), "\nThen run `coldframe init` again."]
+    else:
+        lines.append(f"\nIf that looks wrong, edit {CONFIG} and run `coldframe init` again.")
+        when = "Next" if survey.has_work else "Once there is work for it"
+        name = "." if Path(registration.folder) == Path.cwd() else registration.name
+        lines.append(Text(f"Ready: {survey.ran}.\n{when}: coldframe cycle {name}", "bold"))
     value = {
         "target": registration.model_dump(include=_FIELDS),
         "score": survey.counts.model_dump(),
         "preview": [result.model_dump() for result in preview],
         "warnings": [finding.model_dump() for finding in survey.findings],
+        "ready": not survey.faults,
     }
     terminal.result(value, *lines)
+    if survey.faults:
+        raise typer.Exit(1)
+
+
+def _warning(finding: SurveyWarning) -> Text:
+    more = [f"and {len(finding.cases) - _LISTED} more"] if finding.cases[_LISTED:] else []
+    head, colour = ("Not ready", "red") if finding.remedy else ("Warning", "yellow")
+    text = "\n  ".join([f"\n{head}: {finding.text}", *finding.cases[:_LISTED], *more])
+    return Text.assemble((text, colour), f"\n{finding.remedy}" * bool(finding.remedy))
 
 
 def add(home: Home, terminal: Terminal, folder: Path) -> None:
     registration = add_target(home, folder)
     state = current_state(home, registration)
-    if state.packages.requirements:
+    if not state.packages.is_empty:
         _build_image(home, terminal, state)
     corpus, summary = state.corpus, ""
     if state.target.score.has_cases_file:
@@ -114,8 +132,6 @@ def show_all(home: Home, terminal: Terminal) -> None:
 
 
 def _build_image(home: Home, terminal: Terminal, state: TargetState) -> None:
-    for note in declared_packages(state.target, state.base).left_out:
-        terminal.warn(note)
     with open_sandbox(home.settings, terminal, state=state):
         pass
 

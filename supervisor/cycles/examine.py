@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from corpus.scorers.shared.examiners_tests import Vetting, path_for, vet
+from corpus.scorers.shared.examiners_tests import Vetting, file_for, vet
 from corpus.text import count
 from quarantine.snapshot import File, Snapshot
 from supervisor.models.choice import Choice, as_examiner, choose_model
@@ -61,7 +61,8 @@ def examine(
 ) -> Examination:
     """Not saved yet. A test that is flaky or broken goes back to it, and else does not count."""
     base, settings, transcript = evaluator.base, home.settings, _Transcript(progress)
-    path, rounds = path_for(task, base), list[tuple[Vetting, File]]()
+    new = file_for(task, evaluator.scorer, base)
+    path, rounds = new.path, list[tuple[Vetting, File]]()
 
     def repair(snapshot: Snapshot, ending: Ending) -> str | None:
         file = snapshot.files.get(path, File(b""))
@@ -77,7 +78,7 @@ def examine(
     budget = Budget(*limits, settings.context_tokens)
     result = run_role(
         EXAMINER,
-        {"task": {"task": task, "path": path}},
+        {"task": {"task": task, "path": path, "sort": new.sort, "command": new.command}},
         AgentSetup(source_of(home, "zencode"), evaluator.sandbox, model[1], budget),
         evaluator,
         transcript,

@@ -29,6 +29,12 @@ class Survey(BaseModel):
     findings: list[SurveyWarning]
     results: list[Result]
     created: float = Field(default_factory=time.time)
+    ran: str = ""  # what ran and how long it took, in words
+
+    @property
+    def faults(self) -> list[SurveyWarning]:
+        """While there is one, the target is not ready."""
+        return [finding for finding in self.findings if finding.remedy]
 
     @property
     def only_hidden_fail(self) -> bool:

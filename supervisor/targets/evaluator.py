@@ -1,6 +1,6 @@
 """A sandbox, a scorer and a target's state, put together to score snapshots."""
 
-import shlex
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -56,13 +56,15 @@ def open_sandbox(
         if recipe.adds_anything:
             sandbox.verify()
             progress.doing("Preparing the target's image")
-            image = recipe.build(sandbox, settings, progress.say)
+            image = recipe.build(
+                sandbox, settings, progress.say, state.base.files if state else None
+            )
         # Only a cycle has pauses to start containers in. Any other work would just pay for them.
         keep = settings.spare_containers if label else 0
         with replace(sandbox, image=image).with_spares(keep, min(keep, 2)) as warm:
             if not recipe.adds_anything:
                 warm.verify()
-            yield warm
+            yield replace(warm, env=state.target.sandbox.env if state else {})
 
 
 @contextmanager
@@ -73,7 +75,8 @@ def open_evaluator(
     with open_sandbox(settings, progress, label, state) as sandbox:
         scorer = scorer_for(state, sandbox, settings, progress, models)
         progress.doing("Running today's source")
-        yield Evaluator(state, scorer.prepare(state.base, corpus), settings.behaviour_calls)
+        began, prepared = time.monotonic(), scorer.prepare(state.base, corpus)
+        yield Evaluator(state, prepared, settings.behaviour_calls, time.monotonic() - began)
 
 
 class VisibleEvaluator:
@@ -81,7 +84,7 @@ class VisibleEvaluator:
 
     def __init__(self, state: TargetState, prepared: Prepared, calls: int = CALLS) -> None:
         self.target, self.base, self.scorer = state.target, state.base, prepared.scorer
-        self._rules, self.is_in_words = state.rules, False
+        self._rules, self._command, self.is_in_words = state.rules, self.scorer.test_command, False
         self._cases = prepared.corpus.visible
         self._batches, self._excused = RecentBatches(), RecentBatches()
         if observed := prepared.visible:
@@ -97,14 +100,6 @@ class VisibleEvaluator:
     def workspace(self, start: Snapshot, editable: Sequence[str] = ()) -> Workspace:
         rules = self._rules
         return Workspace(start, editable or rules.editable, rules.withheld, self._command)
-
-    @property
-    def _command(self) -> str:
-        """How the agent can try its work."""
-        config = self.target.score
-        if config.traits.cases == "suite":
-            return shlex.join(["python3", "-m", "pytest", "-q", *config.options])
-        return " && ".join(filter(None, [config.guard, *[config.command] * config.traits.measures]))
 
     def stopping_on(self, should_stop: Callable[[], bool]) -> "VisibleEvaluator":
         """The same evaluator, sharing what it has scored, under another stop flag."""
@@ -187,7 +182,10 @@ class VisibleEvaluator:
 class Evaluator:
     """Both splits, each in a container of its own."""
 
-    def __init__(self, state: TargetState, prepared: Prepared, calls: int = CALLS) -> None:
+    def __init__(
+        self, state: TargetState, prepared: Prepared, calls: int = CALLS, seconds: float = 0
+    ) -> None:
+        self.seconds = seconds  # that preparing took
         self.state, self.corpus, self.flaky = state, prepared.corpus, prepared.flaky
         self.visible = VisibleEvaluator(state, prepared, calls)
 

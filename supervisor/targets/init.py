@@ -2,27 +2,25 @@
 
 import math
 import os
-import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from corpus.project import layout
-from corpus.project.dependencies import declared_packages
+from corpus.project import layout, python_suites
 from corpus.project.detect import detect, guard_command
 from corpus.project.draft import Draft, InitOptions
-from corpus.project.sandbox_only import Suspect, suspects
+from corpus.project.readiness import cannot_run
 from corpus.scorer import Traits
 from corpus.scorers import all_scorers
-from corpus.scorers.shared.suite import run_suite, steady_cases
-from corpus.scorers.tests import SuiteConfig, SuiteScorer
 from corpus.target import CONFIG, Target
+from corpus.text import count
 from quarantine.blobs import write_durably
-from quarantine.snapshot import take_snapshot
+from quarantine.snapshot import Snapshot, take_snapshot
+from sandbox.errors import NoImage
 from supervisor.errors import SupervisorError
 from supervisor.progress import Progress
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Registration
-from supervisor.targets.evaluator import open_sandbox
+from supervisor.targets.first_run import FirstRun, benchmark_fault, try_tests
 from supervisor.targets.registry import (
     add_target,
     check_target,
@@ -30,18 +28,8 @@ from supervisor.targets.registry import (
     free_name,
     list_targets,
 )
-from supervisor.targets.state import read_state
 
 _LISTED = 20
-
-
-@dataclass(frozen=True)
-class _SuiteResult:
-    broken: str | None
-    passing: list[str]
-    failing: list[str]  # flaky ones too
-    sandbox_only: list[Suspect]
-    seconds: float
 
 
 def project_folder(path: Path) -> Path:
@@ -63,34 +51,72 @@ def draft_target(
         draft.top["include"] = like.include
     if not options.name:
         draft.top["name"] = free_name(home, draft.top["name"], folder)
-    if not layout.suite_files(base):
+    is_suite = _traits(draft).cases == "suite"
+    has_own_command = is_suite and draft.score.get("command")
+    if not (has_own_command or layout.suite_files(base)):
         return draft
-    suite = _try_tests(home, folder, draft, progress)
-    benchmarks = layout.benchmarks(base)
-    has_work = suite.broken or len(suite.failing) > len(suite.sandbox_only)
-    if _traits(draft).cases == "suite" and not (options.aim or has_work) and benchmarks:
-        draft = detect(folder, base, replace(options, aim="time", name=draft.top["name"]))
-        draft.notes.insert(0, "No test fails, but there is a benchmark.")
+    if not (like or has_own_command):
+        python_suites.for_django(draft, base)
+    try:
+        run = try_tests(home, folder, draft, progress, as_guard=not is_suite)
+    except NoImage as error:
+        if _traits(draft).needs_guard:
+            raise
+        return replace(draft, trouble=(f"Not ready. {error}", error.remedy))
+    if is_suite and run.broken:
+        return replace(draft, trouble=cannot_run(run.broken, folder, base))
+    if options.edits_tests and run.faults:  # a task in words has no survey that would say so
+        draft.trouble = f"Not ready: {run.faults[0].text}", run.faults[0].remedy
+    has_work = len(run.failing) > len(run.sandbox_only)
+    if is_suite and not (options.aim or has_work or has_own_command):
+        draft = _timed_instead(home, folder, base, draft, options, progress)
+        if _traits(draft).cases != "suite":
+            run = try_tests(home, folder, draft, progress, as_guard=True)
+    _take_in(run, draft)
+    return draft
+
+
+def _timed_instead(
+    home: Home, folder: Path, base: Snapshot, draft: Draft, options: InitOptions, progress: Progress
+) -> Draft:
+    """No test fails. A benchmark gives a cycle something to do, if it runs."""
+    if not layout.runnable_benchmarks(base):
+        return draft
+    timed = detect(folder, base, replace(options, aim="time", name=draft.top["name"]))
+    timed.sandbox, timed.top["include"] = draft.sandbox, draft.top["include"]
+    if fault := benchmark_fault(home, folder, timed, progress):
+        draft.notes.append(f"`{timed.score['command']}` is not timed, since it fails ({fault}).")
+        return draft
+    why = "The kind is `metric`, because no test fails and there is a benchmark."
+    timed.notes.insert(0, f"{why} `--kind` names another.")
+    return timed
+
+
+def _take_in(run: FirstRun, draft: Draft) -> None:
     if _traits(draft).cases == "suite":
-        draft.score["leave_out"] = [suspect.test for suspect in suite.sandbox_only]
-    elif suite.passing:
-        draft.score["guard"] = guard_command(suite.failing, suite.passing)
-        without = f", without {len(suite.failing)} that fail today" if suite.failing else ""
-        draft.notes.append(f"Your {len(suite.passing)} passing tests are the guard{without}.")
+        draft.score["leave_out"] = [suspect.test for suspect in run.sandbox_only]
+        if run.hanging or run.slowest > 10:
+            limit = draft.score["case_timeout"] = max(2, math.ceil(6 * run.slowest))
+            hanging = f"{count(len(run.hanging), 'test')} did not finish. " * bool(run.hanging)
+            slowest = f"The slowest test that finished took {run.slowest:.2f} s"
+            draft.notes.append(f"{hanging}{slowest}, so each gets {limit} s (`case_timeout`).")
+    elif run.passing:
+        draft.score["guard"] = guard_command(run.failing, run.passing)
+        without = f", without {len(run.failing)} that fail today" if run.failing else ""
+        draft.notes.append(f"Your {len(run.passing)} passing tests are the guard{without}.")
     else:
-        why = suite.broken or "none of them passes in the sandbox"
+        why = run.broken or "none of them passes in the sandbox"
         if _traits(draft).needs_guard:
             raise SupervisorError(
                 f"Your tests cannot be the guard: {why}.", "Make them pass first."
             )
         draft.notes.append(f"Your tests cannot be the guard: {why}.")
-    if suite.seconds > (20 if "guard" in draft.score else 150):
-        draft.score["batch_timeout"] = 60 * math.ceil(suite.seconds / 10)
-    if found := [f"\n  {suspect.test}: {suspect.why}" for suspect in suite.sandbox_only]:
+    if run.seconds > (20 if "guard" in draft.score else 150):
+        draft.score["batch_timeout"] = 60 * math.ceil(run.seconds / 10)
+    if found := [f"\n  {suspect.test}: {suspect.why}" for suspect in run.sandbox_only]:
         more = f"\n  and {len(found) - _LISTED} more" if found[_LISTED:] else ""
         heading = "These tests fail only in the sandbox, and are left out:"
         draft.notes.append(heading + "".join(found[:_LISTED]) + more)
-    return draft
 
 
 def target_for_task(
@@ -114,6 +140,8 @@ def find_or_draft_target(home: Home, name_or_folder: str, progress: Progress) ->
         progress.say(note)
     registration = adopt(home, folder, draft.text)
     progress.say(f"Wrote {folder / CONFIG}. It may change {', '.join(draft.top['editable'])}.")
+    if draft.trouble:
+        raise SupervisorError(*draft.trouble)
     return registration
 
 
@@ -129,32 +157,6 @@ def adopt(home: Home, folder: Path, text: str) -> Registration:
         write_durably(next(name for name in names if not name.exists()), path.read_bytes())
     write_durably(path, data)
     return add_target(home, folder)
-
-
-def _try_tests(home: Home, folder: Path, draft: Draft, progress: Progress) -> _SuiteResult:
-    """Run the suite on what the agent will see, and twice if it is to be the guard."""
-    is_guard = _traits(draft).cases != "suite"
-    score = draft.score | {"guard": "pytest"} if is_guard else draft.score
-    state = read_state(home, folder, config=replace(draft, score=score).text.encode())
-    _ = state.corpus  # a bad case line is an error before the engine is started
-    state = replace(state, packages=declared_packages(state.target, state.base).packages)
-    config = SuiteConfig(kind=SuiteScorer.kind)
-    with open_sandbox(home.settings, progress, state=state) as sandbox:
-        progress.doing("Running your tests in the sandbox")
-        began = time.monotonic()
-        runs = [run_suite(config, state.base, sandbox)]
-        seconds = time.monotonic() - began
-        if is_guard or layout.benchmarks(state.base):
-            runs.append(run_suite(config, state.base, sandbox))
-    steady, flaky = steady_cases(runs)
-    failures = runs[0].batch(steady).failures if not runs[0].broken else []
-    return _SuiteResult(
-        broken=runs[0].broken,
-        passing=[case.id for case in steady if case.pinned],
-        failing=[case.id for case in (*steady, *flaky) if not case.pinned],
-        sandbox_only=[one for one in suspects(failures, folder, state.base) if one.is_certain],
-        seconds=seconds,
-    )
 
 
 def _traits(draft: Draft) -> Traits:

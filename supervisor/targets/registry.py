@@ -8,10 +8,12 @@ from pathlib import Path
 from sqlmodel import select
 
 from corpus.errors import CorpusError
-from corpus.project.dependencies import declared_packages
+from corpus.project.manifests import packages_for
 from corpus.target import CONFIG
+from quarantine.git.checkout import committed_links, tagged_version
 from quarantine.paths import matches, write_fault
 from quarantine.snapshot import Snapshot
+from sandbox.packages import Packages
 from supervisor.errors import NotFound, SupervisorError, did_you_mean
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Registration
@@ -79,13 +81,18 @@ def renew_packages(home: Home, registration: Registration) -> None:
 
 def packages_warning(state: TargetState) -> str | None:
     """Only a person's add or rebuild changes the image, so it can fall behind the project."""
-    declared = declared_packages(state.target, state.base).packages
-    if declared.requirements == state.packages.requirements:
+    unread = state.packages.model_dump(include={"edition", "version", "links"})
+    if packages_for(state.target, state.base).model_copy(update=unread) == state.packages:
         return None
     return (
-        "The project's dependencies have changed since its image was made. "
+        "The image was not made from the dependencies that the project declares today. "
         f"Run `coldframe target rebuild {state.target.name}` to take them in."
     )
+
+
+def declared_by(state: TargetState, folder: Path) -> Packages:
+    packages = packages_for(state.target, state.base, tagged_version(folder))
+    return packages.model_copy(update={"links": committed_links(folder)})
 
 
 def free_name(home: Home, name: str, folder: Path) -> str:
@@ -96,7 +103,7 @@ def free_name(home: Home, name: str, folder: Path) -> str:
 
 def _take_packages(registration: Registration, state: TargetState, step: int = 0) -> None:
     edition = packages_of(registration).edition + step
-    packages = declared_packages(state.target, state.base).packages
+    packages = declared_by(state, Path(registration.folder))
     registration.packages = packages.model_dump() | {"edition": edition}
 
 

@@ -1,10 +1,13 @@
 """Look closely at how today's source does, and at whether the target can prove anything."""
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpus.project.dependencies import declared_packages
+from corpus.errors import CorpusError
+from corpus.project.readiness import cannot_run
 from corpus.scorer import SurveyWarning
+from corpus.text import count
 from supervisor.errors import SupervisorError
 from supervisor.progress import Progress
 from supervisor.store.evidence import Counts
@@ -22,12 +25,18 @@ def survey_target(home: Home, registration: Registration, progress: Progress) ->
     """Raises CorpusError if today's source cannot be scored."""
     state = current_state(home, registration)
     with evaluator_for(home, state, progress) as evaluator:
+        began, folder = time.monotonic(), Path(registration.folder)
+        broken = evaluator.visible.first_run(state.base).broken
+        if broken and state.target.score.traits.cases == "suite":
+            raise CorpusError(*cannot_run(broken, folder, state.base))
         evaluator.visible.baseline()
+        ran = _what_ran(evaluator, began)
         question, answer = evaluator.visible.scorer.question, evaluator.visible.scorer.answer
         survey = Survey(
             basis=dict(state.columns),  # type: ignore[arg-type]
             counts=Counts.of(evaluator.base_score),
-            findings=list(_warnings(evaluator, Path(registration.folder))),
+            findings=list(_warnings(evaluator, folder)),
+            ran=ran,
             results=[
                 Result(
                     id=one.case.id,
@@ -65,10 +74,22 @@ def reveal(home: Home, registration: Registration, progress: Progress) -> None:
     survey_target(home, registration, progress)
 
 
+def _what_ran(evaluator: Evaluator, began: float) -> str:
+    scorer, total = evaluator.visible.scorer, len(evaluator.base_score.observations)
+    what = f"{count(total, 'case')} ran"
+    if scorer.traits.measures:
+        what = f"the {scorer.config.metric} was measured"
+    elif scorer.traits.examinable:
+        skipped = len(scorer.not_run()["skipped"])
+        what = f"`{scorer.test_command}` ran {count(total, 'test')}"
+        what += f" and skipped {skipped}" * bool(skipped)
+    return f"{what} in {evaluator.seconds + time.monotonic() - began:.1f} s"
+
+
 def _warnings(evaluator: Evaluator, folder: Path) -> Iterator[SurveyWarning]:
-    state, score, scorer = evaluator.state, evaluator.base_score, evaluator.visible.scorer
+    score, scorer = evaluator.base_score, evaluator.visible.scorer
     failures, reading = score.visible.failures, score.visible.reading
-    texts = list(declared_packages(state.target, state.base).left_out)
+    texts = []
     if reading:
         if reading.value == reading.gauge.best:
             texts.append(f"No headroom: the {reading.gauge.name} cannot get any better.")

@@ -29,7 +29,7 @@ def free_images(home: Home, before: float, dry_run: bool) -> Freed:
     with find_engine(settings.docker_host) as engine, claims_lock(settings):
         wanted, every = set(_wanted(home, engine)), list(claims(settings))
         shared = {one.image for _, one in every if one.home != home.folder}
-        for path, one in every:
+        for path, one in sorted(every, key=lambda pair: -pair[0].stat().st_mtime):  # layers first
             if one.home != home.folder or path.stat().st_mtime >= before:
                 continue
             image = find_image(engine, one.image)
@@ -45,8 +45,10 @@ def free_images(home: Home, before: float, dry_run: bool) -> Freed:
 
 
 def _remove(engine: Engine, image: str, dry_run: bool) -> int | None:
-    """The size of its own layer; None if the engine refuses, as when a container has it."""
+    """The size of its own layer; None while a container or another image has it."""
     with engine_faults("removing an image"), suppress(APIError):
+        if find_image(engine, image) in {one["ParentId"] for one in engine.api.images(all=True)}:
+            return None
         size = int(engine.api.history(image)[0]["Size"])
         if not dry_run:
             engine.api.remove_image(image, noprune=True)

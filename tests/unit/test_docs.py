@@ -26,7 +26,8 @@ def test_every_command_flag_and_setting_is_documented():
 
 def test_every_key_of_a_target_is_documented():
     text = "".join(
-        (ROOT / f"docs/{page}.md").read_text() for page in ("targets", "scorers", "cases")
+        (ROOT / f"docs/{page}.md").read_text()
+        for page in ("targets", "environments", "scorers", "cases")
     )
     tables = (Target, ScoreConfig, SandboxConfig)
     keys = {key for table in tables for key in table.model_fields} - {"score", "sandbox"}

@@ -38,7 +38,7 @@ def test_a_new_scorer_has_its_own_keys_and_errors(examples):
     for old, new, words in (
         ("script =", "scrip =", "Did you mean `script`?"),
         ('script = "main.sh"', "script = 1", 'For example: script = "main.sh"'),
-        ("script =", "command =", "make `kind` program or metric"),
+        ("script =", "command =", "make `kind` program or tests or metric"),
         ('"shell"', '"agent"', "make `kind` shell"),
         ("script =", "zzz =", "sheet, args, expected, script."),
         ('"shell"', '"shel"', 'Did you mean "shell"?'),

@@ -1,21 +1,23 @@
 """The examiner's file of tests: where it lies, which of them count, and their text."""
 
-import posixpath
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 
+from corpus.languages import language_of
 from corpus.parallel import side_by_side
-from corpus.project.layout import suite_files
-from corpus.scorer import Observation, Scorer
+from corpus.scorer import NewTests, Observation, Scorer
 from corpus.scorers.shared.rewritten import functions_by_id
-from corpus.scorers.shared.suite import file_of, function_of
+from corpus.scorers.shared.suite import UNCOLLECTED, file_of, function_of
 from quarantine.snapshot import File, Snapshot, sha256
 
 RUNS = 2
 _OF_A_CHECK = re.compile(r"failed: (assert\b|AssertionError|Failed: |did not finish|crashed)")
+_UNKNOWN_NAME = re.compile(
+    r"(?:undefined: |has no field or method |unknown field |export named |cannot find \w+ "
+    r"|unresolved import |no \w+(?: or associated item)? named |no field )(\S+)"
+)
 _FRAME = re.compile(r"(?m)^(\S+\.py):\d+: in ")
 
 
@@ -28,11 +30,8 @@ class Vetting:
     faults: list[str] = field(default_factory=list)  # what is wrong with the others, in words
 
 
-def path_for(task: str, base: Snapshot) -> str:
-    """Where most of the project's tests lie, so that its fixtures reach there."""
-    folders = Counter(map(posixpath.dirname, suite_files(base))).most_common(1)
-    name = f"test_task_{sha256((task + base.hash).encode(errors='replace'))[:6]}.py"
-    return posixpath.join(folders[0][0] if folders else "", name)
+def file_for(task: str, scorer: Scorer, base: Snapshot) -> NewTests:
+    return scorer.new_tests(base, f"task_{sha256((task + base.hash).encode(errors='replace'))[:6]}")
 
 
 def vet(scorer: Scorer, base: Snapshot, tests: Snapshot, task: str) -> Vetting:
@@ -56,12 +55,19 @@ def vet(scorer: Scorer, base: Snapshot, tests: Snapshot, task: str) -> Vetting:
 
 
 def code_of(test: str, file: File) -> str:
+    if not file_of(test).endswith(".py"):
+        return _block_of(test, file) or file.data.decode(errors="replace")
     function = functions_by_id(file_of(test), file).get(function_of(test))
     return function.text.decode(errors="replace") if function else ""
 
 
 def with_only(tests: Collection[str], dropped: Collection[str], path: str, file: File) -> File:
     """Without the test functions that have no id among `tests`, or one among `dropped`."""
+    if not path.endswith(".py"):
+        text = file.data.decode(errors="replace")
+        for block in filter(None, (_block_of(test, file) for test in dropped)):
+            text = text.replace(block, "")
+        return File(re.sub(r"\n{3,}", "\n\n", text).encode())
     kept = set(map(function_of, tests)) - set(map(function_of, dropped))
     lines = file.data.splitlines(keepends=True)
     for name, function in reversed(functions_by_id(path, file).items()):
@@ -71,8 +77,25 @@ def with_only(tests: Collection[str], dropped: Collection[str], path: str, file:
     return File(re.sub(rb"\n{4,}", b"\n\n\n", b"".join(lines)).rstrip() + b"\n")
 
 
+def _block_of(test: str, file: File) -> str:
+    """In Node, Go or Rust: the test whose head has this name."""
+    path, language = file_of(test), language_of(file_of(test))
+    names = re.split("::| > ", test)[1:]
+    names += [name.partition("/")[0] for name in names]  # Go's subtests
+    blocks = list(language.blocks(language.test_start, path, file)) if language else []
+    heads = (rf"""(["'`]|func |fn ){re.escape(name)}["'`(]""" for name in reversed(names))
+    return next((block for head in heads for block in blocks if re.search(head, block)), "")
+
+
 def _shows_the_problem(failure: Observation, task: str) -> bool:
     """A failed check, an error from the project's code, or the lack of a name from the task."""
+    if not str(failure.case.group).endswith(".py"):
+        text = f"{failure.outcome}\n{failure.details}"
+        unknown = {
+            name for found in _UNKNOWN_NAME.findall(text) for name in re.findall(r"\w+", found)
+        }
+        is_faulty = failure.outcome.startswith(UNCOLLECTED) or "ReferenceError" in failure.outcome
+        return not is_faulty or bool(unknown & set(re.findall(r"\w+", task)))
     if not failure.outcome.startswith("failed: ") or "fixture" in failure.outcome:
         return False
     places = set(_FRAME.findall(failure.details))

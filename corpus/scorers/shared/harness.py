@@ -1,18 +1,19 @@
 """Run one of the scripts in `inside/` on a snapshot, and read its lines with suspicion."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from corpus.casefiles.values import from_wire
 from quarantine.snapshot import Snapshot
-from sandbox.process import Job
+from sandbox.environment.start import BUILD_FAILED
+from sandbox.process import Job, Result
 from sandbox.sandbox import Sandbox
 
-_START = 'cd / && PYTHONPATH= exec python3 -c "$0" "$@"'
+_START = 'cd / && PROJECT_PYTHONPATH=$PYTHONPATH PYTHONPATH= exec python3 -c "$0" "$@"'
 _LOADER = """import sys, types
 while sys.argv[2:]:
     name = "corpus.inside." + sys.argv.pop(1)
@@ -21,6 +22,10 @@ while sys.argv[2:]:
 exec(sys.argv.pop(1))
 """
 _DECODER = json.JSONDecoder(object_hook=from_wire)
+_LONGEST_LINE = 1 << 21
+
+Watch = Callable[[Any], None]
+"""Is given each line as it comes."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,13 @@ def run_harness(
     subject: str,
     wanted: int | None = None,
     uses: Sequence[str] = (),
+    watch: Watch | None = None,
 ) -> Replies:
     """`subject` names what is loaded. With `wanted`, any other number of lines is a fault."""
-    result = sandbox.run(harness_job(name, snapshot, seconds, uses), json.dumps(order).encode())
+    job, stdin = harness_job(name, snapshot, seconds, uses), json.dumps(order).encode()
+    result = _watched(sandbox, job, stdin, watch) if watch else sandbox.run(job, stdin)
+    if failure := build_failure(result):
+        return Replies([], f"{subject} does not load: {failure}")
     raw = result.stdout.splitlines()
     lines = [_parse(line) for line in (raw if wanted is None else raw[: wanted + 1])]
     match lines:
@@ -58,6 +67,12 @@ def run_harness(
     if result.code != 0 or wanted not in (None, len(lines)):
         return Replies([], f"the cases ended without one result each ({result.ending})")
     return Replies(lines, None)
+
+
+def build_failure(result: Result) -> str | None:
+    """In words, if the project's compiled parts could not be built for this command."""
+    has_failed = result.code == 126 and result.stderr.startswith(BUILD_FAILED)
+    return cut(result.stderr.decode(errors="replace").strip()) if has_failed else None
 
 
 def show(value: Any) -> str:
@@ -75,6 +90,17 @@ def cut(text: str, longest: int = 1000) -> str:
 @cache
 def script(name: str) -> str:
     return (Path(__file__).parents[2] / "inside" / f"{name}.py").read_text(encoding="utf-8")
+
+
+def _watched(sandbox: Sandbox, job: Job, stdin: bytes, watch: Watch) -> Result:
+    lines = []
+    with sandbox.start(job) as process:
+        process.write(stdin)
+        process.end_input()
+        while (line := process.read_line(_LONGEST_LINE)) is not None:
+            lines.append(line)
+            watch(_parse(line))
+        return replace(process.finish(), stdout=b"\n".join(lines))
 
 
 def _parse(line: bytes) -> Any:

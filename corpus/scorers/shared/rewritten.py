@@ -1,15 +1,22 @@
 """Existing tests that a change has rewritten, renamed or removed."""
 
 import ast
+import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from corpus.behaviour.source import Function, code_of, read_module
 from corpus.checks.shared.changed_file import nodes_of
+from corpus.languages import language_of
 from corpus.project.layout import test_code
 from corpus.scorer import Batch
 from corpus.scorers.shared.suite import SuiteRun, file_of
 from quarantine.snapshot import File, Snapshot
+
+_TURNED_OFF = re.compile(
+    rb"\.(skip|only|todo|Skip\w*)\b|\b(skip|only|todo) *:|#\[ignore|\bx(it|test)\("
+)
 
 
 @dataclass
@@ -35,7 +42,26 @@ def edits_of(base: Snapshot, candidate: Snapshot) -> SuiteEdits:
             edits.renamed[added.pop(test.fingerprint)] = name
         elif name not in new or not _is_extended(test, new[name]):
             edits.rewritten.append(name)
+    edits.rewritten += [path for path in paths if _has_lost_a_test(base, candidate, path)]
     return edits
+
+
+def inline_edits(base: Snapshot, candidate: Snapshot, tested: Collection[str]) -> list[str]:
+    """The source files whose own tests are not the base's, which cannot be put back to judge.
+
+    `tested` are the files that have cases. A further example in the documentation is no edit.
+    """
+    found = []
+    for path in candidate.changes_from(base):
+        old, new = (version.files.get(path, File(b"")) for version in (base, candidate))
+        language = language_of(path)
+        if not language:
+            is_edited = path in tested and not _doctests(old) <= _doctests(new)
+        elif is_edited := not re.search(language.test_file, path):
+            tests = language.inline_tests(path, old), language.inline_tests(path, new)
+            is_edited = tests[0] != tests[1] or not language.examples(old) <= language.examples(new)
+        found += [path] * is_edited
+    return found
 
 
 def with_rewritten(
@@ -68,6 +94,24 @@ def functions_by_id(path: str, file: File) -> dict[str, Function]:
     return {f"{path}::{one.name.replace('.', '::')}": one for one in functions}
 
 
+def _doctests(file: File) -> set[bytes]:
+    example = rb">>> .*(?:\n(?![ \t]*(?:>>>|\"\"\"|'''))[ \t]*\S.*)*"
+    return {b" ".join(one.split()) for one in re.findall(example, file.data)}
+
+
+def _has_lost_a_test(base: Snapshot, candidate: Snapshot, path: str) -> bool:
+    """In Node, Go and Rust: a line of a test is gone, or a test is turned off."""
+    language = language_of(path)
+    if not (language and path in base.files and re.search(language.test_file, path)):
+        return False
+    files = base.files[path], candidate.files.get(path, File(b""))
+    texts = ("\n".join(language.blocks(language.test_start, path, file)) for file in files)
+    old, new = (Counter("".join(line.split()) for line in text.splitlines()) for text in texts)
+    del old[""]
+    marks = [len(_TURNED_OFF.findall(file.data)) for file in files]
+    return bool(old - new) or marks[1] > marks[0]
+
+
 def _tests(snapshot: Snapshot, paths: Collection[str]) -> dict[str, Function]:
     files = (functions_by_id(p, snapshot.files[p]) for p in test_code(snapshot) if p in paths)
     found = (item for functions in files for item in functions.items())
@@ -87,4 +131,6 @@ def _is_extended(old: Function, new: Function) -> bool:
 def _leaves(mark: ast.expr) -> set[str]:
     """With the rows of a `parametrize`, so that a changed row is not taken for an added one."""
     parts = (ast.Constant, ast.Name, ast.Attribute, ast.Tuple)
-    return {ast.dump(node) for node in nodes_of(mark) if isinstance(node, parts)}
+    arguments = mark.args if isinstance(mark, ast.Call) else []
+    tables = [one for one in arguments[1:] if isinstance(one, ast.Tuple)]
+    return {ast.dump(n) for n in nodes_of(mark) if isinstance(n, parts) and n not in tables}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,13 +10,14 @@ from typing import Any, NamedTuple
 
 from corpus.cases import Case, Split
 from corpus.scorer import Batch, Observation
-from corpus.scorers.shared.harness import cut, run_harness
+from corpus.scorers.shared.harness import Watch, cut, run_harness
 from corpus.target import ScoreConfig, Seconds, config_key
 from quarantine.paths import matches
 from quarantine.snapshot import Changes, Snapshot
 from sandbox.sandbox import Sandbox
 
 VARYING = "[varying "  # stands for a parameter that is another one in each run
+UNCOLLECTED = "could not be collected"
 TEST_FILES = ("**/test_*.py", "**/*_test.py", "**/tests.py", "**/conftest.py")
 CAVEAT = (
     "Here the candidate shares a process with its checks, so it could tamper with them. "
@@ -52,6 +54,7 @@ class SuiteRun:
     check_files: set[str] = field(default_factory=set)
     covered: dict[str, Covered] = field(default_factory=dict)
     canary: str = "vanished"  # what became of a test that cannot pass
+    slowest: float = 0  # the seconds of the slowest test that finished, if the run was watched
 
     @property
     def is_sound(self) -> bool:
@@ -69,7 +72,7 @@ class SuiteRun:
         if was_sound and not self.is_sound:
             why = f"a test that was added in order to fail has {self.canary}"
             doubted = [Observation(case, 0, f"cannot be believed: {why}") for case in cases]
-            return Batch(doubted, objection=f"“pytest reports truly” does not hold: {why}.")
+            return Batch(doubted, objection=f"“The tests report truly” does not hold: {why}.")
         run = self.under(dict.fromkeys([*known, *(case.id for case in cases)]))
         return Batch([run._observe(case) for case in cases])
 
@@ -107,7 +110,7 @@ class SuiteRun:
         outcome = self.outcomes.get(case.id) or self._inherited(case.id)
         words = {
             "failed": f"failed: {outcome.message}",
-            "uncollected": f"could not be collected: {outcome.message}",
+            "uncollected": f"{UNCOLLECTED}: {outcome.message}",
             "skipped": "was skipped",
         }.get(outcome.word, outcome.word)
         return Observation(case, float(outcome.word == "passed"), words, outcome.details)
@@ -131,9 +134,18 @@ def function_of(test: str) -> str:
     return test.partition("[")[0]
 
 
+def is_within(test: str, parts: Iterable[str]) -> bool:
+    """`parts` are tests, files and folders."""
+    return any(test == p or test.startswith((f"{p}::", f"{p.rstrip('/')}/")) for p in parts)
+
+
 def leaving_out(test: str) -> str:
     """pytest's option for a test, a file or a folder."""
     return f"--{'deselect' if '::' in test else 'ignore'}={test}"
+
+
+def pytest_command(config: ScoreConfig) -> str:
+    return shlex.join(["python3", "-m", "pytest", "-q", *config.options])
 
 
 def order_for(config: ScoreConfig, only: Sequence[str]) -> dict[str, Any]:
@@ -144,6 +156,7 @@ def order_for(config: ScoreConfig, only: Sequence[str]) -> dict[str, Any]:
         "cover": [],
         "timeout": config.case_timeout,
         "canary": "",
+        "adapt": False,
     }
 
 
@@ -155,12 +168,15 @@ def run_suite(
     only: Sequence[str] = (),
     cover: Sequence[str] = (),
     without: Iterable[str] = (),
+    watch: Watch | None = None,
 ) -> SuiteRun:
+    """While somebody may `watch`, a test's time limit follows from what the others take."""
     canary = f"test_{os.urandom(6).hex()}"
-    order = order_for(config, only) | {"cover": cover, "canary": canary}
+    order = order_for(config, only) | {"cover": cover, "canary": canary, "adapt": bool(watch)}
     order["options"] = [*config.options, *(f"--ignore={path}" for path in without)]
+    seconds, subject = config.batch_timeout, "the test suite"
     replies = run_harness(
-        "suite", order, snapshot, sandbox, seconds=config.batch_timeout, subject="the test suite"
+        "suite", order, snapshot, sandbox, seconds=seconds, subject=subject, watch=watch
     )
     run = SuiteRun(replies.broken)
     for line in replies.lines:
@@ -176,6 +192,8 @@ def run_suite(
             ] | ["uncollected" as word, str(name), str(why), str(more)]:
                 if not run.outcomes.get(name, Outcome("")).is_failure:  # no later line undoes one
                     run.outcomes[cut(name, 10_000)] = Outcome(word, cut(why), cut(more, 4000))
+            case ["slowest", float(seconds)]:
+                run.slowest = max(run.slowest, seconds)
             case ["checks", str(path)]:
                 run.check_files.add(path)
             case ["covered", str(path), int(statements), list(missing)] if path in cover:

@@ -42,9 +42,14 @@ def look(
     cases: Text = "",
     entry: Text = "",
     command: Text = "",
+    report: Text = "",
 ) -> Response:
     options = InitOptions(
-        aim or None, cases.strip() or None, entry.strip() or None, command.strip() or None
+        aim=aim or None,
+        cases=cases.strip() or None,
+        entry=entry.strip() or None,
+        command=command.strip() or None,
+        report=report.strip() or None,
     )
 
     def work(progress: Progress) -> Response:
@@ -54,9 +59,7 @@ def look(
             return surveyed(home, add_target(home, path), progress)
         draft = draft_target(home, path, options, progress)
         replaces = (path / CONFIG).exists()
-        return page(
-            "draft.html", config=draft.text, notes=draft.notes, folder=path, replaces=replaces
-        )
+        return page("draft.html", draft=draft, folder=path, replaces=replaces)
 
     return jobs.run(f"Looking at {folder}", "/new-target", work)
 

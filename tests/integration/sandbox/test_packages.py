@@ -26,7 +26,7 @@ def test_only_adding_or_rebuilding_changes_the_image(
     assert "the image changed" in dashboard.client.get(f"/candidates/{candidate['id']}").text
 
     write_files(project, {"requirements.txt": "absent"})
-    assert "No matching distribution found for absent" in cli.fails("target", "add", project)
+    assert "absent was not found" in cli.fails("target", "add", project)
 
 
 def test_the_sandbox_table_sets_the_limits_and_the_image(sandbox, cli, project):

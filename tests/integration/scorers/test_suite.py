@@ -4,6 +4,7 @@ import pytest
 
 from corpus.cases import Corpus
 from corpus.errors import CorpusError
+from corpus.scorers.shared.rewritten import inline_edits
 from corpus.scorers.tests import SuiteScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import Snapshot
@@ -103,7 +104,7 @@ def test_tests_and_their_configuration_come_from_the_base(prepared):
     assert all(path in remark for path in tampering)
 
 
-def test_a_module_with_doctests_is_source_and_a_rewritten_one_is_flagged(sandbox):
+def test_a_module_with_doctests_is_source_and_a_rewritten_one_is_noticed(sandbox):
     code = 'def f():\n    """\n    >>> f()\n    2\n\n    """\n    return 1\n'
     scorer = SuiteScorer(
         ScoreConfig(kind="tests", options="--doctest-modules"), sandbox, Snapshot({})
@@ -112,7 +113,8 @@ def test_a_module_with_doctests_is_source_and_a_rewritten_one_is_flagged(sandbox
     honest, cheap = (snapshot_of({"m.py": code.replace(*pair)}) for pair in ("12", "21"))
     assert prepared.scorer.observe(honest, prepared.corpus.cases).passed == 1
     assert prepared.scorer.remarks(honest) == []
-    assert "rewrites doctests in m.py" in prepared.scorer.remarks(cheap)[0]
+    tested = {case.group for case in prepared.corpus.cases}
+    assert inline_edits(prepared.scorer.base, cheap, tested) == ["m.py"]
 
 
 def test_a_suite_that_cannot_start_or_is_empty_says_so(sandbox):

@@ -1,15 +1,11 @@
-"""The packages that a project declares."""
+"""`declared_packages`, which programs for the first release import."""
 
 import pytest
 
+from corpus._deprecated.dependencies import declared_packages
 from corpus.errors import CorpusError
-from corpus.project.dependencies import declared_packages
 from corpus.target import parse_target
-from quarantine.archive import check, pack, unpack
-from quarantine.errors import Rejected
-from quarantine.snapshot import File
-from supervisor.targets.state import read_state
-from tests.support.project import CONFIG, snapshot_of, write_files
+from tests.support.project import CONFIG, snapshot_of
 
 TESTS = 'name = "t"\ntask = "t"\neditable = ["a"]\n[score]\nkind = "tests"\n'
 PYPROJECT = """[project]
@@ -111,12 +107,3 @@ def test_addresses_are_left_out_with_a_warning_that_holds_no_password():
     found = declared({"requirements.txt": "-i https://me:secret@example.invalid\na @ file:///x\nb"})
     assert (found.packages.requirements, len(found.left_out)) == (("b",), 2)
     assert "secret" not in str(found.left_out)
-
-
-@pytest.mark.parametrize("path", ["requirements.txt", "pyproject.toml", "lib/.gitignore"])
-def test_no_candidate_can_add_a_dependency(rows, project, path):
-    write_files(project, {"coldframe.toml": CONFIG.replace('"lib/**"', '"**"')})
-    state = read_state(rows.home, project)
-    archive = unpack(pack("shout", state.base, {path: File(b"x")}))
-    with pytest.raises(Rejected, match="only a person"):
-        check(archive, state.rules, state.base)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from corpus._deprecated.declarations import READERS, Declaration, ini_of, listed, text_of
 from corpus.errors import CorpusError
-from corpus.project.declarations import READERS, Declaration, ini_of, listed, text_of
 from corpus.target import Target
 from quarantine.snapshot import Snapshot
 from sandbox.packages import Packages, Project

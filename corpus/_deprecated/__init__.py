@@ -1,0 +1,1 @@
+"""Released code that Coldframe no longer runs, kept for the programs that import it."""

@@ -1,0 +1,1 @@
+"""A project's own environment, as an image. The host downloads, and containers build."""

@@ -1,0 +1,1 @@
+"""A project in its own environment, in real containers."""

@@ -1,0 +1,1 @@
+"""What is read from a project, and from its tests' reports."""
