@@ -41,6 +41,7 @@ class Node(Language):
     settings = (
         *("**/*.config.*", "**/vitest.*", "**/jest.*", "**/.mocharc*", "**/.babelrc*"),
         *("**/tsconfig*.json", "**/.swcrc", "**/setupTests.*", "**/.*rc.*js"),
+        *("**/__mocks__/**", "**/__snapshots__/**"),
     )
     test_file = (
         r"(^|/)([^/]*[._-](test|spec)|test(-[^/]*)?|(tests?|__tests__)/(?!fixtures/).*(?<!\.d))"

@@ -18,7 +18,7 @@ from corpus.project.draft import Draft, Project
 from corpus.scorer import NewTests
 from corpus.scorers.shared.command import reporting_for, run_command
 from corpus.scorers.shared.harness import Watch
-from corpus.scorers.shared.suite import Outcome, SuiteRun, file_of
+from corpus.scorers.shared.suite import Outcome, SuiteRun, file_of, suite_folders
 from corpus.scorers.tests import SuiteConfig, SuiteScorer
 from corpus.target import Target
 from corpus.text import some
@@ -148,7 +148,12 @@ class CommandScorer(SuiteScorer):
         return [*language.manifests, *language.settings, *_BUILD_SCRIPTS, *named]
 
     def _judges(self, base: Snapshot, files: Collection[str], cases: Sequence[Case]) -> list[str]:
-        return [*self._runners_files(base), *map(glob.escape, {*files, *self.test_files(base)})]
+        tests = self.test_files(base)
+        return [
+            *self._runners_files(base),
+            *suite_folders(files),
+            *map(glob.escape, {*files, *tests}),
+        ]
 
     def _is_its_own(self, path: str) -> bool:
         return path in self.editable and path not in self.test_files(self.base)

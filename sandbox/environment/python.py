@@ -87,6 +87,12 @@ class Installer:
 
     def _install(self, members: Sequence[Member], copy: Path, tools: Sequence[str]) -> Path:
         packages, options = self.packages, ["--constraints=locked.in"]
+        known = {name for one in members for name in (*one.extras, *one.groups)}
+        if unknown := set(packages.groups or ()) - known:
+            raise NoImage(
+                f"The project has no extra or group {min(unknown)!r}.",
+                f"Correct `groups` under [sandbox]. It has: {', '.join(sorted(known)) or 'none'}.",
+            )
         lines = [*packages.requirements, *(f"-r {path}" for path in packages.files)]
         for member in members or [Member("", {}, has_build=False)]:
             choice = Choice(packages.groups or ())
