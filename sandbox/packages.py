@@ -13,6 +13,9 @@ from sandbox.sandbox import Sandbox
 COMPILED = r"\.(c|cc|cpp|cxx|h|hh|hpp|pyx|pxd|pxi|rs)$"
 """The sources of Python's extensions."""
 
+LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
+"""Python's lock files. The first that a project has is used."""
+
 _REPOSITORY = "localhost/coldframe-target"
 _ALWAYS_NAMED = {"requirements", "constraints", "project", "edition"}
 

@@ -15,22 +15,22 @@ from corpus.target import Target
 from corpus.text import decode
 from quarantine.paths import matches
 from quarantine.snapshot import Snapshot
-from sandbox.packages import COMPILED, Packages
+from sandbox.packages import COMPILED, LOCKS, Packages
 
 _OF_A_PROJECT = ("pyproject.toml", "setup.py", "setup.cfg")
 _BESIDE_IT = (
     *("tox.ini", "*requirements*.txt", "*constraints*.txt", "requirements/*.txt"),
     *("test*/requirements.txt", "dev/requirements.txt"),
 )
-_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _FROM_GIT = r"setuptools.scm|use_scm_version|hatch-vcs|dynamic-versioning|\bpbr\b|flit.scm|\"scm\""
+NAMES_DJANGO_SETTINGS = r"(?m)^DJANGO_SETTINGS_MODULE *=|--ds[= ]"
 # Projects often configure a plugin of pytest, and install it by hand or in their CI.
 _PLUGINS = {
     "pytest-cov": r"addopts[^=]*=(?:(?!\n\w+ *=)[\s\S])*?--cov\b",
     "pytest-xdist": r"addopts[^=]*=(?:(?!\n\w+ *=)[\s\S])*?(--numprocesses|-n[ =\", ]*(auto|\d))",
     "pytest-timeout": r"addopts[^=]*=(?:(?!\n\w+ *=)[\s\S])*?--timeout\b",
     "pytest-asyncio": r"(?m)^asyncio_mode *=",
-    "pytest-django": r"(?m)^DJANGO_SETTINGS_MODULE *=|--ds[= ]",
+    "pytest-django": NAMES_DJANGO_SETTINGS,
 }
 
 
@@ -81,7 +81,7 @@ def _of_python(target: Target, base: Snapshot, version: str) -> Packages:
     beside = [
         posixpath.join(f, glob) for f in {"", *folders} for glob in _BESIDE_IT if named is None
     ]
-    globs = [*own, *beside, *(_LOCKS if folders else ())]
+    globs = [*own, *beside, *(LOCKS if folders else ())]
     manifests = _texts(base, (p for p in base.files if p in files or matches(p, globs)))
     settings = pytest_settings(base) if score.tools and named is None else ""
     groups = target.sandbox.groups

@@ -5,7 +5,7 @@ import re
 
 from corpus.project import layout
 from corpus.project.draft import Draft
-from corpus.project.manifests import pytest_settings
+from corpus.project.manifests import NAMES_DJANGO_SETTINGS, pytest_settings
 from quarantine.snapshot import Snapshot
 
 _STARTERS = r"^([^/]+/)?(manage|run_?tests|noxfile)\.py$|^(tox\.ini|Makefile|\.github/.*\.ya?ml)$"
@@ -20,13 +20,13 @@ def for_unittest(draft: Draft, base: Snapshot) -> None:
         options = []
         if not all(re.match(r"test_|.*_test\.py", posixpath.basename(path)) for path in tests):
             options += ["-o", "python_files=test*.py *_test.py"]
-        if _is_for_unittest(base, tests):  # which takes no mixin or helper for a test
+        if _is_for_unittest(base):  # which takes no mixin or helper for a test
             options += ["-o", "python_classes=", "-o", "python_functions="]
             draft.notes.append("The tests are written for unittest, and pytest runs them.")
         draft.score["options"] = options
 
 
-def _is_for_unittest(base: Snapshot, tests: list[str]) -> bool:
+def _is_for_unittest(base: Snapshot) -> bool:
     texts = [base.files[path].data for path in layout.test_code(base)]
     of_pytest = (
         rb"(?m)\bpytest\b|^(async )?def test|^class Test\w*(\(object\))?:(?s:.*?)\n +assert "
@@ -38,7 +38,7 @@ def _is_for_unittest(base: Snapshot, tests: list[str]) -> bool:
 
 def for_django(draft: Draft, base: Snapshot) -> None:
     """What runs the tests comes before manage.py, which may name the settings for production."""
-    if re.search(r"(?m)^DJANGO_SETTINGS_MODULE *=|--ds[= ]", pytest_settings(base)):
+    if re.search(NAMES_DJANGO_SETTINGS, pytest_settings(base)):
         return
     paths = (path for path in base.files if re.search(_STARTERS, path))
     for path in sorted(paths, key=lambda path: path.endswith("manage.py")):

@@ -24,10 +24,9 @@ from packaging.version import Version
 
 from sandbox.environment.host import Failed, Host
 from sandbox.environment.uv import Uv
-from sandbox.packages import Project
+from sandbox.packages import LOCKS, Project
 from sandbox.process import Files
 
-_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _SETTINGS = (
     *("sources", "workspace", "index", "index-url", "extra-index-url", "index-strategy"),
     *("constraint-dependencies", "override-dependencies", "exclude-dependencies"),
@@ -117,7 +116,7 @@ class Member:
 def write_lists(copy: Path, source: Files) -> None:
     """The lock files, and all that a file of requirements may refer to."""
     for path, (data, _) in source.items():
-        if path in _LOCKS or path.endswith((".txt", ".in", ".pip", ".whl")):
+        if path in LOCKS or path.endswith((".txt", ".in", ".pip", ".whl")):
             (copy / path).parent.mkdir(parents=True, exist_ok=True)
             (copy / path).write_bytes(data if path.endswith(".whl") else not_editable(data))
 
@@ -129,7 +128,7 @@ def not_editable(requirements: bytes) -> bytes:
 
 def locked(uv: Uv, copy: Path) -> list[str]:
     """The versions in the project's lock file, as constraints."""
-    lock = next((copy / name for name in _LOCKS if (copy / name).exists()), None)
+    lock = next((copy / name for name in LOCKS if (copy / name).exists()), None)
     if lock and lock.name == "uv.lock":
         every = "--all-packages", "--all-extras", "--all-groups"
         try:
