@@ -3,7 +3,7 @@
 A check is a function named `check` in a file of its own. One in `checks/` gets a `ScoredChange`
 when a candidate is scored, and its findings are stored. One in `checks/diff/` gets only the
 `ChangedFile`s and gives hints, whenever the diff is shown, so it also reads older candidates.
-docs/extending.md has an example.
+docs/how-to/extending.md has an example.
 """
 
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,7 @@
 """The interface of every scorer: one number for each case, or one measurement for the whole.
 
 A scorer is a subclass of `Scorer` in a file of its own in `scorers/`. It describes itself, so no
-other code needs to know its `kind`. docs/extending.md has an example.
+other code needs to know its `kind`. docs/how-to/extending.md has an example.
 """
 
 from abc import ABC, abstractmethod

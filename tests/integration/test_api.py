@@ -1,4 +1,4 @@
-"""Cycles from Python, and the examples of docs/extending.md, on real containers."""
+"""Cycles from Python, and the examples of docs/how-to/extending.md, on real containers."""
 
 import re
 from contextlib import redirect_stdout
@@ -26,7 +26,7 @@ def check(change):
 
 
 def test_the_documented_five_lines_run_a_cycle_and_read_its_candidate(sandbox):
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/python.md").read_text()
     with redirect_stdout(printed := StringIO()):
         exec(re.search(r"```python\n(.*?)```", page, re.S)[1], names := {})
     assert re.match(r"improved \d+ fixed.*\+\+\+ b/stats.py", printed.getvalue(), re.S)

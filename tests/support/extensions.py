@@ -1,4 +1,4 @@
-"""The examples of docs/extending.md, put where a contributor would save them."""
+"""The examples of docs/how-to/extending.md, put where a contributor would save them."""
 
 import re
 import sys
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpus import checks, scorers
 
-PAGE = (Path(__file__).parents[2] / "docs/extending.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/how-to/extending.md").read_text()
 EXAMPLES = dict(re.findall(r"`([\w/]+\.py)`[^`]*```python\n(.*?)```", PAGE, re.S))
 TARGET = re.search(r"```toml\n(.*?)```", PAGE, re.S)[1]
 

@@ -109,7 +109,7 @@ def test_what_a_worker_finishes_while_the_supervisor_is_dead_still_counts(hire, 
 def test_the_documented_role_can_work_but_not_read_evidence_or_decide(
     hire, cli, home, postgres, tmp_path
 ):
-    manual = (ROOT / "docs/workers.md").read_text()
+    manual = (ROOT / "docs/how-to/workers.md").read_text()
     assert "No candidate" in cli.run("cycle", "median", "--workers", "--for", "1s")[0]
     with home.database.begin() as connection:
         connection.exec_driver_sql(re.search(r"(?s)```sql\n(.*?)```", manual)[1])

@@ -18,7 +18,7 @@ def names(command, path="coldframe"):
 
 
 def test_every_command_flag_and_setting_is_documented():
-    text = (ROOT / "docs/commands.md").read_text()
+    text = (ROOT / "docs/reference/commands.md").read_text()
     wanted = [*names(typer.main.get_command(app)), *map(variable, Settings.model_fields)]
     assert "--replay" in wanted
     assert [name for name in wanted if f"`{name}" not in text] == []
@@ -26,7 +26,7 @@ def test_every_command_flag_and_setting_is_documented():
 
 def test_every_key_of_a_target_is_documented():
     text = "".join(
-        (ROOT / f"docs/{page}.md").read_text()
+        (ROOT / f"docs/reference/{page}.md").read_text()
         for page in ("targets", "environments", "scorers", "cases")
     )
     tables = (Target, ScoreConfig, SandboxConfig)
@@ -40,7 +40,7 @@ def anchors(page):
 
 
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
         for link, part in re.findall(r"\]\(([^)#]*)#?([^)]*)", page.read_text()):
             linked = page.parent / link if link else page
             assert linked.exists(), f"{page.name}: {link}"

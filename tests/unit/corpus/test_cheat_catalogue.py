@@ -30,4 +30,4 @@ def test_no_cheat_is_let_through_where_the_answers_are_outside():
 
 
 def test_the_manual_has_the_table():
-    assert f"\n\n{table()}\n" in (ROOT / "docs/cheats.md").read_text()
+    assert f"\n\n{table()}\n" in (ROOT / "docs/explanation/cheats.md").read_text()

@@ -172,5 +172,5 @@ def test_a_wrong_goal_file_is_explained(tmp_path, lines, words):
 
 
 def test_the_example_goals_can_be_read():
-    wishes = [read_spec(path) for path in ROOT.glob("docs/goals/*.toml")]
+    wishes = [read_spec(path) for path in ROOT.glob("docs/how-to/goals/*.toml")]
     assert [bool(spec.dimensions or spec.subgoals) for spec in wishes] == [True] * 3
