@@ -1,8 +1,8 @@
 #!/bin/sh
 # Set up what is missing: system packages, .venv and the image. Quick when nothing is.
 # `setup.sh test` adds what the tests need: their tools, a second engine, PostgreSQL, two small
-# models, the CLIs of the host agents, axe-core, and toolchains for C, Node, Go and Rust.
-# `setup.sh bench` has the peers instead of the last three.
+# models, the CLIs of the host agents, axe-core, toolchains for C, Node, Go and Rust, and the
+# tutorial's project. `setup.sh bench` has the peers instead of the last four.
 # `setup.sh demo` makes .venv alone, and `setup.sh fast` adds only the linters and pytest to it.
 set -eu
 cd "$(dirname "$0")"
@@ -136,6 +136,7 @@ case ${1:-} in
 test)
     install_test_tools
     install_toolchains
+    .venv/bin/python -m tests.support.tutorial
     ;;
 bench) install_peers ;;
 esac

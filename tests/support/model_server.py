@@ -1,6 +1,7 @@
 """A scripted OpenAI-compatible server on loopback: for logic and faults, never for evidence."""
 
 import json
+import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,6 +25,16 @@ def says(content, *, finish="stop", usage=None, **message):
 def calls(tool, raw=None, **arguments):
     function = {"name": tool, "arguments": raw or json.dumps(arguments)}
     return says(None, finish="tool_calls", tool_calls=[{"id": "c1", "function": function}])
+
+
+def writes_tests(code):
+    """The replies of an examiner."""
+
+    def reply(request):
+        path = re.search(r"tests/test_task_\w+\.py", json.dumps(request))[0]
+        return calls("write_file", path=path, content=code)
+
+    return [reply, "Done."]
 
 
 def refuses(status, message):

@@ -1,7 +1,6 @@
 """From a sentence to a verdict, with an examiner and a coder that know nothing of each other."""
 
 import json
-import re
 from contextlib import closing
 
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from supervisor.models.replay import Recording
 from supervisor.store.tables.core import Candidate
 from tests.support.goals import Brain
-from tests.support.model_server import ModelServer, calls
+from tests.support.model_server import ModelServer, calls, writes_tests
 from tests.support.project import SECRET, git, make_checkout, write_files
 
 TASK = "A 150% coupon makes total() negative. It must stop at zero."
@@ -47,14 +46,6 @@ def examiner(monkeypatch):
     with closing(ModelServer()) as server:
         monkeypatch.setenv("COLDFRAME_EXAMINER_BASE_URL", server.url)
         yield server
-
-
-def writes_tests(code):
-    def reply(request):
-        path = re.search(r"tests/test_task_\w+\.py", json.dumps(request))[0]
-        return calls("write_file", path=path, content=code)
-
-    return [reply, "Done."]
 
 
 def changes(code, tests=OWN):
