@@ -118,7 +118,8 @@ class Scheduler:
         own = recall(self._home, self._row, done, most)
         known = {one.attempt.snapshot for one in own}
         earlier = [one for one in self._earlier if one.attempt.snapshot not in known]
-        return account([*own, *earlier][:most], self._row, start)
+        repeats = search.is_repeating(self._row, done)
+        return account([*own, *earlier][:most], self._row, start, repeats)
 
     @cached_property
     def _earlier(self) -> list[Tried]:

@@ -13,6 +13,7 @@ _HOPELESS_AFTER = 3
 _ALIKE_AFTER = 12  # attempts, where only time or tokens would end the cycle
 _MODEL_FAULTS = (EMPTY, ALL_THINKING, Ending.CONTEXT, Ending.FAILED)
 _RIVALS = 3
+_STALLED_AFTER = 2  # attempts without a gain
 _REMEDIES = {
     EMPTY: "Check that the server has a chat model loaded, or choose another model.",
     CUT_OFF: "Raise COLDFRAME_REPLY_TOKENS; a model that thinks first needs more.",
@@ -60,11 +61,30 @@ def next_start(
     origin: str | None = None,
     number: int | None = None,
 ) -> str:
-    """Build on the best so far, but start every third attempt afresh, to leave a dead end."""
-    leader = best(cycle, attempts)
-    if (number or next_number(attempts)) % 3 == 0:
-        return origin or cycle.start or cycle.base
-    return leader.snapshot if leader else cycle.start or cycle.base
+    """Build on the best so far. Once that stalls, give every other attempt to a branch.
+
+    A branch begins at the source, and is followed for as long as each step beats the last.
+    """
+    leader, source = best(cycle, attempts), cycle.start or cycle.base
+    trunk, led_at = (leader.snapshot, leader.number) if leader else (source, 0)
+    without_gain = (number or next_number(attempts)) - led_at - 1
+    if without_gain < _STALLED_AFTER or (without_gain - _STALLED_AFTER) % 2:
+        return trunk
+    branch = [one for one in counted(attempts) if one.number > led_at and one.parent != trunk]
+    if branch and not (tip := branch[-1]).flaw:
+        parent = next((one for one in attempts if one.snapshot == tip.parent), None)
+        if cycle.score(tip) > cycle.score(parent):
+            return tip.snapshot
+    return origin or source
+
+
+def is_repeating(cycle: CycleRow, attempts: Sequence[Attempt]) -> bool:
+    """Whether the latest change gained nothing, and came to just what another one did."""
+    changes = [one for one in counted(attempts) if one.snapshot != one.parent]
+    if not changes or changes[-1] is best(cycle, attempts):
+        return False
+    *others, latest = ((one.flaw, one.passing, one.value) for one in changes)
+    return latest in others
 
 
 def rivals(cycle: CycleRow, attempts: Sequence[Attempt]) -> list[str]:

@@ -16,6 +16,7 @@ from supervisor.store.tables.core import Attempt, CycleRow, Event
 
 _EARLIER_CYCLES = 3
 _LONGEST_FLAW = 160
+_ANOTHER_WAY = "The attempts have begun to repeat their results. Take another approach."
 # After any of these has changed, a case that an attempt saw may be hidden, or its score is stale.
 _SAME = ("target", "task", "briefing", "base", "config", "cases", "revealed")
 
@@ -69,7 +70,7 @@ def of_earlier_cycles(home: Home, cycle: CycleRow) -> list[Tried]:
     return tried
 
 
-def account(tried: Sequence[Tried], cycle: CycleRow, start: str) -> str:
+def account(tried: Sequence[Tried], cycle: CycleRow, start: str, repeats: bool = False) -> str:
     """For the attempt of `cycle` that begins with the snapshot `start`."""
     if not tried:
         return ""
@@ -82,4 +83,4 @@ def account(tried: Sequence[Tried], cycle: CycleRow, start: str) -> str:
         said = f' It said: "{one.summary.said}"' if one.summary.said else ""
         lines.append(f"* {name}: {one.result}.{is_start}{said}")
         lines += [f"    {line}" for line in one.summary.lines]
-    return "\n".join(lines)
+    return "\n".join([*lines, _ANOTHER_WAY] if repeats else lines)

@@ -26,6 +26,7 @@ from supervisor.targets.registry import find_target
 from supervisor.targets.state import current_state
 from supervisor.web.context import TheHome, TheRunner
 from supervisor.web.rendering import page
+from supervisor.web.widgets.curve import curve_of
 from supervisor.web.widgets.pace import pace_of
 from supervisor.web.widgets.paging import Older, Paged
 from zencode.model import Reply
@@ -79,6 +80,7 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
         number=number,
         attempts=shown,
         summaries=summaries_of(home, run_id, [attempt.number for attempt in shown.rows]),
+        curve=curve_of(cycle, attempts),
         earlier=of_earlier_cycles(home, cycle),
         pace=pace_of(home, cycle),
         tokens=search.tokens_of(attempts) + sum(reply.tokens for reply in replies),

@@ -15,6 +15,7 @@ from supervisor.store.events import AttemptTranscript
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Attempt, CycleRow
 from supervisor.web.pages.cycle import show
+from supervisor.web.widgets.curve import curve_of
 from tests.support.project import snapshot_of
 
 MODEL = {"origin": "found", "name": "m"}
@@ -49,6 +50,7 @@ def test_the_best_and_the_newest_different_changes_are_told_in_order(home):
         '* Attempt 5: it passed 0 of 9 (0 fixed, 2 broken). It said: "I tried D."',
     ]
     assert account(recall(home, cycle, attempts_of(home, cycle.id), 0), cycle, "A") == ""
+    assert account(tried, cycle, "A", repeats=True).endswith("Take another approach.")
 
 
 def test_only_earlier_cycles_at_the_same_task_and_state_are_recalled(home):
@@ -65,6 +67,17 @@ def test_the_cycles_page_shows_what_was_tried_in_it_and_before_it(home):
     page = show(cycle_with(home, 2, [("that", 7)]).id, home).body.decode()
     for words in ("I tried &lt;this&gt;.", "I tried that.", "7 fixed, 2 broken", "a.py\n+ x"):
         assert words in page
+
+
+def test_the_curve_rises_with_each_gain_and_stays_small_after_a_long_night(home):
+    cycle = cycle_with(home, 1, [("A", 4), ("B", 1), ("C", 8)])
+    attempts = attempts_of(home, cycle.id)
+    curve = curve_of(cycle, attempts)
+    assert [dot.mark.value for dot in curve.series["best"]] == [2, 4, 8]
+    assert [dot.mark.words for dot in curve.series["others"]] == ["Attempt 2: 1 of 9"]
+    assert "Attempt 3: 8 of 9" in show(cycle.id, home).body.decode()
+    night = [*attempts, *(Attempt(number=n, passed=3) for n in range(4, 2000))]
+    assert sum(map(len, curve_of(cycle, night).series.values())) <= 103
 
 
 def test_a_summary_is_short_whatever_the_agent_wrote():

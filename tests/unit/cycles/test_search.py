@@ -16,6 +16,39 @@ def tried(bits, style="fence", tokens=100, flaw=None, number=1):
     return Attempt(number=number, style=style, tokens=tokens, flaw=flaw, seconds=1, **facts)
 
 
+def starts_of(*results):
+    """Where each attempt starts, and the next, if they pass these cases in turn."""
+    attempts = []
+    for number, bits in enumerate(results, 1):
+        attempts.append(tried(bits, number=number))
+        attempts[-1].parent = search.next_start(RUN, attempts[:-1])
+    return [*(one.parent for one in attempts), search.next_start(RUN, attempts)]
+
+
+def test_attempts_build_on_the_best_for_as_long_as_it_gains():
+    assert starts_of("11", "111", "0", "1111") == ["base", "11", "111", "111", "1111"]
+
+
+def test_a_stalled_search_gives_every_other_attempt_to_a_branch_while_that_gains():
+    best = "11111"
+    starts = starts_of(best, "0", "0", "11", "0", "111", "0", "101", "0", "111111")
+    assert starts[1:3] + starts[4:10:2] == [best] * 5
+    assert starts[3::2] == ["base", "11", "111", "base"]
+    assert starts[-1] == "111111"
+
+
+def test_a_stalled_task_of_a_goal_branches_from_where_the_goal_began():
+    stalled = [tried("0", number=1), tried("0", number=2)]
+    assert [search.next_start(RUN, stalled[:n], "origin") for n in (1, 2)] == ["base", "origin"]
+
+
+def test_attempts_repeat_when_a_change_passes_just_the_cases_that_another_did():
+    assert search.is_repeating(RUN, [tried("110"), tried("0"), tried("110")])
+    assert not search.is_repeating(RUN, [tried("110"), tried("011")])
+    assert not search.is_repeating(RUN, [tried("110", flaw="it fails the guard"), tried("110")])
+    assert not search.is_repeating(RUN, [])
+
+
 def test_rivals_pass_different_cases():
     attempts = [tried("1100"), tried("1110"), tried("0111", flaw="guard"), tried("0001")]
     assert search.rivals(RUN, attempts) == ["1110", "0001"]
