@@ -9,7 +9,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from quarantine.snapshot import File
 
 TEMPERATURE = 0.7  # the default of Coldframe and of OpenEvolve
-LONGEST_REPLY = 300
 
 
 @dataclass
@@ -19,6 +18,7 @@ class Account:
     evaluator: object
     budget: int
     seed: int
+    suite: object
     tokens: int = 0
     replies: int = 0
     faults: list = field(default_factory=list)  # of the model's server or the engine
@@ -62,7 +62,7 @@ class Meter(ThreadingHTTPServer):
             model=self.model,
             messages=request["messages"],
             temperature=TEMPERATURE,
-            max_tokens=LONGEST_REPLY,
+            max_tokens=account.suite.longest_reply,
             seed=account.seed * 100_000 + account.replies,
             extra_body=body,
         )

@@ -10,13 +10,10 @@ import os
 import random
 import re
 import sys
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
-
-FAILURES_SHOWN = 3
-ENOUGH = 200  # iterations; the budget ends a run long before
 
 
 def post(path, **fields):
@@ -44,7 +41,8 @@ def share(code):
 
 def failures(code, chance):
     failing = [one["words"] for one in results(code) if not one["passed"]]
-    return "\n".join(f"- {w}" for w in chance.sample(failing, min(FAILURES_SHOWN, len(failing))))
+    shown = min(int(os.environ["FAILURES_SHOWN"]), len(failing))
+    return "\n".join(f"- {words}" for words in chance.sample(failing, shown))
 
 
 def to_repair(task, start, chance):
@@ -54,23 +52,10 @@ def to_repair(task, start, chance):
     )
 
 
-def to_rewrite(task, start, chance):
-    """Coldframe's prompt without its search, to tell the two apart."""
-    head, case = start[4:].partition(":")[0], failures(start, chance).partition(", but")[0]
-    solved = "def count_words(text):\n    words = text.split()\n    return len(words)\n"
-    turns = [
-        ("system", "You write code."),
-        ("user", "Write the Python function count_words(text). Count the words in a text."),
-        ("assistant", f"```python\n{solved}```"),
-        ("user", f"Write the Python function {head}. {task}\n\n{case}"),
-    ]
-    return [{"role": role, "content": text} for role, text in turns]
-
-
-def best_of_n(task, start, seed, model, prompt=to_repair):
+def best_of_n(task, start, seed, **_):
     chance, best = random.Random(seed), start
     while share(best) < 1:
-        reply = ask(prompt(task, start, chance))
+        reply = ask(to_repair(task, start, chance))
         if reply is None:
             break
         best = max([best, *re.findall(r"(?s)```[a-z]*\n(.*?)```", reply)[:1]], key=share)
@@ -86,7 +71,7 @@ def evaluate(path):
     return EvaluationResult({"combined_score": share(code)}, {"failing cases": shown})
 
 
-def openevolve(task, start, seed, model):
+def openevolve(task, start, seed, model, attempts, is_tiny):
     from openevolve.api import run_evolution
     from openevolve.config import Config, LLMConfig, LLMModelConfig
 
@@ -94,17 +79,19 @@ def openevolve(task, start, seed, model):
     models = [LLMModelConfig(name=model)]
     config = Config(
         llm=LLMConfig(api_base=url, api_key="none", models=models, retries=0, timeout=3600),
-        diff_based_evolution=False,
+        diff_based_evolution=not is_tiny,
         language="python",
         random_seed=seed,
     )
     config.prompt.system_message = f"You are an expert Python programmer. The task: {task}"
     config.evaluator.timeout = 3600
+    if not is_tiny:  # on its five islands, eight attempts would hardly ever build on each other
+        config.database.num_islands = 1
     Path("start.py").write_text(start)
-    return run_evolution("start.py", __file__, config, ENOUGH, "out", target_score=1).best_code
+    return run_evolution("start.py", __file__, config, attempts, "out", target_score=1).best_code
 
 
-def gepa(task, start, seed, model):
+def gepa(task, start, seed, attempts, **_):
     from gepa.optimize_anything import EngineConfig, GEPAConfig, ReflectionConfig, optimize_anything
     from gepa.utils import ScoreThresholdStopper
 
@@ -119,7 +106,7 @@ def gepa(task, start, seed, model):
         return float(result["passed"]), {"Feedback": result["words"]}
 
     config = GEPAConfig(
-        engine=EngineConfig(seed=seed, max_candidate_proposals=10 * ENOUGH, parallel=False),
+        engine=EngineConfig(seed=seed, max_candidate_proposals=10 * attempts, parallel=False),
         reflection=ReflectionConfig(
             reflection_lm=reflect, skip_perfect_score=True, perfect_score=1
         ),
@@ -133,10 +120,5 @@ def gepa(task, start, seed, model):
 
 
 if __name__ == "__main__":
-    tool = {
-        "best-of-n": best_of_n,
-        "openevolve": openevolve,
-        "gepa": gepa,
-        "our-prompt": partial(best_of_n, prompt=to_rewrite),
-    }[sys.argv[1]]
+    tool = {"best-of-n": best_of_n, "openevolve": openevolve, "gepa": gepa}[sys.argv[1]]
     Path("pick.py").write_text(tool(**json.loads(sys.argv[2])))

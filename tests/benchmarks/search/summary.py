@@ -1,21 +1,11 @@
 """Means and intervals over the finished runs. A gain is in points of the hidden pass rate."""
 
+import math
 import random
-from statistics import fmean, quantiles
+from statistics import fmean
 
-from tests.benchmarks.search.targets import PROBLEMS
+from tests.benchmarks.search.suites import TOOLS
 
-TOOLS = {
-    "coldframe": "Coldframe",
-    "best-of-n": "best-of-N",
-    "openevolve": "OpenEvolve",
-    "gepa": "GEPA",
-    "our-prompt": "best-of-N with our prompt",
-}
-HALVES = {
-    "held out": [problem.name for problem in PROBLEMS if not problem.tuning],
-    "tuning": [problem.name for problem in PROBLEMS if problem.tuning],
-}
 DRAWS = 4000
 
 
@@ -44,27 +34,26 @@ def estimates(rows, targets):
 
 
 def interval(draws):
-    cuts = quantiles(draws, n=40)
-    return cuts[0], cuts[-1]
+    ordered, tail = sorted(draws), len(draws) // 40
+    return ordered[tail], ordered[-1 - tail]
 
 
-def comparison(found):
-    peers = found.keys() - {"coldframe", "our-prompt"}
-    peer = max(peers, key=lambda tool: found[tool][0], default=None)
-    if not peer or "coldframe" not in found or found[peer][0] <= 0:
-        return ""
+def comparison(found, peer):
+    if found[peer][0] <= 0:
+        return f"{TOOLS[peer]} gains nothing."
     (ours, our_draws), (theirs, their_draws) = found["coldframe"], found[peer]
-    low, high = interval([a - b for a, b in zip(our_draws, their_draws, strict=True)])
-    least, _ = interval([a / max(b, 1e-9) for a, b in zip(our_draws, their_draws, strict=True)])
+    pairs = list(zip(our_draws, their_draws, strict=True))
+    low, high = interval([a - b for a, b in pairs])
+    least, most = interval([a / b if b > 0 else math.inf for a, b in pairs])
     return (
-        f"Coldframe gains {ours / theirs:.2f} (from {least:.2f}) times as much as {TOOLS[peer]}: "
-        f"{ours - theirs:+.1f} points ({low:+.1f} to {high:+.1f}).\n"
+        f"Coldframe gains {ours / theirs:.2f} ({least:.2f} to {most:.2f}) times as much as "
+        f"{TOOLS[peer]}: {ours - theirs:+.1f} points ({low:+.1f} to {high:+.1f})."
     )
 
 
-def tables(rows):
+def tables(rows, suite):
     lines = []
-    for half, targets in HALVES.items():
+    for half, targets in suite.halves.items():
         if not (found := estimates(rows, targets)):
             continue
         table = [[half, *map(TOOLS.get, found)], ["---"] * (len(found) + 1)]
@@ -75,5 +64,7 @@ def tables(rows):
         table.append(["mean (95% interval)", *means])
         for what in ("tokens", "replies"):
             table.append([f"{what} a run", *(f"{fmean(r[what] for r in u):,.0f}" for u in used)])
-        lines += [*(f"| {' | '.join(cells)} |" for cells in table), "", comparison(found)]
+        lines += [*(f"| {' | '.join(cells)} |" for cells in table), ""]
+        if "coldframe" in found:
+            lines += [*(comparison(found, peer) for peer in found if peer != "coldframe"), ""]
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""The benchmark's targets: a wrong function, its task, and synthetic cases from a right one.
+"""Targets for a tiny model: a wrong function, its task, and synthetic cases from a right one.
 
 They come in pairs of like difficulty. The search is tuned on the first of each pair only.
 """
@@ -12,7 +12,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-CASES = 80
 WORDS = "red fox old oak blue sky salt wind stone river moth fern lamp rye hill".split()  # noqa: SIM905
 
 
@@ -24,10 +23,11 @@ class Problem:
     start: str
     right: Callable
     draw: Callable[[random.Random], object]
+    cases: int = 80
 
     def write(self, folder: Path):
         chance, inputs = random.Random(self.name), {}
-        while len(inputs) < CASES:
+        while len(inputs) < self.cases:
             value = self.draw(chance)
             inputs[json.dumps(value)] = value
         cases = [{"input": value, "expected": self.right(value)} for value in inputs.values()]
@@ -75,7 +75,7 @@ def letters(text):
     return re.sub("[^a-z]", "", text.lower())
 
 
-PROBLEMS = [
+TEXTBOOK = [
     Problem(
         "is_leap_year",
         True,
