@@ -71,16 +71,24 @@ def of_earlier_cycles(home: Home, cycle: CycleRow) -> list[Tried]:
 
 
 def account(tried: Sequence[Tried], cycle: CycleRow, start: str, repeats: bool = False) -> str:
-    """For the attempt of `cycle` that begins with the snapshot `start`."""
+    """For the attempt of `cycle` that begins with the snapshot `start`.
+
+    A change that is in its files already is not quoted, since every request pays for the account.
+    """
     if not tried:
         return ""
+    in_order = sorted(tried, key=lambda one: (one.cycle.created, one.attempt.number))
+    kept = {start}
+    for one in reversed(in_order):
+        kept |= {one.attempt.parent} if one.attempt.snapshot in kept else set()
     lines = ["Earlier attempts at this task. Keep what helped, and do not repeat what did not:"]
-    for one in sorted(tried, key=lambda one: (one.cycle.created, one.attempt.number)):
+    for one in in_order:
         name = (
             f"Attempt {one.attempt.number}" if one.cycle.id == cycle.id else "In an earlier cycle"
         )
-        is_start = " Your files are its result." if one.attempt.snapshot == start else ""
+        is_kept = one.attempt.snapshot in kept
+        where = " Your files have its change." if is_kept else ""
         said = f' It said: "{one.summary.said}"' if one.summary.said else ""
-        lines.append(f"* {name}: {one.result}.{is_start}{said}")
-        lines += [f"    {line}" for line in one.summary.lines]
+        lines.append(f"* {name}: {one.result}.{where}{said}")
+        lines += [] if is_kept else [f"    {line}" for line in one.summary.lines]
     return "\n".join([*lines, _ANOTHER_WAY] if repeats else lines)

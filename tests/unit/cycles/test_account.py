@@ -44,12 +44,13 @@ def test_the_best_and_the_newest_different_changes_are_told_in_order(home):
     cycle = cycle_with(home, 1, [("A", 7), ("B", 1), ("C", 3), ("D", 0), ("D", 0), ("base", 2)])
     tried = recall(home, cycle, attempts_of(home, cycle.id), 3)
     assert [line for line in account(tried, cycle, "A").splitlines() if line[0] == "*"] == [
-        '* Attempt 1: it passed 7 of 9 (7 fixed, 2 broken). Your files are its result. It said: "I '
-        'tried A."',
+        '* Attempt 1: it passed 7 of 9 (7 fixed, 2 broken). Your files have its change. It said: "I'
+        ' tried A."',
         '* Attempt 3: it passed 3 of 9 (3 fixed, 2 broken). It said: "I tried C."',
         '* Attempt 5: it passed 0 of 9 (0 fixed, 2 broken). It said: "I tried D."',
     ]
     assert account(recall(home, cycle, attempts_of(home, cycle.id), 0), cycle, "A") == ""
+    assert account(tried, cycle, "A").count("+ x") == 2
     assert account(tried, cycle, "A", repeats=True).endswith("Take another approach.")
 
 
