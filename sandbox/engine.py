@@ -20,6 +20,7 @@ from sandbox.errors import NoEngine
 from sandbox.tether import Tethered, inherited
 
 _PING_SECONDS = 5
+_NAMED_PING_SECONDS = 30  # no other engine would be tried, so a busy one is waited for
 _API_SECONDS = 600  # importing or pulling an image is one long request
 _SERVICE_START_SECONDS = 30
 
@@ -59,20 +60,20 @@ def find_engine(docker_host: str | None = None) -> Engine:
     raise _nothing_answers(sockets)
 
 
-def connect(url: str) -> Engine | None:
+def connect(url: str, seconds: float = _PING_SECONDS) -> Engine | None:
     try:
         with docker.APIClient(url, version=MINIMUM_DOCKER_API_VERSION) as probe:
-            name, version, api_version = _identify(probe)
+            name, version, api_version = _identify(probe, seconds)
         api = docker.APIClient(url, version=api_version, timeout=_API_SECONDS)
     except (DockerException, OSError):
         return None
     return Engine(api, name, version, url)
 
 
-def _identify(api: docker.APIClient) -> tuple[str, str, str]:
+def _identify(api: docker.APIClient, seconds: float) -> tuple[str, str, str]:
     """From a ping's headers if they tell, because Podman takes half a second over /version."""
-    api.timeout = _PING_SECONDS
-    ping = api.get(f"{api.base_url}/_ping", timeout=_PING_SECONDS)
+    api.timeout = seconds
+    ping = api.get(f"{api.base_url}/_ping", timeout=seconds)
     server = re.match(r"(Libpod|Docker)/(\S+)", ping.headers.get("Server", ""))
     if ping.ok and server and (api_version := ping.headers.get("Api-Version")):
         return "Podman" if server[1] == "Libpod" else "Docker", server[2], api_version
@@ -134,7 +135,7 @@ def _named_engine(url: str) -> Engine:
             f"DOCKER_HOST is {url}, but only unix:// and plain tcp:// are supported.",
             "Forward the engine's socket (ssh -L) and name that, or unset DOCKER_HOST.",
         )
-    if engine := connect(url):
+    if engine := connect(url, _NAMED_PING_SECONDS):
         return engine
     raise NoEngine(
         f"No container engine answers at {url} (DOCKER_HOST).",

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("coldframe"))
@@ -33,6 +34,15 @@ class Cli:
     def start(self, *arguments, **env):
         process = self._launch([self._command, *map(str, arguments)], os.environ | env)
         self._started.append(process)
+        return process
+
+    def start_until(self, event, *arguments, **env):
+        """Fails with the command's own words if it ends, or stalls, before the event is set."""
+        process, deadline = self.start(*arguments, **env), time.monotonic() + 120
+        while not event.wait(0.05):
+            if process.poll() is not None or time.monotonic() > deadline:
+                process.kill()
+                raise AssertionError("".join(process.communicate()))
         return process
 
     def run(self, *arguments, code=0, **env):

@@ -21,8 +21,7 @@ def midway(cli, model, project, home, spares, monkeypatch):
     """A cycle that has finished two attempts, and waits for the model in its third."""
     monkeypatch.setenv("COLDFRAME_STYLE", "fence")
     model.script = [fence(HALF), fence(WORSE), HANG, fence(RIGHT)]
-    process = cli.start("cycle", project)
-    assert model.hanging.wait(120)
+    process = cli.start_until(model.hanging, "cycle", project)
     return process, home.first(select(CycleRow))
 
 
