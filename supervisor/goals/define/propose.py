@@ -50,7 +50,7 @@ def propose(
         fields["subgoals"] = [text if isinstance(text, dict) else {"text": text} for text in texts]
     else:
         why = "the model proposed none" if answer else resources.silence
-        remedy = "Give one, such as --dim score:min:0.9; docs/how-to/goals.md lists the sources."
+        remedy = "Give one, such as --dim score:min:0.9; docs/reference/goals.md lists the sources."
         raise SupervisorError(f"“{spec.text:.100}” has no dimension, and {why}.", remedy)
     proposed = checked(GoalSpec, fields, "The model's proposal")
     subgoals = [GoalSpec(text=one.text) for one in proposed.subgoals]  # a model chooses no agent
