@@ -226,6 +226,10 @@ class Scorer(ABC):
         """A metric's fresh runs of the final pick beside the base, or why they failed."""
         return None
 
+    def twin(self, hidden_files: Snapshot) -> "Scorer | None":
+        """What measures a metric's hidden twin, before its `prepare`. The search never gets it."""
+        return None
+
     def measure_afresh(self, snapshot: Snapshot) -> float | str | None:
         """A metric's value now, or why there is none. None if `observe` gives that already."""
         return None

@@ -23,7 +23,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError, PydanticKnownError
 
 from corpus.casefiles.values import Kind
 from corpus.errors import CorpusError, closest
-from corpus.text import decode
+from corpus.text import decode, to_toml
 from quarantine.paths import path_fault
 from sandbox.limits import MIB, Limits
 
@@ -104,6 +104,7 @@ class ScoreConfig(_Table):
     command: str = config_key("", '"python3 main.py"')
     report: str = config_key("", '"report.xml"', pattern=r"^[^\n]*$")
     build: str = config_key("", '"make"')
+    hidden_command: str = config_key("", '"python3 evaluate.py data/test.csv"')
     direction: Literal["lower", "raise"] | None = config_key(None, '"raise"')
     unit: str = config_key("", '"MB"')
     repeats: int = config_key(12, "12", ge=6, le=200)
@@ -269,6 +270,15 @@ def parse_target(data: bytes, name: str = CONFIG) -> Target:
         raise CorpusError(f"{name}: {problem}.", remedy) from error
     except CorpusError as error:
         raise CorpusError(f"{name}: {error}.", error.remedy) from None
+
+
+def without_hidden(config: bytes) -> bytes:
+    """A coldframe.toml that names no hidden file or command, not even in a comment."""
+    keys = tomllib.loads(decode(config, CONFIG))
+    keys.pop("include", None)
+    for key in ("hidden", "hidden_command"):
+        keys["score"].pop(key, None)
+    return "".join(f"{key} = {to_toml(value)}\n" for key, value in keys.items()).encode()
 
 
 def required(value: Any) -> Any:

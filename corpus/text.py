@@ -1,11 +1,13 @@
-"""Read a text file as editors save it, and compare and count words."""
+"""Read a text file as editors save it, compare and count words, and write values as TOML."""
 
 import codecs
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from corpus.errors import CorpusError
 
@@ -37,6 +39,16 @@ def count(number: int, noun: str) -> str:
 def some(names: Sequence[str], most: int = 5) -> str:
     more = len(names) - most
     return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
+
+
+def to_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{to_toml(key)} = {to_toml(item)}" for key, item in value.items())
+        return f"{{ {', '.join(pairs)} }}"
+    text = json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    if isinstance(value, list) and len(text) > 80:
+        return "[\n{}]".format("".join(f"    {to_toml(item)},\n" for item in value))
+    return text
 
 
 def decode(data: bytes, name: str) -> str:

@@ -63,11 +63,13 @@ def judge(
     measured: Measurement | None = None,
     reruns: Mapping[Split, Reruns] | None = None,
     tries: int = 0,
+    twin: Measurement | None = None,
 ) -> Judgement:
     """The first verdict that fits.
 
     `copied` are the fixed cases that now stand in the code. `reruns` has the splits that are
-    unsteady, and `tries` counts the earlier scorings against this base that met noise.
+    unsteady, and `tries` counts the earlier scorings against this base that met noise. `twin` is
+    the measurement of a metric's hidden twin.
     """
     if broken := candidate.visible.broken or candidate.hidden.broken:
         return Judgement(Verdict.BROKEN, [f"It cannot be scored: {broken.rstrip()}."])
@@ -75,14 +77,16 @@ def judge(
     visible = Comparison.between(base.visible, candidate.visible, reruns.get("visible"))
     hidden = Comparison.between(base.hidden, candidate.hidden, reruns.get("hidden"))
     if measured:
-        counts = [measured.words(), measured.method()]
+        counts = _readings(measured, twin)
     else:
         sides = {"unseen": hidden, "visible": visible}
         counts = [comparison.words(side) for side, comparison in sides.items() if comparison.total]
-    is_noisy = noisy or bool(reruns) or bool(measured and not measured.is_exact)
+    is_noisy = noisy or bool(reruns) or any(one and not one.is_exact for one in (measured, twin))
     if regressions := _regressions(visible, hidden, guard_failure, noisy):
         return Judgement(Verdict.REGRESSED, [*regressions, *counts], is_noisy and not guard_failure)
-    if measured:
+    if measured and twin:
+        judgement = _by_twin(measured, twin, counts, level(tries))
+    elif measured:
         judgement = _by_metric(measured, counts, level(tries))
     else:
         judgement = _by_cases(base, visible, hidden, copied, counts, noisy, level(tries))
@@ -91,7 +95,8 @@ def judge(
     runs = None
     if judgement.verdict not in (Verdict.IMPROVED, Verdict.REGRESSED):
         is_open = judgement.verdict == Verdict.UNCHANGED and not noisy
-        calls = [measured] if measured else _calls(visible if is_open else None, hidden, noisy)
+        deciding = twin or measured
+        calls = [deciding] if deciding else _calls(visible if is_open else None, hidden, noisy)
         runs = min(filter(None, (c.runs_to_settle(level(tries + 1)) for c in calls)), default=None)
     return replace(
         judgement,
@@ -131,6 +136,29 @@ def is_lopsided(base: Score, gain: int, groups: Collection[str | None] | None = 
 def _swapping(hidden: Comparison) -> str:
     broken = count(len(hidden.broken), "unseen case")
     return f"It breaks {broken} and fixes {len(hidden.fixed)}, which chance alone could give."
+
+
+def _readings(measured: Measurement, twin: Measurement | None) -> list[str]:
+    if not twin:
+        return [measured.words(), measured.method()]
+    return [twin.words("hidden"), measured.words("visible"), twin.method()]
+
+
+def _by_twin(
+    measured: Measurement, twin: Measurement, counts: list[str], allowed: float
+) -> Judgement:
+    if measured.direction < 0:
+        return Judgement(Verdict.REGRESSED, [counts[1], counts[0], *counts[2:]])
+    # A noisy twin may have gained as much, in proportion, and still not show it.
+    most = twin.interval[1]
+    lags = most <= 0 or most * abs(measured.base) < measured.interval[0] * abs(twin.base)
+    if measured.direction > 0 and twin.direction <= 0 and lags:
+        how = "gets worse" if twin.direction else "shows no gain"
+        return Judgement(
+            Verdict.OVERFIT,
+            [f"It gains only on the visible metric: the hidden one {how}.", *counts],
+        )
+    return _by_metric(twin, counts, allowed)
 
 
 def _by_metric(measured: Measurement, counts: list[str], allowed: float) -> Judgement:

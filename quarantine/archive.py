@@ -109,7 +109,7 @@ def check(archive: Archive, rules: Rules, base: Snapshot) -> None:
         if (fault := write_fault(path, rules.editable, rules.withheld))
     ]
     new = [path for path in archive.changes if path not in base.files]
-    faults += clashes(new, base.files)
+    faults += clashes(new, base.files if faults else [*base.files, *rules.withheld])
     if not faults:  # only plain paths are put to the ignore rules
         faults = [f"{path!r} is ignored by .gitignore." for path in new if base.ignores(path)]
     if archive.manifest.target != rules.target:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 
 MAX_PATH = 1000
 _PRIVATE = (
@@ -67,8 +67,18 @@ def write_fault(path: str, editable: Sequence[str], withheld: Sequence[str] = ()
 
 
 def is_withheld(path: str, withheld: Sequence[str]) -> bool:
-    """Whether `path` is one of the target's own files, or a backup such as cases.jsonl.bak."""
-    return any(_fold(path) == _fold(own) or path.startswith(f"{own}.") for own in withheld)
+    """Whether `path` is one of the target's own files, or a backup such as cases.jsonl.bak.
+
+    An entry of `withheld` may also be a glob.
+    """
+    names, globs = _names_and_globs(tuple(withheld))
+    stems = (path[: dot.start()] for dot in re.finditer(r"\.", path))
+    return any(_fold(one) in names for one in (path, *stems)) or matches(path, globs)
+
+
+@lru_cache(maxsize=8)  # a data set can have thousands of files
+def _names_and_globs(withheld: tuple[str, ...]) -> tuple[set[str], list[str]]:
+    return set(map(_fold, withheld)), [one for one in withheld if re.search(r"[*?[]", one)]
 
 
 def matches(path: str, globs: Iterable[str]) -> bool:

@@ -35,6 +35,11 @@ def detect(folder: Path, base: Snapshot, options: InitOptions) -> Draft:
             f"The kind is `{scorer.kind}`, because {because}. `--kind` names another."
         )
     scorer.complete(draft, project)
+    if (options.hidden_command or options.hidden) and "hidden_command" not in draft.score:
+        raise CorpusError(
+            "A hidden twin needs a command of its own, beside one that is measured.",
+            "Give --command and --hidden-command, with --kind time, higher or lower.",
+        )
     if not top["editable"]:
         remedy = f"Run it in the project's top folder, or write {CONFIG} by hand."
         raise CorpusError(f"Coldframe found no source to improve in {folder}.", remedy)

@@ -1,6 +1,5 @@
 """A project as `init` sees it, and the draft of its coldframe.toml."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +17,7 @@ from corpus.languages import main_language
 from corpus.languages.language import Language
 from corpus.project import layout
 from corpus.target import CASE_FORMATS
-from corpus.text import fold
+from corpus.text import fold, to_toml
 from quarantine.paths import is_private
 from quarantine.snapshot import Snapshot
 
@@ -35,6 +34,8 @@ _COMMENTS = {
     "include": "needed, though git ignores it",
     "markers": "a cell with this word means: raise this",
     "case_timeout": "seconds for one test",
+    "hidden_command": "only the verdict runs it",
+    "hidden": "the agent never sees these",
     "leave_out": "these fail only in the sandbox",
 }
 
@@ -51,6 +52,8 @@ class InitOptions:
     task: str | None = None
     edits_tests: bool = False  # as a task in words does, which also brings a line in the changelog
     report: str | None = None
+    hidden_command: str | None = None
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass
@@ -133,13 +136,4 @@ def _cases_file(folder: Path, options: InitOptions, *, is_sure: bool) -> tuple[s
 
 def _line(key: str, value: Any) -> str:
     comment = f"  # {_COMMENTS[key]}" if key in _COMMENTS else ""
-    return f"{key} = {_toml(value)}{comment}\n"
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_toml(key)} = {_toml(item)}' for key, item in value.items())} }}"
-    text = json.dumps(value, ensure_ascii=False)
-    if isinstance(value, list) and len(text) > 80:
-        return "[\n{}]".format("".join(f"    {_toml(item)},\n" for item in value))
-    return text
+    return f"{key} = {to_toml(value)}{comment}\n"

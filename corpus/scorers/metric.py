@@ -2,23 +2,25 @@
 
 import shlex
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from statistics import median
 from typing import Any, ClassVar, Self
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import ValidationInfo, field_validator, model_validator
 
 from corpus.cases import Case, Corpus
 from corpus.checks import tampering
 from corpus.errors import CorpusError
 from corpus.project import layout
 from corpus.project.draft import Draft, Project
-from corpus.scorer import AimWords, Batch, Prepared, Reading, Scorer, Traits
+from corpus.scorer import AimWords, Batch, Prepared, Reading, Score, Scorer, SurveyWarning, Traits
 from corpus.scorers.shared.quantity import Unmeasurable as Unmeasurable
 from corpus.scorers.shared.quantity import last_quantity
 from corpus.scorers.shared.silencing import silencing_remarks, without_new_silencers
 from corpus.scorers.shared.suite import PatientConfig
+from corpus.scorers.shared.twin import copies_of, draft_twin, paths_in
 from corpus.stats.measurement import Gauge, Measurement
 from corpus.target import (
     CONFIG,
@@ -27,19 +29,23 @@ from corpus.target import (
     required,
 )
 from quarantine.paths import matches
-from quarantine.snapshot import Snapshot
+from quarantine.snapshot import File, Snapshot
 from sandbox.process import Job, Result
 from sandbox.sandbox import Sandbox
 
 _QUICK_PAIRS = 3
 _EXACT_DIGITS = 12
+_DIRECTIONS = {"higher": "raise", "lower": "lower"}  # by the aim
 _OUTPUT_SHOWN = 6000  # characters
 # The host starts its clock when the build is over, and stops it when process 1 reports the end.
 _SCRIPT = 'sh -c "$0" >&2 </dev/null && echo && read -r _ && exec sh -c "$1" </dev/null'
 
 
 class MetricConfig(PatientConfig):
-    takes = PYTEST_KEYS | {"metric", "command", "build", "direction", "unit", "repeats", "source"}
+    takes = PYTEST_KEYS | {
+        *("metric", "command", "build", "direction", "unit", "repeats", "source"),
+        *("hidden", "hidden_command"),
+    }
 
     @field_validator("metric", "command", "direction")
     @classmethod
@@ -52,6 +58,20 @@ class MetricConfig(PatientConfig):
         }
         return required(value) if needed[str(info.field_name)] else value
 
+    @model_validator(mode="after")
+    def _has_a_whole_twin(self) -> Self:
+        if (self.hidden or self.hidden_command) and self.metric not in ("time", "output"):
+            raise CorpusError(
+                f'metric = "{self.metric}" measures no command, so it has no hidden twin',
+                "Remove `hidden` and `hidden_command`.",
+            )
+        if self.hidden and not self.hidden_command:
+            raise CorpusError(
+                "`score.hidden` names files, but no `hidden_command` measures with them",
+                'Add it, for example: hidden_command = "python3 evaluate.py data/test.csv"',
+            )
+        return self
+
 
 @dataclass(frozen=True)
 class MetricScorer(Scorer):
@@ -61,6 +81,7 @@ class MetricScorer(Scorer):
     is_steady: bool = False  # the base gave that value every time
     unit: str = ""  # that the base printed beside its number
     printed: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by snapshot
+    hidden_files: Snapshot | None = None  # if this is the hidden twin
 
     kind = "metric"
     Config = MetricConfig
@@ -74,6 +95,8 @@ class MetricScorer(Scorer):
         "size": AimWords(
             "The code gets smaller", "Make the code smaller without changing what it does."
         ),
+        "higher": AimWords("A number that a command prints goes up", "Raise the measured number."),
+        "lower": AimWords("A number that a command prints goes down", "Lower the measured number."),
     }
     rank = 50
     caveat = (
@@ -89,18 +112,28 @@ class MetricScorer(Scorer):
 
     @classmethod
     def complete(cls, draft: Draft, project: Project) -> None:
-        draft.score["metric"] = draft.aim
+        options, direction = project.options, _DIRECTIONS.get(draft.aim)
+        draft.score["metric"] = "output" if direction else draft.aim
         if not project.tests:
+            what = "number" if direction else draft.aim
             raise CorpusError(
-                f"To improve the {draft.aim}, something must check that the code still works.",
+                f"To improve the {what}, something must check that the code still works.",
                 f"Write pytest tests, or write {CONFIG} by hand with a `guard`.",
             )
         if draft.aim == "time":
-            given, editable = project.options.command, draft.top["editable"]
-            argv = given.split() if given else _benchmark(project.base)
-            command = draft.score["command"] = given or shlex.join(argv)
-            draft.top["editable"] = [glob for glob in editable if glob not in argv] or editable
+            command = options.command or shlex.join(_benchmark(project.base))
             draft.notes.append(f"The time of `{command}` is what counts.")
+        elif not direction:
+            return
+        elif command := options.command or "":
+            draft.notes.append(f"The number that `{command}` prints last is what counts.")
+        else:
+            remedy = 'Name it, such as --command "python3 evaluate.py data/train.csv".'
+            raise CorpusError("Coldframe does not know which command prints the number.", remedy)
+        draft.score |= {"command": command, "direction": direction}
+        if options.hidden_command:
+            draft_twin(draft, project, options.hidden_command)
+        _sort_files(draft, project, is_self_reported=bool(direction))
 
     @classmethod
     def for_target(cls, target: Target, sandbox: Sandbox, hidden_files: Snapshot) -> Self:
@@ -171,6 +204,23 @@ class MetricScorer(Scorer):
         except Unmeasurable as why:
             return str(why)
 
+    def twin(self, hidden_files: Snapshot) -> Self | None:
+        if not (command := self.config.hidden_command):
+            return None
+        config = self.config.model_copy(update={"command": command})
+        # Their modes are not kept, and one of them may be the command.
+        files = {path: File(file.data, True) for path, file in hidden_files.files.items()}
+        return type(self)(config, self.sandbox, self.editable, hidden_files=Snapshot(files))
+
+    def warnings(self, score: Score, folder: Path) -> Iterable[SurveyWarning]:
+        if self.hidden_files is None:
+            return
+        yield from copies_of(self.hidden_files, self.base)
+        shown = score.visible.reading
+        if self.is_steady and shown and shown.value == self.start:
+            text = "The hidden twin gives the same number as `command`. Does it read other data?"
+            yield SurveyWarning(text=text)
+
     def measure_afresh(self, snapshot: Snapshot) -> float | str | None:
         """`observe` reads an unsteady base as it was at the start."""
         try:
@@ -199,7 +249,9 @@ class MetricScorer(Scorer):
         config = self.config
         seconds = config.batch_timeout if config.build else config.case_timeout
         argv = ["sh", "-c", _SCRIPT, config.build, config.command]
-        job = Job(argv, without_new_silencers(self.base, snapshot).files, seconds, timed=True)
+        hidden = self.hidden_files.files if self.hidden_files else {}
+        files = without_new_silencers(self.base, snapshot).changed(hidden).files
+        job = Job(argv, files, seconds, timed=True)
         with self.sandbox.start(job) as process:
             process.read_line(1)
             began = time.perf_counter()
@@ -239,6 +291,20 @@ class MetricScorer(Scorer):
         if "\n" in (printed := self.printed.get(snapshot.hash, "")):
             advice += f"\nThe command printed:\n{printed}"
         return Batch([], reading=Reading(gauge, value, advice))
+
+
+def _sort_files(draft: Draft, project: Project, *, is_self_reported: bool) -> None:
+    """What the commands name is not editable, and is there even if git ignores it."""
+    hidden, files = draft.score.get("hidden", []), project.base.files
+    named = paths_in(f"{draft.score['command']} {project.options.hidden_command or ''}", project)
+    scripts = [path for path in named if path in files]
+    editable = draft.top["editable"]
+    if is_self_reported and any(matches(path, editable) for path in scripts):
+        editable = layout.source_files(project.base)  # one by one, so that those can be left out
+    editable = [glob for glob in editable if not matches(glob, hidden)]
+    draft.top["editable"] = [glob for glob in editable if glob not in scripts] or editable
+    needed = dict.fromkeys([*named, *hidden])
+    draft.top["include"] += [g for g in needed if not any(matches(p, [g]) for p in files)]
 
 
 def _benchmark(base: Snapshot) -> list[str]:

@@ -81,7 +81,7 @@ class Measurement(BaseModel, frozen=True):
     def _least(self) -> float:
         return 0 if self.is_exact else _SMALLEST_GAIN * abs(self.base)
 
-    def words(self) -> str:
+    def words(self, side: str = "") -> str:
         gauge, share = self.gauge, ""
         while self.base != self.value and gauge.show(self.base) == gauge.show(self.value):
             gauge = gauge.model_copy(update={"digits": gauge.digits + 1})
@@ -89,7 +89,7 @@ class Measurement(BaseModel, frozen=True):
             change = 100 * (self.value - self.base) / abs(self.base)
             share = f" ({change:+.0f}%)" if abs(change) >= 10 else f" ({change:+.2g}%)"
         moved = f"from {gauge.show(self.base)} to {gauge.show(self.value)}{share}"
-        return f"The {gauge.name} went {moved}."
+        return " ".join(filter(None, ["The", side, gauge.name, f"went {moved}."]))
 
     def method(self) -> str:
         if self.is_exact:

@@ -33,8 +33,10 @@ class Rerunner:
     tries: int = 0  # earlier scorings against this base that met noise
     runs: int | None = None  # of each version, if a person asked for so many
     doing: Callable[[str, int, int], None] = lambda text, done, total: None
+    twin: Scorer | None = None  # of a metric
 
     measured: Measurement | None = field(default=None, init=False)
+    twin_measured: Measurement | None = field(default=None, init=False)
     reruns: dict[Split, Reruns] = field(default_factory=dict, init=False)
     repeated: list[Split] = field(default_factory=list, init=False)  # gave the same again
 
@@ -47,13 +49,10 @@ class Rerunner:
 
     def measure(self) -> None:
         """Take a metric's fresh runs. If they fail, the candidate no longer `ran`."""
-        measured = self._measure(self._repeats) if self.ran else None
-        if isinstance(measured, Measurement) and measured.direction > 0 and self.tries:
-            measured = self._measure_more(measured)
-        if isinstance(measured, str):
-            self.after = replace(self.after, visible=Batch.unrun(self._cases("visible"), measured))
-        else:
-            self.measured = measured
+        self.measured = self._confirm(self.scorer, "visible")
+        self.twin_measured = self._confirm(self.twin, "hidden") if self.twin else None
+        if not self.ran:
+            self.measured = None
 
     def decide(self, guard_failure: str | None, copied: Sequence[Case]) -> Judgement:
         """After `measure`. Only the splits that the verdict rests on are run again."""
@@ -67,6 +66,7 @@ class Rerunner:
             measured=self.measured,
             reruns=self.reruns,
             tries=self.tries,
+            twin=self.twin_measured,
         )
         if not self.ran or guard_failure:
             return judgement()
@@ -151,14 +151,23 @@ class Rerunner:
         """What a promising gain gets to make up for a higher bar: two runs for each halving."""
         return 0 if self.runs else math.ceil(2 * math.log2(FIRST_LEVEL / level(self.tries)))
 
-    def _measure(self, runs: int) -> Measurement | str | None:
-        config = self.scorer.config.model_copy(update={"repeats": runs})
-        return replace(self.scorer, config=config).confirm(self.candidate)
+    def _confirm(self, scorer: Scorer, split: Split) -> Measurement | None:
+        measured = self._measure(scorer, self._repeats) if self.ran else None
+        if isinstance(measured, Measurement) and measured.direction > 0 and self.tries:
+            measured = self._measure_more(scorer, measured)
+        if isinstance(measured, str):
+            self.after = replace(self.after, **{split: Batch.unrun(self._cases(split), measured)})
+            return None
+        return measured
 
-    def _measure_more(self, measured: Measurement) -> Measurement | str:
+    def _measure(self, scorer: Scorer, runs: int) -> Measurement | str | None:
+        config = scorer.config.model_copy(update={"repeats": runs})
+        return replace(scorer, config=config).confirm(self.candidate)
+
+    def _measure_more(self, scorer: Scorer, measured: Measurement) -> Measurement | str:
         runs = len(measured.after) + self._extra_runs
         while missing := max(0, runs - len(measured.after)):  # a scorer stops early if it is steady
-            more = self._measure(missing)
+            more = self._measure(scorer, missing)
             if not isinstance(more, Measurement):
                 return more or measured
             before, after = measured.before + more.before, measured.after + more.after

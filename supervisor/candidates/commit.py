@@ -69,7 +69,7 @@ class Committer:
         fixed = sum(group.count for group in evidence.changed if group.kind == "fixed")
         if evidence.verdict.needs_reason:
             return f"Change {where}"
-        if measured := evidence.measured:
+        if measured := evidence.twin or evidence.measured:
             verb = "Raise" if measured.gauge.sign > 0 else "Lower"
             return f"{verb} the {measured.gauge.name} to {measured.gauge.show(measured.value)}"
         return f"Fix {fixed} failing case{'s' * (fixed != 1)} in {where}"

@@ -24,6 +24,7 @@ from quarantine.archive import unpack
 from quarantine.errors import Rejected
 from quarantine.snapshot import Snapshot
 from supervisor.candidates.examined import run_examination
+from supervisor.candidates.quoting import twin_phrases
 from supervisor.progress import Progress, Silent
 from supervisor.store.evidence import (
     Averages,
@@ -32,6 +33,7 @@ from supervisor.store.evidence import (
     Counts,
     Evidence,
     Group,
+    Metric,
     differing_calls,
     examiners_counts,
     groups_of,
@@ -64,7 +66,7 @@ def score_candidate(
     has passed its checks. Raises Conflict if the archive replaces files that have changed since it
     was made.
     """
-    state, corpus = evaluator.state, evaluator.corpus
+    state = evaluator.state
     tries = tries_so_far(home, candidate.target, state.base.hash, state.columns["cases"])
     try:
         if refusal:
@@ -94,7 +96,7 @@ def score_candidate(
         **state.keep(home.blobs),
         image=evaluator.visible.sandbox.image,
         image_setting=home.settings.image,
-        hidden_set=corpus.hidden_hash if evidence.score and corpus.hidden else None,
+        hidden_set=evaluator.hidden_set if evidence.score else None,
         evidence=evidence.model_dump(mode="json"),
     )
     with home.transaction() as session:  # its state may have changed while it was being scored
@@ -120,8 +122,9 @@ def _first_runs(
 ) -> Rerunner:
     _run_ahead(evaluator.visible, snapshot)
     scorer, base, before = evaluator.visible.scorer, evaluator.state.base, evaluator.base_score
+    scores = before, evaluator.score(snapshot)
     rerunner = Rerunner(
-        scorer, base, snapshot, before, evaluator.score(snapshot), tries, runs, progress.doing
+        scorer, base, snapshot, *scores, tries, runs, progress.doing, evaluator.twin
     )
     rerunner.measure()
     return rerunner
@@ -160,6 +163,7 @@ def _weigh(
         behaviour=change.behaviour,
         examined=examined,
         findings=findings,
+        twin_phrases=twin_phrases(evaluator.state, rerunner),
         copied=[hint for hint in hints if hint.kind == "copied"],
         more_copied=more_hints,
         runs_to_settle=judgement.runs_to_settle,
@@ -197,6 +201,9 @@ def _figures(rerunner: Rerunner, examined: Examined | None) -> dict[str, Any]:
     hidden, visible = rerunner.comparison("hidden"), rerunner.comparison("visible")
     base = Counts.of(rerunner.before, measured.base if measured else None)
     score = Counts.of(rerunner.after, measured.value if measured else None)
+    if twin := rerunner.twin_measured:
+        base.hidden_metric = Metric(gauge=twin.gauge, value=twin.base)
+        score.hidden_metric = Metric(gauge=twin.gauge, value=twin.value)
     averages = {}
     for split, reruns in rerunner.reruns.items():  # the first run was a draw like any other
         old, new = reruns.averages
@@ -212,6 +219,7 @@ def _figures(rerunner: Rerunner, examined: Examined | None) -> dict[str, Any]:
         "changed": list(changed) if ran else [],
         "groups": _groups(rerunner.before, rerunner.after) if ran and not measured else [],
         "measured": measured,
+        "twin": twin,
         "averages": averages,
         "repeated": rerunner.repeated,
     }

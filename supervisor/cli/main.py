@@ -82,7 +82,7 @@ def init(
     entry: Annotated[str | None, typer.Option(help="The function, as module:function.")] = None,
     program: Annotated[
         str | None,
-        typer.Option("--command", help="The program to run or to time, or the test command."),
+        typer.Option("--command", help="The program to run or to measure, or the test command."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="Default: the folder's name.")] = None,
     task: Annotated[str | None, typer.Option(help="What the model is asked to do.")] = None,
@@ -93,6 +93,13 @@ def init(
     report: Annotated[
         str | None, typer.Option(help="The JUnit XML file that the test command writes.")
     ] = None,
+    hidden_command: Annotated[
+        str | None, typer.Option(help="A second command to measure. Only the verdict runs it.")
+    ] = None,
+    hidden: Annotated[
+        list[str] | None,
+        typer.Option(metavar="<glob>", help="Its own files. Default: those that only it names."),
+    ] = None,
 ) -> None:
     """Write a project's coldframe.toml, and score it as it is."""
     from corpus.project.draft import InitOptions
@@ -100,7 +107,12 @@ def init(
     from supervisor.cli.terminal import command
 
     with command(as_json) as (home, terminal):
-        options = InitOptions(kind, cases, entry, program, name, task, report=report)
+        options = InitOptions(
+            *(kind, cases, entry, program, name, task),
+            report=report,
+            hidden_command=hidden_command,
+            hidden=tuple(hidden or ()),
+        )
         targets.init(home, terminal, folder, options, force=force)
 
 

@@ -12,6 +12,7 @@ from corpus.casefiles.compare import NOTHING
 from corpus.casefiles.values import Printed, Record, from_wire, to_wire
 from corpus.cases import Case, Corpus
 from corpus.scorer import Prepared
+from corpus.target import without_hidden
 from quarantine.snapshot import Snapshot
 from sandbox.packages import Packages
 from supervisor.errors import SupervisorError
@@ -38,7 +39,7 @@ class WorkerTarget(BaseModel, frozen=True, ser_json_bytes="base64", val_json_byt
         state = evaluator.state
         cases = [[getattr(c, field.name) for field in fields(c)] for c in evaluator.corpus.visible]
         return cls(
-            config=state.config,
+            config=without_hidden(state.config),
             base=state.base.hash,
             packages=state.packages,
             passed=evaluator.visible.observe(state.base).passed,

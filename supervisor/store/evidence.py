@@ -53,20 +53,24 @@ class Counts(BaseModel):
     visible: Count
     hidden: Count
     metric: Metric | None = Field(default=None, exclude_if=lambda metric: metric is None)
+    hidden_metric: Metric | None = Field(default=None, exclude_if=lambda metric: metric is None)
 
     @classmethod
     def of(cls, score: Score, value: float | None = None) -> "Counts":
         """`value` replaces the search's reading of a metric."""
-        metric = None
+        metric, twin = None, score.hidden.reading
         if reading := score.visible.reading:
             metric = Metric(gauge=reading.gauge, value=reading.value if value is None else value)
         return cls(
             visible=Count(passed=score.visible.passed, total=score.visible.total),
             hidden=Count(passed=score.hidden.passed, total=score.hidden.total),
             metric=metric,
+            hidden_metric=Metric(gauge=twin.gauge, value=twin.value) if twin else None,
         )
 
     def words(self) -> dict[str, str]:
+        if self.metric and self.hidden_metric:
+            return {"visible": str(self.metric), "hidden": str(self.hidden_metric)}
         if self.metric:
             return {self.metric.gauge.name: str(self.metric)}
         sides = {"visible": self.visible, "hidden": self.hidden}
@@ -131,6 +135,8 @@ class Evidence(BaseModel):
     changed: list[ChangedCases] = []
     groups: list[Group] = []
     measured: Measurement | None = None
+    twin: Measurement | None = None  # the metric's hidden one
+    twin_phrases: list[str] = []  # that a note to the model must not quote
     caveat: str | None = None
     averages: dict[Split, Averages] = {}
     repeated: list[Split] = []  # where fresh runs gave the same results
@@ -171,6 +177,11 @@ class Evidence(BaseModel):
     def movements(self) -> dict[str, str]:
         """Each figure before and after, by its name."""
         old, new = self.base, self.score
+        if new and old.hidden_metric and new.hidden_metric:
+            return {
+                "hidden": f"{old.hidden_metric} -> {new.hidden_metric}",
+                "visible": f"{old.metric} -> {new.metric}",
+            }
         if new and old.metric and new.metric:
             return {old.metric.gauge.name: f"{old.metric} -> {new.metric}"}
         sides = (

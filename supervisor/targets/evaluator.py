@@ -10,12 +10,13 @@ from functools import cached_property
 from corpus.behaviour.calls import Call
 from corpus.behaviour.compare import BehaviourCheck
 from corpus.behaviour.report import CALLS, Example
+from corpus.cases import Corpus
 from corpus.errors import CorpusError
 from corpus.guard import GuardRun, run_guard
 from corpus.scorer import Batch, Prepared, Score, Scorer
 from corpus.scorers.shared.requests import with_requests
 from corpus.stats.flaky import without_flaky_losses
-from quarantine.snapshot import Snapshot
+from quarantine.snapshot import Snapshot, sha256
 from sandbox.engine import find_engine
 from sandbox.image import prepare_image
 from sandbox.limits import Limits
@@ -196,7 +197,25 @@ class Evaluator:
     @cached_property
     def base_score(self) -> Score:
         score = self.score(self.state.base)
-        return Score(_must_run(score.visible), _must_run(score.hidden))
+        visible, twin = _must_run(score.visible), self._twin and self._twin.visible
+        return Score(visible, _must_run(twin or score.hidden))
+
+    @property
+    def twin(self) -> Scorer | None:
+        """What measures a metric's hidden twin."""
+        return self._twin.scorer if self._twin else None
+
+    @property
+    def hidden_set(self) -> str | None:
+        """Names what a verdict consults that the search does not."""
+        if command := self.state.target.score.hidden_command:
+            return sha256(command.encode() + self.state.cases)
+        return self.corpus.hidden_hash if self.corpus.hidden else None
+
+    @cached_property
+    def _twin(self) -> Prepared | None:
+        twin = self.visible.scorer.twin(self.state.hidden_files)
+        return twin.prepare(self.state.base, Corpus([])) if twin else None
 
 
 def scorer_for(

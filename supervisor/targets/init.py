@@ -14,6 +14,7 @@ from corpus.scorers import all_scorers
 from corpus.target import CONFIG, Target
 from corpus.text import count
 from quarantine.blobs import write_durably
+from quarantine.paths import matches
 from quarantine.snapshot import Snapshot, take_snapshot
 from sandbox.errors import NoImage
 from supervisor.errors import SupervisorError
@@ -42,9 +43,11 @@ def project_folder(path: Path) -> Path:
 def draft_target(
     home: Home, folder: Path, options: InitOptions, progress: Progress, like: Target | None = None
 ) -> Draft:
-    """Nothing is written to the folder. `like` lends its sandbox, and what it includes."""
+    """Nothing is written to the folder. `like` lends its sandbox and its choice of files."""
     progress.doing("Looking at the project")
     base = take_snapshot(folder, [CONFIG], [home.folder, home.settings.cache])
+    if like:
+        base = base.changed({p: None for p in base.files if matches(p, like.score.hidden)})
     draft = detect(folder, base, options)
     if like:
         draft.sandbox = like.sandbox.model_dump(exclude_unset=True)

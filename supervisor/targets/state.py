@@ -14,6 +14,7 @@ from corpus.casefiles.reading import parse_cases, read_cases_file
 from corpus.casefiles.signature import signature_of
 from corpus.cases import Corpus
 from corpus.errors import CorpusError
+from corpus.scorers.shared.twin import reserved_paths
 from corpus.target import CONFIG, Target, parse_target
 from corpus.text import read_bytes
 from quarantine.archive import Rules
@@ -39,7 +40,7 @@ class Columns(TypedDict):
 @dataclass(frozen=True)
 class TargetState:
     config: bytes
-    cases: bytes  # the cases file; for a test suite, its hidden files as JSON
+    cases: bytes  # the cases file; for a test suite or a metric, its hidden files as JSON
     base: Snapshot
     cases_name: str = ""
     revealed: frozenset[str] = frozenset()  # keys of cases, or paths of test files
@@ -64,10 +65,12 @@ class TargetState:
         texts = json.loads(self.cases) if self.target.score.hidden else {}
         return Snapshot({path: File(text.encode("latin-1")) for path, text in texts.items()})
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         target = self.target
         kept = *target.withheld, *self.hidden_files.files, *(target.sandbox.dependencies or ())
+        if target.score.hidden_command:
+            kept = *kept, *reserved_paths(target.score.hidden, self.hidden_files, self.base)
         return Rules(target.name, target.editable, kept)
 
     @property
@@ -215,9 +218,10 @@ def _hide(whole: Snapshot, target: Target, revealed: frozenset[str]) -> tuple[Sn
         if not any(matches(path, [glob]) for path in whole.files):
             raise CorpusError(
                 f"{CONFIG}: `hidden` has {glob!r}, which matches no file.",
-                "Name test files by their path from that folder.",
+                "Name files by their path from that folder. If git ignores them, add them to "
+                "`include` as well.",
             )
-    paths = [p for p in whole.files if matches(p, target.score.hidden) and p not in revealed]
+    paths = tuple(p for p in whole.files if matches(p, target.score.hidden) and p not in revealed)
     texts = {path: whole.files[path].data.decode("latin-1") for path in paths}
     gone = dict.fromkeys(path for path in whole.files if is_withheld(path, paths))
     return whole.changed(gone), json.dumps(texts).encode()

@@ -107,6 +107,8 @@ def _warnings(evaluator: Evaluator, folder: Path) -> Iterator[SurveyWarning]:
         text = "Flaky tests: these gave different results on the same source, and are left out."
         yield SurveyWarning(text=text, cases=[case.id for case in evaluator.flaky])
     yield from scorer.warnings(score, folder)
+    if evaluator.twin:
+        yield from evaluator.twin.warnings(score, folder)
 
 
 def too_few_hidden(count: int) -> str:

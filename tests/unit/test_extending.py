@@ -65,10 +65,10 @@ def test_init_offers_a_new_scorer(examples, tmp_path):
 
 def test_the_command_lists_the_aims(examples, monkeypatch):
     monkeypatch.setattr("gc.disable", lambda: None)
-    assert "size|shell" in CliRunner().invoke(app, ["init", "--help"]).output
+    assert "|shell>" in CliRunner().invoke(app, ["init", "--help"]).output
     refused = CliRunner().invoke(app, ["init", "--kind", "shel"])
     assert refused.exit_code == 2
-    assert "'size', 'shell'" in refused.output
+    assert ", 'shell'" in refused.output
 
 
 def test_however_a_config_is_made_it_has_its_scorers_defaults_and_rules():

@@ -5,7 +5,8 @@ from datetime import date
 
 from sqlmodel import select
 
-from quarantine.paths import is_private
+from corpus.target import CONFIG
+from quarantine.paths import is_private, matches
 from supervisor.errors import SupervisorError
 from supervisor.goals.define.bind import Place
 from supervisor.goals.define.spec import DimensionSpec, GoalSpec, checked
@@ -13,6 +14,7 @@ from supervisor.goals.resources import GoalResources
 from supervisor.roles.proposer import PROPOSER, SPLIT
 from supervisor.roles.role import Material
 from supervisor.store.tables.goals import DataSource
+from supervisor.targets.state import read_config
 
 _OF_A_PROJECT = (
     "score (the share of the project's tests or cases that pass, 0 to 1)",
@@ -34,7 +36,9 @@ def propose(
     names = [*(_OF_A_PROJECT if project else ()), *resources.home.all(select(DataSource.name))]
     context = "There is no project, so no command or review can be used."
     if project:
-        files = sorted(path.name for path in project.iterdir() if not is_private(path.name))
+        hidden = read_config(project)[1].score.hidden if (project / CONFIG).exists() else []
+        found = sorted(path.name for path in project.iterdir())
+        files = [name for name in found if not (is_private(name) or matches(name, hidden))]
         context = f"The project {project.name} has: {', '.join(files[:_FILES_LISTED])}"
     context += fault and f"\n\nYour last answer could not be used: {fault}"
     material: Material = {

@@ -43,6 +43,8 @@ def look(
     entry: Text = "",
     command: Text = "",
     report: Text = "",
+    hidden_command: Text = "",
+    hidden: Text = "",
 ) -> Response:
     options = InitOptions(
         aim=aim or None,
@@ -50,6 +52,8 @@ def look(
         entry=entry.strip() or None,
         command=command.strip() or None,
         report=report.strip() or None,
+        hidden_command=hidden_command.strip() or None,
+        hidden=tuple(filter(None, map(str.strip, hidden.split(",")))),
     )
 
     def work(progress: Progress) -> Response:

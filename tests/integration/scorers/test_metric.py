@@ -15,8 +15,9 @@ from supervisor.targets.evaluator import evaluator_for
 from supervisor.targets.registry import add_target
 from supervisor.targets.state import current_state
 from supervisor.targets.survey import score_source
+from tests.support.dashboard import in_process
 from tests.support.model_server import calls
-from tests.support.project import snapshot_of, write_files
+from tests.support.project import SECRET, snapshot_of, write_files
 
 SOURCE = "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n"
 TEST = "from app import sign\ndef test_{}(): assert sign({}) == {}\n"
@@ -75,6 +76,29 @@ def test_a_noisy_number_is_repeated_and_a_lucky_draw_is_no_gain(judged, tmp_path
         6,
         6,
     )
+
+
+def test_only_the_verdict_runs_a_hidden_twin(model, home, cli, tmp_path):
+    score = (
+        'metric = "output"\ncommand = "sh run.sh train"\ndirection = "raise"\nguard = "true"\n'
+        f'hidden_command = "sh run.sh {SECRET}-rows"\nhidden = ["{SECRET}-*"]\n'
+    )
+    files = {"run.sh": 'sh n.sh "$(cat "$1")"', "n.sh": "echo $1", "train": "10"}
+    project = target(tmp_path, "n.sh", score, files | {f"{SECRET}-rows": "77310"})
+    model.script = [
+        calls("run_bash", command="ls -a; cat *"),
+        calls("write_file", path="n.sh", content="case $1 in 10) echo 99;; *) echo $1; esac"),
+        "Done.",
+    ]
+    found = cli.json("cycle", project, "--attempts", "1")["candidate"]
+    assert found["verdict"] == "overfit"
+    assert [found["score"][side]["value"] for side in ("metric", "hidden_metric")] == [99, 77310]
+    assert "run.sh" in model.requests[1]["messages"][-1]["content"]
+    assert [word for word in (SECRET, "77310", "77,310") if word in model.heard] == []
+    with in_process(home) as client:
+        page = client.get(f"/candidates/{found['id']}").text
+    assert ["Hidden measured value" in page, "Visible measured value" in page] == [True, True]
+    assert "consulted once" in page
 
 
 def test_size_counts_the_editable_bytes(judged, tmp_path):
