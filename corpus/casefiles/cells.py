@@ -67,19 +67,19 @@ class Column:
         )
 
     @cached_property
-    def odd_numbers(self) -> set[str]:
-        """The cells, such as "1,200.50" or "$5", that alone keep it from being plainly numbers."""
+    def odd_cells(self) -> dict[str, str]:
+        """Those, such as "$5" among numbers, that alone make it text, with the others' kind."""
         texts = [text for text in self.texts if text.strip()]
-        odd = [text for text in texts if not self._is_plain_number(text)]
-        if len(odd) == len(texts) or self.has_leading_zeros:
-            return set()
-        if all(re.search(r"\d[,.' ]\d{3}", text) and _marks_fitting(text) for text in odd):
-            return set(odd)
-        amounts = (
-            bare_amount(text) or "" for text in odd if text.strip().lower() not in _NO_NUMBER
-        )
-        is_few = 2 * len(odd) < len(texts) and not any(text.strip().isdigit() for text in odd)
-        return set(odd) if is_few and all(map(_marks_fitting, amounts)) else set()
+        if self.apparent_kind != "text" or self.has_leading_zeros:
+            return {}
+        for kind, sign in self._signs.items():
+            odd = [text for text in texts if not sign(text)]
+            others = len(texts) - len(odd)
+            if len(odd) < others or (
+                others and kind == "number" and _pass_for_numbers(odd, others)
+            ):
+                return dict.fromkeys(odd, kind)
+        return {}
 
     @cached_property
     def has_leading_zeros(self) -> bool:
@@ -89,7 +89,12 @@ class Column:
     def apparent_kind(self) -> str:
         """For a column that nothing else tells about: text, unless every cell is plainly more."""
         texts = [text for text in self.texts if text.strip()]
-        signs: dict[str, Callable[[str], Any]] = {
+        fitting = (kind for kind, sign in self._signs.items() if texts and all(map(sign, texts)))
+        return next(fitting, "text")
+
+    @property
+    def _signs(self) -> dict[str, Callable[[str], Any]]:
+        return {
             "number": self._is_plain_number,
             "boolean": lambda text: text.strip().lower() in ("true", "false"),
             "date": lambda text: isinstance(text, Native) and re.fullmatch(r"\d+-\d+-\d+", text),
@@ -97,7 +102,6 @@ class Column:
             "time": lambda text: isinstance(text, Native) and re.match(r"\d\d:", text),
             "json": _is_json,
         }
-        return next((k for k, sign in signs.items() if texts and all(map(sign, texts))), "text")
 
     def _is_plain_number(self, text: str) -> bool:
         return bool(_PLAIN.fullmatch(text.strip())) and (
@@ -116,6 +120,14 @@ class Cell:
 
     def fault(self, problem: str, remedy: str) -> BadLine:
         return BadLine(self.line, f'"{self.text[:60]}" under {self.column.name} {problem}', remedy)
+
+    @property
+    def on_units(self) -> str:
+        """A remedy, if it stands right below the header."""
+        is_first = bool(self.column.texts) and self.column.texts[0] is self.text
+        return "If this row holds the units, remove it. " * (
+            is_first and not bare_amount(self.text)
+        )
 
     def read(self, kind: str) -> Any:
         """Raises ValueError if it is not of that kind, and BadLine if it is ambiguous."""
@@ -215,6 +227,14 @@ def usable(cell: Any) -> Any:
         remedy = "Open the workbook in a spreadsheet, correct that cell and save it."
         raise BadLine(cell.line, f"{cell.column.name} holds {cell.text}", remedy)
     return cell
+
+
+def _pass_for_numbers(texts: list[str], most: int) -> bool:
+    """Any number of them in another notation, or at most `most` amounts and marks for a gap."""
+    amounts = (bare_amount(text) or "" for text in texts if text.strip().lower() not in _NO_NUMBER)
+    return all(map(_marks_fitting, texts)) or (
+        len(texts) <= most and all(map(_marks_fitting, amounts))
+    )
 
 
 def _tidy(text: str) -> str:

@@ -23,11 +23,13 @@ _EMPTY = ("", "none", "null")
 def argument(value: Any, kinds: Collection[str], name: str, line: int) -> Any:
     """`kinds` are what the parameter is declared to take."""
     if isinstance(value, Cell):
-        if not kinds and value.text in value.column.odd_numbers:
+        if not kinds and (kind := value.column.odd_cells.get(value.text)):
+            what = "JSON" if kind == "json" else f"a plain {kind}"
             raise value.fault(
-                "is not a plain number like the others, so the column could be numbers or text",
-                f'Write it plainly, or add types = {{ "{value.column.name}" = "number" }} under '
-                '[score]; or "text", if the function takes text.',
+                f"is not {what} like the others, which would make the whole column text",
+                f"{value.on_units * (kind == 'number')}Write it like the others, or add types = "
+                f'{{ "{value.column.name}" = "{kind}" }} under [score]; or "text", if the function '
+                "takes text.",
             )
         return _read(value, kinds or [value.column.apparent_kind], fallback=False)
     if kinds and set(kinds) <= set(_RICH) and type(value) in (str, int, float):
@@ -112,10 +114,12 @@ def _read(cell: Cell, kinds: Collection[str], *, fallback: bool) -> Any:
     if {"date", "datetime"} & set(kinds) and re.search(r"\d", text):
         remedy = 'Write it as 2024-01-31, or add its form under [score]: date_format = "%Y%m%d".'
         raise cell.fault(problem, remedy)
+    units = cell.on_units if {"number", "float", "decimal"} & set(kinds) else ""
     raise cell.fault(
         problem,
-        f'Correct it. If it stands for an error or for None, add markers = {{ "{text[:30]}" = '
-        '"ValueError" } under [score]; `types` there sets what a column holds.',
+        f"{units}Correct it. If it stands for an error or for None, add markers = "
+        f'{{ "{text[:30]}" = "ValueError" }} under [score]; `types` there sets what a column '
+        "holds.",
     )
 
 

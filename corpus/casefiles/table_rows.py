@@ -39,7 +39,7 @@ def table_rows(data: bytes, name: str, config: ScoreConfig, lacks: Lacks) -> lis
         for n, column in columns.items():
             column.texts.append(texts[n])
         rows.append((line, {c.name: Cell(texts[n], line, c) for n, c in columns.items()}))
-    if rows and _ends_in_totals([column.texts for column in columns.values()]):
+    if rows and _ends_in_totals(columns.values()):
         remedy = "Remove it, or move it up if it is a case."
         raise BadLine(rows[-1][0], "it looks like a row of totals", remedy)
     for column in columns.values():
@@ -47,13 +47,26 @@ def table_rows(data: bytes, name: str, config: ScoreConfig, lacks: Lacks) -> lis
     return rows
 
 
-def _ends_in_totals(columns: Sequence[Sequence[str]]) -> bool:
-    """Besides its label, the row has gaps that the first has not, or stands below numbers."""
+def _ends_in_totals(table: Collection[Column]) -> bool:
+    """Besides its label, the row has a sum, or gaps that the first has not, or is below numbers."""
+    columns = [column.texts for column in table]
     if not is_total(last := [texts[-1] for texts in columns]):
         return False
     *above, _ = next(texts for texts in columns if texts[-1].strip())
     is_below_numbers = len(above) > 1 and all(map(bare_amount, above))
-    return is_below_numbers or (not all(last) and all(texts[0] for texts in columns))
+    has_gaps = not all(last) and all(texts[0] for texts in columns)
+    return is_below_numbers or has_gaps or any(map(_ends_in_a_sum, table))
+
+
+def _ends_in_a_sum(column: Column) -> bool:
+    """Or in a mean, as far as a spreadsheet would round it."""
+    try:
+        *above, last = (
+            Cell(text, 0, column).read("float") for text in column.texts if text.strip()
+        )
+    except (ValueError, BadLine):
+        return False
+    return len(set(above)) > 1 and any(abs(sum(above) / n - last) < 0.01 for n in (1, len(above)))
 
 
 def _find_header(

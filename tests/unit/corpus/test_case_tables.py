@@ -105,6 +105,7 @@ def test_a_column_of_mixed_numbers_is_what_types_says_and_one_with_words_is_text
     assert values(mixed, types={"input": "number"}) == [(1.5, "a"), (1200.5, "b")]
     assert values(mixed, types={"input": "text"}) == [("1.5", "a"), ("1,200.50", "b")]
     assert values(f"{mixed}twelve,c\n")[0] == ("1.5", "a")
+    assert values("input,expected\nab,2\nabcd,4\ntotal,5\n")[2] == ("total", 5)
 
 
 def test_decimal_commas_and_dates_are_learned_from_the_column():
@@ -162,6 +163,18 @@ def test_columns_of_any_name_become_arguments_and_fields():
             {},
             'line 3: "1,200.50" under input is not a plain',
         ),
+        *(
+            (f"input,expected\n1.5,1\n2,2\n{odd},3\n", {}, f'line 4: "{odd}" under input is not a')
+            for odd in ("about 1.5", "inf", "None", "3 kg", "\uff13", "1" * 20)
+        ),
+        ("input,expected\n1,1\n$3,2\n", {}, 'line 3: "$3" under input is not a plain number'),
+        ('input,expected\n1,1\n"0,5",2\n"1,5",3\n', {}, 'line 3: "0,5" under input is not a'),
+        ("input,expected\nkg,lb\n1,2\n2,4\n", {}, "If this row holds the units, remove it."),
+        ("input,expected\nkg,lb\n1,2\n", {"code": "def f(x: int): ..."}, "holds the units"),
+        ("input,expected\ntrue,1\nFALSE,2\nyes,1\n", {}, 'types = { "input" = "boolean" }'),
+        ("input,expected\n[1],1\n[],0\n[2,3\n", {}, 'line 4: "[2" under input is not JSON'),
+        ("input,expected\na,1.5\nb,2\nTotal,3.5\n", {}, "line 4: it looks like a row of totals"),
+        ("input,expected\na,1\nb,2\nc,2\nMean,1.67\n", {}, "line 5: it looks like a row of"),
         ("input,expected\n1,1\n$5,2\n3,3\n", {}, 'add types = { "input" = "number" }'),
         ("input,expected\n1,2\n2,4\nTotal 2024,6\n", {}, "line 4: it looks like a row of totals"),
         ("input,expected\na,24-01-31\n", {"returns": ["date"]}, "could have the year first"),
