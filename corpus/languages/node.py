@@ -26,6 +26,7 @@ _RUNNERS = {
 }
 _OTHER_SCRIPT = r"\b(?:npm|yarn|pnpm) (?:run(?:-script)? )?(?:-s )?([\w:-]+)(?: --(?= ))?"
 _COVERAGE = r"\b(c8|nyc) (\S+ )*?(?=node|tsx|mocha)| --(experimental-test-)?(coverage|watch)\S*"
+_LTS = {"fermium": 14, "gallium": 16, "hydrogen": 18, "iron": 20, "jod": 22}
 _CANARY = '(globalThis.it ?? ((_, test) => test()))("{}", () => {{ throw new Error("canary") }})\n'
 
 
@@ -53,15 +54,18 @@ class Node(Language):
 
     def toolchain(self, base: Snapshot) -> list[str]:
         named = (
-            base.files[path].data for path in (".nvmrc", ".node-version") if path in base.files
+            decode(base.files[p].data, p) for p in (".nvmrc", ".node-version") if p in base.files
         )
-        major = re.match(rb"\W*v?(\d+)", next(named, b""))
+        found = re.search(r"(?m)^\s*(?:v?(\d+)|lts/(\w+))", next(named, "").lower())
+        major = found and (found[1] or _LTS.get(found[2]))
         pnpm = ["pnpm"] if "pnpm-lock.yaml" in base.files else []
-        return [f"nodejs={major[1].decode() if major else 24}", *pnpm]
+        return [f"nodejs={major or 24}", *pnpm]
 
     def command(self, base: Snapshot) -> str | None:
         """The runner's step of the `test` script, after its builds and without its linters."""
         scripts = _manifest(base).get("scripts") or {}
+        if not isinstance(scripts, dict):
+            raise CorpusError("In package.json, `scripts` should be an object.", "Correct it.")
         steps = list(_steps("test", scripts))
         for place, step in enumerate(steps):
             if any(re.search(runner, step) for runner in _RUNNERS):

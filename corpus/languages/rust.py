@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from corpus.languages.language import Language, Reporting, Results
 from corpus.scorers.shared.suite import Outcome
+from corpus.text import decode
 from quarantine.snapshot import File, Snapshot
 
 _WORDS = {"ok": "passed", "FAILED": "failed", "ignored": "skipped"}
@@ -31,9 +32,9 @@ class Rust(Language):
     needs: ClassVar = {"cpus": 2, "memory_mb": 4096, "disk_mb": 2048, "processes": 512}
 
     def toolchain(self, base: Snapshot) -> list[str]:
-        named = b"".join(base.files[p].data for p in self.manifests[2:] if p in base.files)
-        version = re.search(rb"\b1\.\d+", named)
-        return [f"rust={version[0].decode()}" if version else "rust", "gcc"]
+        named = (decode(base.files[p].data, p) for p in self.manifests[2:] if p in base.files)
+        version = re.search(r"(?m)^[^#\n]*?\b(1\.\d+)", "\n".join(named))
+        return [f"rust={version[1]}" if version else "rust", "gcc"]
 
     def command(self, base: Snapshot) -> str | None:
         is_workspace = re.search(rb"(?m)^\[workspace\]", base.files[self.manifest].data)

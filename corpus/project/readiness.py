@@ -2,18 +2,21 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpus.errors import CorpusError
 from corpus.scorer import Batch, Observation, SurveyWarning
 from corpus.scorers.shared.suite import UNCOLLECTED
 from corpus.target import CONFIG
 from corpus.text import count, decode
 from quarantine.paths import path_fault
 from quarantine.snapshot import File, Snapshot
+from sandbox.environment.host import Failed
+from sandbox.environment.shapes import Pyproject, read_toml
 
+_MANIFEST = "pyproject.toml"
 _PROGRAM = (
     r"(?s)subprocess\.py.*No such file or directory: '([\w.+-]+)'"
     r"|\bsh: (?:\d+: )?([\w.+-]+): not found"
@@ -76,8 +79,11 @@ def lacks_in(text: str, folder: Path, base: Snapshot) -> Iterator[Lack]:
 
 def skipped_for(reasons: str, base: Snapshot) -> Iterator[Lack]:
     """The packages of the project's own extras that tests are skipped for."""
-    manifest = base.files.get("pyproject.toml", File(b"")).data
-    project = tomllib.loads(decode(manifest, "pyproject.toml")).get("project", {})
+    manifest = base.files.get(_MANIFEST, File(b"")).data
+    try:
+        project = read_toml(decode(manifest, _MANIFEST), _MANIFEST, Pyproject).get("project", {})
+    except (CorpusError, Failed):  # whatever needs the file says so: the image's build, or pytest
+        return
     extras = project.get("optional-dependencies", {})
     words = set(re.findall(r"[\w-]+", reasons.lower())) - {project.get("name", "").lower()}
     for line in (line for lines in extras.values() for line in lines):
@@ -118,6 +124,8 @@ def cannot_run(why: str, folder: Path, base: Snapshot) -> tuple[str, str]:
         remedy = f"Allow more time under [score] in {CONFIG}, as in `batch_timeout = 1800`."
     elif cap := re.search("at the (memory|disk) limit", why):
         remedy = f"Allow more under [sandbox] in {CONFIG}, as in `{cap[1]}_mb = 2048`."
+    elif faulty := re.search(r"ERROR: /work/(\S+\.(?:toml|ini|cfg)):", why):
+        remedy = f"Correct that place in {faulty[1]}."
     return f"Not ready: {why.rstrip('.')}.", f"{remedy} Then run `coldframe init` again."
 
 

@@ -58,7 +58,7 @@ def _tox_ini(text: str) -> dict[str, list[str]]:
     settings = configparser.ConfigParser(
         interpolation=None, strict=False, inline_comment_prefixes="#"
     )
-    settings.read_string(text)
+    settings.read_string(text, "tox.ini")
     section = settings["testenv"] if settings.has_section("testenv") else {}
     return {key: value.splitlines() for key, value in section.items()}
 
@@ -67,7 +67,8 @@ def _of_tool(table: Mapping[str, Sequence[object]], prefix: str) -> Choice:
     """A line that holds for some of tox's environments only is left out, unless it is for tests."""
 
     def plain(*keys: str) -> list[str]:
-        lines = (line for key in keys for line in table.get(key, []) if isinstance(line, str))
+        lists = (value for key in keys if isinstance(value := table.get(key), list))
+        lines = (line for value in lists for line in value if isinstance(line, str))
         lines = (re.sub(r"^tests?: +|\{tox(inidir|_root)\}/", "", line.strip()) for line in lines)
         return [line for line in lines if line and not re.match(r"[\w.,!{}-]+ *: |.*\{", line)]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sandbox.environment.host import Host, write_files
+from sandbox.environment.host import Failed, Host, write_files
 from sandbox.environment.layer import HOME, Layer
 from sandbox.environment.platform import Platform
 from sandbox.environment.toolchain import for_the_host, name_in
@@ -59,8 +59,10 @@ def _node(fetch: Fetch) -> None:
             path.write_text(
                 json.dumps({k: manifest[k] for k in manifest if k not in _NOT_FOR_THE_HOST})
             )
-        except (ValueError, TypeError):  # a test's data
-            path.unlink()
+        except (ValueError, TypeError) as error:
+            if path.parent == copy:
+                raise Failed(f"package.json is not a valid JSON object: {error}.") from None
+            path.unlink()  # a test's data
     top = json.loads((copy / "package.json").read_bytes())
     if not any(value for key, value in top.items() if re.search("ependencies|workspaces", key)):
         return

@@ -20,9 +20,10 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from packaging.version import Version
+from packaging.version import VERSION_PATTERN, Version
 
 from sandbox.environment.host import Failed, Host
+from sandbox.environment.shapes import Lock, Pyproject, read_toml
 from sandbox.environment.uv import Uv
 from sandbox.packages import LOCKS, Project
 from sandbox.process import Files
@@ -32,6 +33,7 @@ _SETTINGS = (
     *("constraint-dependencies", "override-dependencies", "exclude-dependencies"),
     *("dev-dependencies", "prerelease", "resolution", "conflicts"),
 )
+_VERSION = re.compile(VERSION_PATTERN, re.VERBOSE | re.IGNORECASE)  # an old lock may have others
 _MIGRATE = (
     *("--package-manager=poetry", "--skip-lock", "--skip-uv-checks", "--ignore-errors"),
     *("--keep-current-build-backend", "--dependency-groups-strategy=keep-existing"),
@@ -49,8 +51,8 @@ class Member:
     @classmethod
     def read(cls, folder: str, manifests: Mapping[str, str], host: Host) -> "Member":
         """Raises Failed."""
-        text = manifests.get(posixpath.join(folder, "pyproject.toml"), "")
-        data = tomllib.loads(text)
+        text = manifests.get(path := posixpath.join(folder, "pyproject.toml"), "")
+        data = read_toml(text, path, Pyproject)
         tool = data.get("tool", {})
         is_app = False in (
             tool.get("uv", {}).get("package"),
@@ -136,7 +138,7 @@ def locked(uv: Uv, copy: Path) -> list[str]:
             return uv.run(*export, cwd=copy).splitlines()
         except Failed:  # its groups exclude each other, or it is another uv's
             pass
-    return list(_pins(tomllib.loads(lock.read_text("utf-8-sig")))) if lock else []
+    return list(_pins(read_toml(lock.read_text("utf-8-sig"), lock.name, Lock))) if lock else []
 
 
 def _pins(lock: dict[str, Any]) -> Iterator[str]:
@@ -148,7 +150,7 @@ def _pins(lock: dict[str, Any]) -> Iterator[str]:
             *source,
             *one,
         }
-        if "version" in one and not is_local:
+        if _VERSION.fullmatch(one.get("version", "")) and not is_local:
             versions[one["name"]].append(one["version"])
     for name, (first, *others) in versions.items():
         low, *_, high = sorted([first, first, *others], key=Version)

@@ -3,14 +3,17 @@
 import pytest
 
 from corpus.errors import CorpusError
+from corpus.languages.node import Node
+from corpus.languages.rust import Rust
 from corpus.project.manifests import packages_for
 from corpus.target import parse_target
 from quarantine.archive import check, pack, unpack
 from quarantine.errors import Rejected
-from quarantine.snapshot import File
+from quarantine.snapshot import File, Snapshot
 from sandbox.environment.for_tests import needed_by_tests
+from sandbox.environment.host import Failed
 from sandbox.environment.platform import Platform
-from sandbox.environment.pyproject import Member
+from sandbox.environment.pyproject import Member, locked
 from sandbox.environment.toolchain import python_for
 from sandbox.errors import NoImage, Stopped
 from sandbox.packages import Packages, Project, image_with
@@ -163,3 +166,38 @@ def test_an_image_is_built_by_one_at_a_time(monkeypatch, tmp_path):
 
     monkeypatch.setattr("supervisor.targets.images.add_packages", build_meanwhile)
     assert recipe.build(sandbox, settings, print) == "the first"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[project]\n<<<<<<< HEAD", r"lib/pyproject.toml is not valid TOML: .* line 2"),
+        ("[project]\nversion = 1.0", "lib/pyproject.toml, `project.version` should be text"),
+        ('[project]\noptional-dependencies = ["a"]', "optional-dependencies` should be a table"),
+        ('[dependency-groups]\ndev = "ruff"', "`dependency-groups.dev` should be a list"),
+    ],
+)
+def test_a_faulty_pyproject_is_named_with_the_place(text, words):
+    with pytest.raises(Failed, match=words):
+        Member.read("lib", {"lib/pyproject.toml": text}, None)
+
+
+def test_a_faulty_lock_is_named_and_a_version_from_before_the_standard_is_passed_over(tmp_path):
+    entry = '[[package]]\nname = "{}"\nversion = "{}"\n'.format
+    write_files(tmp_path, {"poetry.lock": entry("pytz", "2013d") + entry("rich", "13.1")})
+    assert locked(None, tmp_path) == ["rich==13.1"]
+    write_files(tmp_path, {"poetry.lock": '[[package]]\nversion = "1"'})
+    with pytest.raises(Failed, match=r"poetry\.lock, `package\.0\.name` is missing"):
+        locked(None, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("language", "path", "data", "spec"),
+    [
+        (Node, ".nvmrc", "v20.1\r\n".encode("utf-16"), "nodejs=20"),
+        (Node, ".nvmrc", b"# 16 is too old\nlts/Hydrogen\n", "nodejs=18"),
+        (Rust, "rust-toolchain.toml", b'# not 1.70\n[toolchain]\nchannel = "1.80"', "rust=1.80"),
+    ],
+)
+def test_the_version_of_a_toolchain_is_read_as_people_write_it(language, path, data, spec):
+    assert language().toolchain(Snapshot({path: File(data)}))[0] == spec

@@ -87,3 +87,13 @@ def test_an_extras_package_is_added_if_tests_are_skipped_for_it():
         "Requires cryptography. Not on Windows", snapshot_of({"pyproject.toml": extras})
     )
     assert [one.value for one in found] == ["cryptography"]
+
+
+def test_settings_that_pytest_cannot_read_are_to_be_corrected(tmp_path):
+    why = "the test suite does not load: ERROR: /work/pyproject.toml: Expected ']'"
+    assert cannot_run(why, tmp_path, snapshot_of({}))[1].startswith("Correct that place in pyproj")
+
+
+@pytest.mark.parametrize("manifest", ["[project", "project = 1", "[project]\nname = 1"])
+def test_a_pyproject_that_cannot_be_read_has_no_extras(manifest):
+    assert list(skipped_for("Requires rich", snapshot_of({"pyproject.toml": manifest}))) == []
