@@ -152,7 +152,7 @@ class PageSession(BasePageSession):
         self.show(kind, text, details)
 
     def _converse(self, message: str) -> None:
-        self.lines.append(("You", message))
+        self.record("you", message)
         parts = [message]
         if not self._sessions or not self._sessions[-1].is_listening:
             for session in self._sessions[-1:]:

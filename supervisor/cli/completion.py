@@ -37,6 +37,12 @@ def candidates(incomplete: str) -> Offers:
     )
 
 
+def cycles() -> Offers:
+    return _offers(
+        "SELECT id, target FROM run WHERE status IN ('running', 'paused') ORDER BY created"
+    )
+
+
 def entries() -> Offers:
     return _offers("SELECT CAST(id AS TEXT), target FROM entry WHERE ended IS NULL ORDER BY id")
 

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperCommand
 
 from supervisor.cli import completion
-from supervisor.cli.commands import candidates, goals, home, machine, queue
+from supervisor.cli.commands import candidates, cycles, goals, home, machine, queue
 from supervisor.cli.flags import (
     Attempts,
     CandidateId,
@@ -42,6 +42,7 @@ target_app = typer.Typer(help="Add, rebuild, move, remove and list targets.", no
 app.callback()(begin_imports)  # `terminal.command` ends them
 app.add_typer(target_app, name="target")
 app.add_typer(queue.app, name="queue")
+app.add_typer(cycles.app)
 app.add_typer(candidates.app)
 app.add_typer(goals.app)
 app.add_typer(machine.app)

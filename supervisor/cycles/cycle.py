@@ -1,13 +1,14 @@
 """One cycle, from top to bottom."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from corpus.text import count
 from operators.roster import Operator, on_duty
+from sandbox.errors import Stopped
 from supervisor.candidates.create import create_candidate
 from supervisor.candidates.score import score_candidate
 from supervisor.candidates.submit import mark_carried
@@ -16,6 +17,8 @@ from supervisor.cycles.examine import examine, examiners_model
 from supervisor.cycles.executor import Executor, ThreadExecutor
 from supervisor.cycles.local import LocalAttempt
 from supervisor.cycles.plan import attempts_of, candidate_of, examination_of
+from supervisor.cycles.recovery.examiner import Metered, examiners_tokens
+from supervisor.cycles.recovery.origin import origin_of
 from supervisor.cycles.recovery.patience import Patience
 from supervisor.cycles.recovery.unfinished import Unfinished
 from supervisor.cycles.scheduler import Scheduler
@@ -41,7 +44,7 @@ def run_cycle(cycle: "Cycle") -> Candidate | None:
     # Snapshot: the source as it was when the cycle was planned, without the hidden cases.
     base = home.blobs.get_snapshot(row.base)
 
-    with progress.until_stopped():
+    with cycle.until_stopped():
         # Examine: for a task in words, another conversation writes hidden tests. See examine.py.
         cycle.examine()
 
@@ -58,7 +61,8 @@ def run_cycle(cycle: "Cycle") -> Candidate | None:
 
     if not (candidate := candidate_of(home, row.id)):
         # Archive: from here on, the change is named by its SHA-256.
-        changed, origin = home.blobs.get_snapshot(best.snapshot), cycle.origin_of(best)
+        changed = home.blobs.get_snapshot(best.snapshot)
+        origin = origin_of(home, row, best, attempts)
         links = {"run": row.id, "attempt": best.number, "replay": row.replay}
         candidate = create_candidate(home, row.target, base, changed, origin, **links)
         candidate.examination = row.id if examination_of(home, row.id) else None
@@ -115,6 +119,17 @@ class Cycle:
         left = search.seconds_left(self.row, attempts_of(home, cycle_id))
         self.patience = Patience(progress, left if waits else None)
 
+    @contextmanager
+    def until_stopped(self) -> Iterator[None]:
+        """Stop ends the block. Pause raises Stopped, once the work under way is scored."""
+        try:
+            with self.progress.until_stopped():
+                yield
+        except Stopped:
+            if not self.progress.interrupted.is_set():
+                self.end_attempts()
+            raise
+
     def examine(self) -> None:
         self.patience.outlast(lambda _: self._examine(), self.progress.should_stop)
 
@@ -134,9 +149,9 @@ class Cycle:
             choice,
             opened,
         ):
-            model = choice, self.patience.around(opened)
+            model = choice, Metered(self.patience.around(opened), home, row.id)
             examination = examine(home, evaluator, row.task, model, self.progress, row.seed * 1000)
-        examination.id = row.id
+        examination.id, examination.tokens = row.id, examiners_tokens(home, row.id)
         home.save(examination)
 
     def attempt_once(self) -> bool:
@@ -202,14 +217,6 @@ class Cycle:
                 "which then can reveal some."
             )
         return outcome, remedy
-
-    def origin_of(self, best: Attempt) -> str:
-        if best.worker:
-            return f"ZenCode on the worker {best.worker}"
-        maker = f"ZenCode with the model {self._choice.name}"
-        if self.row.operating:
-            return f"{maker}, driven by an operator with {self.row.operating['model']['name']}"
-        return f"{maker}, driven on its page" if self.row.via == "page" else maker
 
     @cached_property
     def evaluator(self) -> Evaluator:

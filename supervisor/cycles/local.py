@@ -8,7 +8,7 @@ from supervisor.cycles import search
 from supervisor.cycles.attempt import AttemptInput, AttemptOutcome, attempt
 from supervisor.cycles.executor import AttemptRequest, AttemptResult
 from supervisor.cycles.plan import attempts_of
-from supervisor.cycles.recovery.unfinished import Unfinished
+from supervisor.cycles.recovery.unfinished import Unfinished, left_open
 from supervisor.models.choice import Choice
 from supervisor.store.events import AttemptTranscript, CycleProgress
 from supervisor.store.home import Home
@@ -33,6 +33,8 @@ class LocalAttempt:
         outer = self.evaluator.sandbox.should_stop
         evaluator = self.evaluator.stopping_on(lambda: is_abandoned() or outer())
         model = self.open_model(Choice.model_validate(self.row.model))
+        if self.row.via == "page" and (earlier := left_open(attempts_of(self.home, self.row.id))):
+            request = request.model_copy(update={"start": earlier[-1].parent})
         given = request.to_input(self.home.blobs.get_snapshot, evaluator, model)
         given = replace(given, keep_draft=partial(self.unfinished.note, request))
         transcript = AttemptTranscript(self.home, self.row.id, request.number)

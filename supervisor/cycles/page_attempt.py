@@ -2,9 +2,10 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from operators import loop
 from operators.prompt import Manner
@@ -13,21 +14,25 @@ from operators.screen import open_screen
 from quarantine.snapshot import Snapshot
 from sandbox.errors import Stopped
 from supervisor.cycles.attempt import (
+    CUT_SHORT,
     AttemptInput,
     AttemptOutcome,
     ScoredSnapshot,
     describe_failures,
     measure,
 )
+from supervisor.cycles.plan import attempts_of
+from supervisor.cycles.recovery.unfinished import DRAFT, Draft, left_open
 from supervisor.models.sight import Sight
 from supervisor.models.waiting import pause
-from supervisor.store.events import AttemptTranscript, CycleProgress
+from supervisor.store.events import AttemptTranscript, CycleProgress, events_of
 from supervisor.store.operating import Operating
-from supervisor.store.tables.core import CycleRow
+from supervisor.store.tables.core import Attempt, CycleRow
 from supervisor.targets.evaluator import VisibleEvaluator
 from zencode.model import Model
 from zencode.page_session import PageScore, PageSession
 from zencode.web.page import serving_page
+from zencode.workspace import Workspace
 
 GOAL = (
     "Get ZenCode, the coding agent on this page, to carry out the task, and ship its work. "
@@ -38,6 +43,7 @@ GOAL = (
 
 
 _STOPPED = "it was stopped"
+_SHOWN_AGAIN = ("you", "reply", "write", "run", "refused", "trouble")
 
 
 def by_person(
@@ -48,7 +54,11 @@ def by_person(
     seconds: float,
 ) -> AttemptOutcome:
     deadline = time.monotonic() + seconds
-    with _page(given, evaluator, transcript) as (page_session, url), progress.until_stopped():
+    earlier = left_open(attempts_of(transcript.home, transcript.cycle_id))
+    with (
+        _page(given, evaluator, transcript, earlier) as (page_session, url),
+        progress.until_stopped(),
+    ):
         transcript.home.update_cycle(transcript.cycle_id, page=url)
         progress.say(f"ZenCode's page is open until you press Ship: {url}")
         try:
@@ -76,8 +86,9 @@ def by_operator(
         _page(given, evaluator, transcript) as (page_session, url),
         progress.until_stopped(),
         open_screen(url) as screen,
+        ExitStack() as end,
     ):
-        frames = _Frames(page_session, sight, transcript, progress)
+        frames = end.enter_context(closing(_Frames(page_session, sight, transcript, progress)))
         ending = loop.operate(
             screen,
             GOAL,
@@ -99,6 +110,7 @@ class _Frames:
     sight: Sight
     transcript: AttemptTranscript
     progress: CycleProgress
+    shown: set[int | None] = field(default_factory=set)  # the seeds of the replies
 
     def saw(self, step: loop.Step, last: bool = False) -> None:
         seed, reply = list(self.sight.replies.items())[-1] if not last else (None, None)
@@ -112,6 +124,7 @@ class _Frames:
             seed=seed,
             reply=reply and reply.model_dump(),
         )
+        self.shown.add(seed)
         if not last:
             did = f"{step.action or 'its reply'}"[:120]
             self.progress.say(f"Step {len(self.sight.replies)}: {did} -> {step.outcome[:120]}")
@@ -127,10 +140,41 @@ class _Frames:
     def is_finished(self) -> bool:
         return _is_shipped(self.page_session)
 
+    def close(self) -> None:
+        """A reply whose action was never taken has cost tokens too."""
+        for seed in self.sight.replies.keys() - self.shown:
+            self.transcript.record(
+                "look", "", seed=seed, reply=self.sight.replies[seed].model_dump()
+            )
+
+
+@dataclass
+class _Drafts:
+    """A transcript that also stores the files after each change, so that a crash loses none."""
+
+    transcript: AttemptTranscript
+    workspace: Workspace
+    given: AttemptInput
+    kept: Snapshot | None = None
+
+    def record(self, kind: str, text: str, **details: Any) -> None:
+        self.keep()
+        self.transcript.record(kind, text, **details)
+
+    def keep(self) -> None:
+        if (files := self.workspace.snapshot) != self.kept:
+            snapshot = self.transcript.home.blobs.put_snapshot(files)
+            draft = Draft(self.given.start.hash, snapshot, self.given.style)
+            self.transcript.record(DRAFT, "", **asdict(draft))
+            self.kept = files
+
 
 @contextmanager
 def _page(
-    given: AttemptInput, evaluator: VisibleEvaluator, transcript: AttemptTranscript
+    given: AttemptInput,
+    evaluator: VisibleEvaluator,
+    transcript: AttemptTranscript,
+    earlier: Sequence[Attempt] = (),
 ) -> Iterator[tuple[PageSession, str]]:
     chance = random.Random(given.seed)
 
@@ -147,21 +191,38 @@ def _page(
         return PageScore(words, work.flaw, text)
 
     workspace = evaluator.workspace(given.start)
+    drafts = _Drafts(transcript, workspace, given)
     page_session = PageSession(
         given.task,
         workspace,
         given.setup,
         check=check,
-        transcript=transcript,
+        transcript=drafts,
         style=given.style,
         seed=given.seed,
     )
     label = " (a replay)" if transcript.home.get(CycleRow, transcript.cycle_id).replay else ""
     with page_session, serving_page(page_session, evaluator.target.name + label) as url:
-        try:
-            yield page_session, url
-        finally:
-            given.keep_draft(workspace.snapshot)
+        if earlier:
+            _take_up(earlier, page_session, drafts)
+        yield page_session, url
+
+
+def _take_up(earlier: Sequence[Attempt], page_session: PageSession, drafts: _Drafts) -> None:
+    """Bring back the person's files and lines. This attempt then stands for the earlier ones."""
+    home = drafts.transcript.home
+    for attempt in earlier:
+        for event in events_of(home, attempt.run, attempt.number):
+            if event.kind in _SHOWN_AGAIN:
+                page_session.show(event.kind, event.text, event.details)
+        attempt.flaw = CUT_SHORT
+    page_session.workspace.snapshot = home.blobs.get_snapshot(earlier[-1].snapshot)
+    drafts.keep()
+    home.save(*earlier)
+    page_session.show(
+        "resumed", "The files are as you left them. Send starts a new conversation.", {}
+    )
+    page_session.check()
 
 
 def _is_shipped(page_session: PageSession) -> bool:

@@ -16,6 +16,7 @@ from supervisor.settings import Settings
 from supervisor.store.events import events_of, storable
 from supervisor.store.home import Home
 from supervisor.store.operating import Operating
+from supervisor.store.stints import end_stint, models_of
 from supervisor.store.tables.core import Attempt, Candidate, CycleRow, Examination, Registration
 from supervisor.store.tables.workers import live_workers, needs_postgres
 from supervisor.targets.registry import source_of
@@ -102,8 +103,13 @@ def checked_task(task: str) -> str:
 
 def replan(home: Home, cycle: CycleRow, options: CycleOptions) -> None:
     """Before a cycle goes on: find its model again, since servers come and go."""
-    if cycle.replay:
-        return
+    if not cycle.replay:
+        earlier = models_of(cycle)
+        _replan(home, cycle, options)
+        end_stint(home, cycle, earlier)
+
+
+def _replan(home: Home, cycle: CycleRow, options: CycleOptions) -> None:
     if options.attempts or options.seconds or options.tokens:
         cycle.max_attempts, cycle.max_seconds = options.attempts, options.seconds
         cycle.max_tokens = options.tokens
@@ -120,7 +126,7 @@ def replan(home: Home, cycle: CycleRow, options: CycleOptions) -> None:
     if choice.origin == "served" != earlier.origin and not is_named:
         raise ModelError(  # a server's name for a model is no consent to download it
             f"The server at {earlier.address} no longer offers {earlier.name}.",
-            "Start it again, or name another model with --model.",
+            "Start it again, or choose another model with --model or under Settings.",
         )
     cycle.model = choice.model_dump()
     if cycle.operating:  # the parser stays the one that it started with

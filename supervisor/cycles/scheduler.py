@@ -76,7 +76,7 @@ class Scheduler:
         if not self._executor.capacity:
             self._progress.doing("Waiting for a worker")
         elif numbers := sorted(request.number for request in self._executor.busy):
-            spare = len(done) - len(search.counted(done))
+            spare = len(done) - len(search.used_up(cycle, done))
             most = f" of at most {cycle.max_attempts + spare}" if cycle.max_attempts else ""
             plural = "s" if numbers[1:] else ""
             self._progress.doing(f"Attempt{plural} {', '.join(map(str, numbers))}{most}")

@@ -38,6 +38,11 @@ def counted(attempts: Sequence[Attempt]) -> list[Attempt]:
     return [attempt for attempt in attempts if not (attempt.flaw or "").startswith(NOT_COUNTED)]
 
 
+def used_up(cycle: CycleRow, attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Those that count towards the cycle's limit. A person goes on with theirs until they ship."""
+    return [attempt for attempt in counted(attempts) if attempt.shipped or cycle.via != "page"]
+
+
 def best(cycle: CycleRow, attempts: Sequence[Attempt]) -> Attempt | None:
     """The earliest flawless attempt that does best, if that is better than the base does."""
     gains = [a for a in attempts if not a.flaw and cycle.score(a) > cycle.score(None)]
@@ -142,13 +147,13 @@ def tokens_of(attempts: Sequence[Attempt]) -> int:
 
 
 def is_solved(cycle: CycleRow, attempts: Sequence[Attempt]) -> bool:
-    wants_more = cycle.via == "page" and not counted(attempts)  # than the cases ask
+    wants_more = cycle.via == "page" and not used_up(cycle, attempts)  # than the cases ask
     return cycle.is_solved_by(best(cycle, attempts)) and not wants_more
 
 
 def is_over(cycle: CycleRow, attempts: Sequence[Attempt], under_way: int = 0) -> bool:
     """Whether no further attempt is to begin."""
-    flaws = [attempt.flaw for attempt in counted(attempts)]
+    flaws = [attempt.flaw for attempt in used_up(cycle, attempts)]
     if cycle.max_attempts is None:
         counted_out = len(flaws) >= _ALIKE_AFTER and all(flaws) and len(set(flaws)) == 1
     else:

@@ -1,12 +1,17 @@
 """A night belongs to the process that holds the queue's lock. A free lock means that one died."""
 
+import time
+
 from filelock import FileLock
 from sqlmodel import col, select
 
+from supervisor.store.cycle_status import CycleStatus
 from supervisor.store.home import Home
-from supervisor.store.tables.queue import Night
+from supervisor.store.tables.core import CycleRow
+from supervisor.store.tables.queue import Night, QueueEntry
 
 _NIGHTS_LISTED = 10
+_LOOK_SECONDS = 0.05
 
 
 def claim_queue(home: Home, patience: float = 0.5) -> FileLock | None:
@@ -36,3 +41,16 @@ def night_status(home: Home, night: Night) -> str:
     finally:
         lock.release()
     return "interrupted" if status == "running" else status
+
+
+def is_cut_short_at(home: Home, status: CycleStatus) -> bool:
+    """Whether a night was cut short in this cycle's turn, and so has to go on with it."""
+    in_turn = QueueEntry.cycle == status.cycle.id, col(QueueEntry.ended).is_(None)
+    entry = home.first(select(QueueEntry).where(*in_turn))
+    if status.has_owner or not (entry and entry.night):
+        return False
+    while night_status(home, home.get(Night, entry.night)) == "running":
+        if not home.get(CycleRow, entry.cycle).held:
+            return False
+        time.sleep(_LOOK_SECONDS)  # the night pauses a moment after its cycle
+    return True

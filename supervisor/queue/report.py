@@ -18,6 +18,7 @@ from supervisor.queue.overlap import (
     needs_scoring,
     shared_files,
 )
+from supervisor.store.cycle_status import cycle_status
 from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Attempt, Candidate, CycleRow
@@ -52,6 +53,8 @@ class Result:
     overlaps: dict[int, list[str]] = field(default_factory=dict)  # files, by the other's entry
     is_outdated: bool = False  # its verdict is, and scoring it again will mend that
     is_blocked: bool = False  # it cannot be scored again
+    can_pause: bool = False
+    can_resume: bool = False  # by itself, as a paused operator can
 
     @property
     def task(self) -> str | None:
@@ -93,6 +96,7 @@ class Result:
             "require": self.entry.require,
         }
         flags = [f"--{name} {value}" for name, value in given.items() if value is not None]
+        flags += {True: ["--workers"], False: ["--no-workers"], None: []}[options.workers]
         return " ".join(flags + ["--replay"] * options.replay)
 
 
@@ -159,13 +163,16 @@ def _result_of(home: Home, entry: QueueEntry, night_status: str) -> Result:
         result.status, result.line, result.advice = "failed", entry.outcome, entry.remedy
         if result.attempts:
             result.notes.append("Its attempts are kept, and its cycle's page can resume it.")
+    elif cycle and (own := cycle_status(home, cycle)).has_owner:
+        result.status, result.line, result.advice = own.word, own.line, own.remedy
+        result.can_pause, result.can_resume = own.can_pause, own.can_resume
     elif night_status != "running":
         result.status, result.line = night_status, "It goes on when the queue does."
     elif entry.outcome:
         result.status, result.advice = "running", entry.remedy
         result.line = f"{entry.outcome} The queue waits, and tries again."
     else:
-        result.status, result.line = "running", cycle.doing if cycle and cycle.doing else "Starting"
+        result.status, result.line = "running", "Starting"
     return result
 
 

@@ -23,6 +23,7 @@ from supervisor.queue.nights import claim_queue, night_status, unfinished_night
 from supervisor.queue.plans import Planner
 from supervisor.queue.turn import NightResources, Turn
 from supervisor.runs.runner import Runner
+from supervisor.store.cycle_status import PAUSED_BY_PERSON
 from supervisor.store.home import Home
 from supervisor.store.tables.queue import Night
 
@@ -79,7 +80,8 @@ def _work(resources: NightResources) -> None:
     try:
         status, (outcome, remedy) = "finished", _take_turns(resources)
     except Stopped:
-        status, outcome, remedy = "paused", "It was interrupted.", ""
+        status, remedy = "paused", ""
+        outcome = "It was interrupted." if resources.runner.is_ending() else PAUSED_BY_PERSON
     except Exception as error:
         log_if_unexpected("The queue", error)
         status, (outcome, remedy) = "paused", explain(error)

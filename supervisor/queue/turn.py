@@ -23,10 +23,11 @@ from supervisor.queue.budget import Share
 from supervisor.queue.entries import cycle_of
 from supervisor.queue.plans import Planner
 from supervisor.runs.foreground import follow
-from supervisor.runs.ownership import claim, status_of
+from supervisor.runs.ownership import status_of
 from supervisor.runs.recording import save_recording
 from supervisor.runs.runner import Runner
 from supervisor.store.costs import cost_of
+from supervisor.store.cycle_status import claim
 from supervisor.store.events import storable
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow
@@ -68,7 +69,7 @@ class Turn:
         self._saved = time.monotonic()
 
     def take(self) -> None:
-        """A fault ends the entry, not the night. Raises Stopped if this process is ending."""
+        """A fault ends the entry, not the night. Pause or an ending process raises Stopped."""
         home, entry = self._home, self._entry
         try:
             if fault := self._run_patiently():
@@ -122,7 +123,7 @@ class Turn:
         cycle = cycle_of(self._home, self._entry)
         if cycle and cycle.status == "finished":
             return None
-        if self._runner.is_ending():
+        if self._runner.is_ending() or (cycle and cycle.held and not fault):
             raise Stopped
         return fault or (Fault(cycle.outcome, cycle.remedy, cycle.fault) if cycle else None)
 
@@ -131,8 +132,6 @@ class Turn:
         self._wait_for_other_owner()
         if (cycle := self._planner.cycle_for(self._entry)).status == "finished":
             return
-        if cycle.status == "failed":  # before its first attempt had finished
-            cycle.status = "paused"
         cycle.stop_requested |= self.should_stop()
         cycle.max_seconds = self._seconds_of_attempts() + max(0, self._seconds_left)
         cycle.max_tokens = self._share.tokens

@@ -3,6 +3,7 @@
 import errno
 from typing import TYPE_CHECKING
 
+from corpus.text import count
 from supervisor.cycles import search
 from supervisor.cycles.plan import (
     CycleOptions,
@@ -12,6 +13,7 @@ from supervisor.cycles.plan import (
 from supervisor.errors import SupervisorError, explain
 from supervisor.progress import Progress, ticks
 from supervisor.runs.ownership import cut_short
+from supervisor.store.cycle_status import cycle_status
 from supervisor.store.events import events_of, latest_act
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow
@@ -47,9 +49,8 @@ def run_to_end(home: Home, cycle: CycleRow, progress: Progress) -> CycleRow:
         with Runner(home) as runner:
             follow(home, progress, runner, cycle)
     except KeyboardInterrupt:
-        finished = len(search.counted(attempts := attempts_of(home, cycle.id)))
-        kept = " The same command goes on from there." if attempts else ""
-        progress.say(f"Interrupted after {finished} finished attempts.{kept}")
+        finished = count(len(search.counted(attempts_of(home, cycle.id))), "finished attempt")
+        progress.say(f"Interrupted after {finished}. {_how_to_go_on(cycle)}")
         raise
     cycle = home.get(CycleRow, cycle.id)
     if cycle.status != "finished":
@@ -61,14 +62,21 @@ def _why_halted(home: Home, cycle: CycleRow) -> SupervisorError:
     outcome, remedy, attempts = cycle.outcome, cycle.remedy, attempts_of(home, cycle.id)
     if cycle.status == "running":  # `halt` had no room to say otherwise
         outcome, remedy = explain(OSError(errno.ENOSPC, "", str(home.folder)))
-    if attempts:
-        remedy += " The same command goes on from the last attempt."
+    if cycle.status != "failed":
+        remedy += f" {_how_to_go_on(cycle)}"
     if best := search.pick(cycle, attempts):
         remedy += (
             f" Or press Stop on the cycle's page, which makes attempt {best.number} "
             f"({cycle.words(best)}) a candidate."
         )
-    return SupervisorError(outcome, remedy)
+    return SupervisorError(outcome, remedy.strip())
+
+
+def _how_to_go_on(cycle: CycleRow) -> str:
+    resume = f"`coldframe resume {cycle.id}`"
+    if cycle.revises:  # `revise` would start anew
+        return f"{resume} goes on from the last attempt."
+    return f"The same command goes on from the last attempt, as does {resume}."
 
 
 def follow(home: Home, progress: Progress, runner: "Runner", cycle: CycleRow) -> None:
@@ -76,9 +84,12 @@ def follow(home: Home, progress: Progress, runner: "Runner", cycle: CycleRow) ->
     cycle_id, seen = cycle.id, max((event.id for event in events_of(home, cycle.id)), default=0)
     for tick, _ in enumerate(ticks(runner.start(cycle))):
         for event in events_of(home, cycle_id, after=seen):
-            (progress.warn if event.kind == "warning" else progress.say)(event.text)
+            if event.text:
+                (progress.warn if event.kind == "warning" else progress.say)(event.text)
             seen = event.id
         if progress.should_stop():
             home.update_cycle(cycle_id, stop_requested=True)
         if tick % 4 == 0 and (cycle := home.get(CycleRow, cycle_id)).doing:
-            progress.doing(cycle.doing + latest_act(home, cycle_id), cycle.done, cycle.total)
+            line = cycle_status(home, cycle).line
+            act = latest_act(home, cycle_id) if line == cycle.doing else ""
+            progress.doing(line + act, cycle.done, cycle.total)

@@ -17,7 +17,7 @@ from supervisor.runs.awake import kept_awake
 from supervisor.runs.dispatch import Dispatcher
 from supervisor.runs.goals import take_goal
 from supervisor.runs.launch import VERSION, launch
-from supervisor.runs.ownership import claim
+from supervisor.runs.ownership import take_over
 from supervisor.store.events import CycleProgress
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow, new_id
@@ -25,6 +25,7 @@ from supervisor.store.tables.goals import Goal, GoalRunOptions
 
 _CLEAN_UP_SECONDS = 60
 _POLL_SECONDS = 0.25  # each look costs DBOS several queries
+_AFRESH = {"held": False, "page": None, "doing": "", "total": 0, "outcome": "", "remedy": ""}
 
 
 @contextmanager
@@ -64,7 +65,7 @@ class Runner:
 
     def start(self, cycle: CycleRow) -> threading.Thread:
         """Take the cycle, new or cut short, and drive it. The thread ends when it stops."""
-        lock = claim(self._home, cycle.id)
+        lock = take_over(self._home, cycle.id)
         if lock is None:
             raise SupervisorError(
                 f"The cycle {cycle.id} is running already.", "Follow it on its page."
@@ -73,12 +74,11 @@ class Runner:
             resources.callback(lock.release)
             self._home.save(cycle)
             cycle = self._home.get(CycleRow, cycle.id)
-            if cycle.status not in ("running", "paused"):
+            if cycle.status == "finished":
                 raise SupervisorError(f"The cycle {cycle.id} has ended.", "Start another.")
-            if cycle.status == "paused":  # its workflow has ended; a new one goes on from the rows
-                self._home.update_cycle(
-                    cycle.id, status="running", workflow=None, outcome="", remedy=""
-                )
+            # A halted cycle's workflow has ended. A new one goes on from the rows.
+            adopted = cycle.workflow if cycle.status == "running" else None
+            self._home.update(cycle, status="running", workflow=adopted, **_AFRESH)
             return self._in_thread(self._drive, cycle.id, resources.pop_all())
 
     def start_goal(
@@ -102,10 +102,11 @@ class Runner:
         if (
             not cycle.goal
             and cycle.status in ("running", "paused")
-            and (lock := claim(self._home, cycle_id, patience=0))
+            and (lock := take_over(self._home, cycle_id, patience=0))
         ):
             lock.release()
-            self.start(cycle)
+            if (cycle := self._home.get(CycleRow, cycle_id)).status != "finished":
+                self.start(cycle)
 
     def _in_thread(
         self, work: Callable[[str, ExitStack], None], name: str, ownership: ExitStack

@@ -2,11 +2,14 @@
 
 from dbos import DBOS
 
+from sandbox.errors import Stopped
 from supervisor.cycles.cycle import Cycle, run_cycle
 from supervisor.cycles.plan import attempts_of
 from supervisor.errors import explain, kind_of_fault, log_if_unexpected, unless_disk_full
 from supervisor.goals.loop import GoalLoop
+from supervisor.store.cycle_status import PAUSED_BY_PERSON
 from supervisor.store.home import Home
+from supervisor.store.tables.core import CycleRow
 
 cycles: dict[str, Cycle] = {}
 """The cycles whose locks this process holds."""
@@ -44,19 +47,24 @@ def _run(cycle_id: str) -> str:
     try:
         cycle.patience.outlast_full_disk(lambda: run_cycle(cycle), cycle.home.folder)
     except Exception as error:
-        halt(cycle.home, cycle_id, None if cycle.progress.interrupted.is_set() else error)
+        is_asked = cycle.progress.is_pausing and isinstance(error, Stopped)
+        halt(
+            cycle.home, cycle_id, None if is_asked or cycle.progress.interrupted.is_set() else error
+        )
         return "halted"
     return "over"
 
 
 @unless_disk_full()  # the cycle then counts as interrupted
 def halt(home: Home, cycle_id: str, error: Exception | None) -> None:
-    """A fault is an error of the cycle, never a score. Finished attempts wait for it to go on."""
+    """A fault is an error of the cycle, never a score. It has failed if it has nothing to keep."""
+    is_held = not error and home.get(CycleRow, cycle_id).held
+    status, fault = "paused", None
+    outcome, remedy = PAUSED_BY_PERSON if is_held else "It was interrupted.", ""
     if error:
         log_if_unexpected(f"Cycle {cycle_id}", error)
-    outcome, remedy = explain(error) if error else ("It was interrupted.", "")
-    status = "paused" if attempts_of(home, cycle_id) else "failed"
-    fault = kind_of_fault(error) if error else None
+        (outcome, remedy), fault = explain(error), kind_of_fault(error)
+        status = "paused" if attempts_of(home, cycle_id) else "failed"
     home.update_cycle(
-        cycle_id, status=status, doing="", outcome=outcome, remedy=remedy, fault=fault
+        cycle_id, status=status, held=is_held, doing="", outcome=outcome, remedy=remedy, fault=fault
     )

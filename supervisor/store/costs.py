@@ -7,9 +7,11 @@ from typing import Any
 from sqlmodel import col, select
 
 from supervisor.store.home import Home
+from supervisor.store.stints import stints_of
 from supervisor.store.tables.core import CycleRow, Event, Examination
 
 _FREE = ("served", "found", "replay")  # on this machine, or no model at all
+_LOOKS = ("frame", "unread", "look")
 
 
 @dataclass(frozen=True)
@@ -19,20 +21,15 @@ class Cost:
 
 
 def cost_of(home: Home, cycles: Iterable[CycleRow]) -> Cost:
-    prices, costs, unpriced = home.settings.prices, [], set()
-    for cycle in cycles:
-        models = {
-            ("reply",): cycle.model,
-            ("frame", "unread"): (cycle.operating or {}).get("model"),
-        }
-        for kinds, model in models.items():
-            if model and model["name"] in prices and not cycle.replay:
-                said = select(Event.details).where(
-                    Event.run == cycle.id, col(Event.kind).in_(kinds)
-                )
+    prices, costs, unpriced, cycles = home.settings.prices, [], set(), list(cycles)
+    for stint in stints_of(home, cycles):
+        for kinds, model in {("reply",): stint.model, _LOOKS: stint.vision}.items():
+            if model and model["name"] in prices and not stint.cycle.replay:
+                said = select(Event.details).where(*stint.events(*kinds))
                 costs.append(_dollars(home.all(said), *prices[model["name"]]))
             elif model and model["origin"] not in _FREE:
                 unpriced.add(model["name"] or "the workers' models")
+    for cycle in cycles:
         priced = Examination.id == cycle.id, col(Examination.model).in_(prices)
         if cycle.task and (examination := home.first(select(Examination).where(*priced))):
             details = [event["details"] for event in examination.transcript]

@@ -23,11 +23,11 @@ def storable(text: str) -> str:
 
 
 class CycleProgress:
-    """Stops for two reasons: a person pressed Stop, or this process is ending."""
+    """Stops for three reasons: a person pressed Stop or Pause, or this process is ending."""
 
     def __init__(self, home: Home, cycle_id: str, interrupted: threading.Event) -> None:
         self._home, self._cycle_id, self.interrupted = home, cycle_id, interrupted
-        self._stop_requested = False
+        self._stop_requested = self.is_pausing = False
         self._next_look = 0.0
         self._heeding = True
         self._doing = ""
@@ -54,7 +54,9 @@ class CycleProgress:
     def should_stop(self) -> bool:
         if time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + _STOP_POLL_SECONDS
-            self._stop_requested = self._home.get(CycleRow, self._cycle_id).stop_requested
+            cycle = self._home.get(CycleRow, self._cycle_id)
+            self.is_pausing |= self._heeding and cycle.is_pausing
+            self._stop_requested = cycle.stop_requested or self.is_pausing
         return self.interrupted.is_set() or (self._heeding and self._stop_requested)
 
     def is_held(self) -> bool:
@@ -62,11 +64,11 @@ class CycleProgress:
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:
-        """Stop ends the block, and the work so far is kept. An ending process raises Stopped."""
+        """Stop ends the block, and the work so far is kept. The other reasons raise Stopped."""
         try:
             yield
         except Stopped:
-            if self.interrupted.is_set():
+            if self.interrupted.is_set() or self.is_pausing:
                 raise
             self.wrap_up()
 

@@ -1,5 +1,6 @@
 """The folder, and the database, in which Coldframe keeps everything."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,13 @@ from supervisor.store.tables.core import CycleRow, Registration
 
 Row = TypeVar("Row", bound=SQLModel)
 T = TypeVar("T")
+
+_ROOM = 2 * 2**20  # bytes
+
+
+def has_room(folder: Path) -> bool:
+    """Whether its disk has enough for a cycle to go on."""
+    return shutil.disk_usage(folder).free >= _ROOM
 
 
 class Home:

@@ -8,6 +8,7 @@ from sqlmodel import col, select
 from corpus.target import CONFIG
 from quarantine.journal import follow_move
 from supervisor.errors import SupervisorError
+from supervisor.store.cycle_status import IS_UNFINISHED
 from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow, Registration
 from supervisor.store.tables.goals import Goal
@@ -81,7 +82,7 @@ def _check_is_unused(home: Home, name: str) -> None:
             f"The goal “{goal.text:.80}” is about {name}.",
             f"Archive it first, on its page or with `coldframe goal archive {goal.id}`.",
         )
-    is_open = col(CycleRow.status).in_(["running", "paused"]) & col(CycleRow.goal).is_(None)
+    is_open = IS_UNFINISHED & col(CycleRow.goal).is_(None)
     if cycle := home.first(select(CycleRow).where(CycleRow.target == name, is_open)):
         raise SupervisorError(
             f"The cycle {cycle.id} on {name} has not ended.", "Stop it first, on its page."

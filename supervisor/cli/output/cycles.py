@@ -1,4 +1,4 @@
-"""What `score`, `submit` and `cycle` print: each result once as JSON and once in words."""
+"""What `score`, `submit` and the cycles' commands print, once as JSON and once in words."""
 
 import re
 from typing import Any
@@ -7,6 +7,8 @@ from rich.text import Text
 
 from corpus.check import Finding
 from supervisor.cli.terminal import Terminal
+from supervisor.goals.status.inbox import kept_gains
+from supervisor.store.cycle_status import CycleStatus, unfinished_cycles
 from supervisor.store.evidence import Counts, evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
@@ -65,6 +67,34 @@ def report_no_candidate(terminal: Terminal, cycle: CycleRow) -> None:
     value = {"candidate": None, "replay": cycle.replay, "reason": cycle.outcome}
     label = [_REPLAY] if cycle.replay else []
     terminal.result(value, "", *label, f"No candidate. {cycle.outcome}", cycle.remedy)
+
+
+def show_unfinished(home: Home, terminal: Terminal) -> None:
+    found, gains = unfinished_cycles(home), _gains(home)
+    lines = [line for status in found for line in _status_lines(status, gains)]
+    value = {"cycles": [_status_json(status) for status in found]}
+    terminal.result(value, *lines or ["No cycle is running, paused or interrupted."])
+
+
+def show_status(home: Home, terminal: Terminal, status: CycleStatus) -> None:
+    terminal.result({"cycle": _status_json(status)}, *_status_lines(status, _gains(home)))
+
+
+def _gains(home: Home) -> dict[str, str]:
+    return {status.cycle.id: words for status, words in kept_gains(home)}
+
+
+def _status_lines(status: CycleStatus, gains: dict[str, str]) -> list[str]:
+    cycle = status.cycle
+    more = [f"{status.line} {status.remedy}".strip(), gains.get(cycle.id)]
+    if status.can_resume:
+        more.append(f"`coldframe resume {cycle.id}` goes on.")
+    return [f"{cycle.id} on {cycle.target}: {status.word}", *(f"  {one}" for one in more if one)]
+
+
+def _status_json(status: CycleStatus) -> dict[str, str]:
+    cycle = status.cycle
+    return {"id": cycle.id, "target": cycle.target, "status": status.word, "reason": status.line}
 
 
 def _details(finding: Finding) -> list[str]:

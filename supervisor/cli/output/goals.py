@@ -34,6 +34,7 @@ def show_status(home: Home, terminal: Terminal) -> None:
     lines = [line for depth, goal in goals for line in (*describe(home, goal, depth), "")]
     lines = lines or [_NONE]
     waiting = [f"goal {item.goal}: {item.title}" for item in inbox.open_items(home)]
+    waiting += [f"cycle {words}" for words in inbox.waiting_cycles(home)]
     waiting += [f"candidate {words}" for words in inbox.waiting_verdicts(home)]
     if waiting:
         lines += [

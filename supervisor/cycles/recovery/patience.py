@@ -1,7 +1,6 @@
 """A cycle with a deadline waits for its model's server to come back, and for room on the disk."""
 
 import logging
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -10,18 +9,18 @@ from pathlib import Path
 from typing import TypeVar
 
 from sandbox.errors import Stopped
-from sandbox.limits import MIB
 from supervisor.durations import roughly, when
 from supervisor.errors import Outage, explain, is_disk_full
 from supervisor.models.providers.remote import RemoteModel
 from supervisor.models.waiting import pause
 from supervisor.store.events import CycleProgress
+from supervisor.store.home import has_room
 from zencode.model import Model, Prompt, Reply
 
 T = TypeVar("T")
 
 _PAUSES = (0.5, 2.0, 4.0, 8.0, 15.0)  # before each retry; the last is repeated
-_DISK_PAUSE, _ROOM = 5.0, 2 * MIB
+_DISK_PAUSE = 5.0
 
 
 class Patience:
@@ -82,7 +81,7 @@ class Patience:
                 words = f"{explain(error)[0]} The cycle goes on once there is room in {folder}."
                 logging.getLogger("coldframe").warning("Warning: %s", words)  # no event would fit
             pause(_DISK_PAUSE, interrupted)
-            while shutil.disk_usage(folder).free < _ROOM and time.monotonic() < self._deadline:
+            while not has_room(folder) and time.monotonic() < self._deadline:
                 pause(_DISK_PAUSE, interrupted)
 
 

@@ -1,7 +1,9 @@
 """An attempt that was cut short leaves a row: its tokens count, and its files may be the best."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from itertools import takewhile
 
 from sqlmodel import col, select
 
@@ -17,11 +19,38 @@ from supervisor.store.tables.core import Attempt, CycleRow, Event
 from supervisor.targets.evaluator import VisibleEvaluator
 from zencode.model import Reply
 
+DRAFT = "draft"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The files of an attempt under way. On ZenCode's page, each is an entry of the transcript."""
+
+    parent: str
+    snapshot: str
+    style: str
+
+
+def left_open(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """What a person has done on ZenCode's page since they last shipped."""
+    return list(takewhile(lambda attempt: not attempt.shipped, reversed(attempts)))[::-1]
+
+
+def gain_in(home: Home, cycle: CycleRow) -> str | None:
+    """In words, if Stop would make a candidate of it, or might."""
+    attempts = attempts_of(home, cycle.id)
+    if best := search.pick(cycle, attempts):
+        return f"Attempt {best.number} reached {cycle.words(best)}, from {cycle.words(None)}."
+    if unscored := [attempt for attempt in attempts if attempt.flaw == UNSCORED]:
+        return f"Attempt {unscored[-1].number} holds a change that is not scored yet."
+    return None
+
 
 class Unfinished:
-    """The tokens are read from the transcript, so they outlive a killed process. The files do not.
+    """The tokens are read from the transcript, so they outlive a killed process.
 
-    One that has had no reply leaves no row, and is made again.
+    So do the files of an attempt on ZenCode's page. One that has had no reply and has no such
+    files leaves no row, and is made again.
     """
 
     def __init__(self, home: Home, row: CycleRow) -> None:
@@ -39,24 +68,21 @@ class Unfinished:
         home, cycle = self._home, self._row
         if cycle.replay or cycle.model["origin"] == "workers":  # those are simply made again
             return False
-        spent = {n: tokens for n, tokens in self._tokens().items() if n not in under_way}
+        spent, drafts = self._transcribed(under_way)
         for number, tokens in spent.items():
+            draft = drafts.get(number, Draft(cycle.base, cycle.base, "tools"))
+            if number in self._drafts:
+                request, files = self._drafts[number]
+                draft = Draft(request.start, home.blobs.put_snapshot(files), request.style)
             row = Attempt(
                 run=cycle.id,
                 number=number,
-                parent=cycle.base,
-                snapshot=cycle.base,
-                style="tools",
+                **asdict(draft),
                 passed=0,
-                flaw=CUT_SHORT,
+                flaw=CUT_SHORT if draft.snapshot == draft.parent else UNSCORED,
                 tokens=tokens,
                 seconds=seconds / len(spent),
             )
-            if number in self._drafts:
-                request, draft = self._drafts[number]
-                row.parent, row.style = request.start, request.style
-                row.snapshot = home.blobs.put_snapshot(draft)
-                row.flaw = CUT_SHORT if row.snapshot == row.parent else UNSCORED
             home.save(row)
             self.forget(number)
         return bool(spent)
@@ -79,11 +105,18 @@ class Unfinished:
         Summary.of(start, work.snapshot, "", evaluator).record(transcript)
         self._home.save(attempt)
 
-    def _tokens(self) -> Counter[int]:
-        cycle_id, spent = self._row.id, Counter[int]()
+    def _transcribed(self, under_way: Collection[int]) -> tuple[Counter[int], dict[int, Draft]]:
+        """The tokens and the last draft of each attempt that has no row."""
+        cycle_id, spent, drafts = self._row.id, Counter[int](), dict[int, Draft]()
         finished = select(Attempt.number).where(Attempt.run == cycle_id)
         others = col(Event.attempt).is_not(None), col(Event.attempt).not_in(finished)
-        for event in self._home.all(select(Event).where(Event.run == cycle_id, *others)):
-            if event.attempt and (reply := event.details.get("reply")):
+        query = select(Event).where(Event.run == cycle_id, *others).order_by(col(Event.id))
+        for event in self._home.all(query):
+            if not event.attempt or event.attempt in under_way:
+                continue
+            if reply := event.details.get("reply"):
                 spent[event.attempt] += Reply.model_validate(reply).tokens
-        return spent
+            elif event.kind == DRAFT:
+                drafts[event.attempt] = Draft(**event.details)
+                spent.setdefault(event.attempt, 0)
+        return spent, drafts

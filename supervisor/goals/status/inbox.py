@@ -4,15 +4,18 @@ from sqlalchemy import update
 from sqlmodel import col, func, select
 
 from supervisor.goals.status.records import lineage, tasks_of
+from supervisor.store.cycle_status import CycleStatus, cycle_status, running_rows
 from supervisor.store.events import storable
 from supervisor.store.home import Home
-from supervisor.store.tables.core import Candidate, Registration
+from supervisor.store.tables.core import Attempt, Candidate, CycleRow, Registration
 from supervisor.store.tables.goals import Goal, InboxItem
 
 AWAITS_REVIEW = (col(Candidate.state) == "waiting") & (
     select(Registration.name).where(Registration.name == Candidate.target).exists()
 )
 """A candidate of a removed target waits again when that is added back."""
+
+_PAUSED_LOOKED_AT = 10  # the newest, since every page asks
 
 
 def open_items(home: Home, goal: Goal | None = None, *kinds: str) -> list[InboxItem]:
@@ -39,13 +42,34 @@ def waiting_verdicts(home: Home) -> list[str]:
     ]
 
 
+def kept_gains(home: Home) -> list[tuple[CycleStatus, str]]:
+    """Each cycle at rest that Stop might make a candidate of, and a sentence on what it holds."""
+    paused = select(CycleRow.id).where(CycleRow.status == "paused")
+    newest = paused.order_by(col(CycleRow.created).desc()).limit(_PAUSED_LOOKED_AT)
+    has_attempts = select(Attempt.run).where(Attempt.run == CycleRow.id).exists()
+    query = select(CycleRow).where(col(CycleRow.id).in_(newest), has_attempts)
+    found = [*running_rows(home), *(cycle_status(home, cycle) for cycle in home.all(query))]
+    if not (resting := [one for one in found if one.can_resume and not one.cycle.goal]):
+        return []
+    resting.sort(key=lambda status: -status.cycle.created)
+    from supervisor.cycles.recovery.unfinished import gain_in  # slow to import
+
+    return [(status, words) for status in resting if (words := gain_in(home, status.cycle))]
+
+
+def waiting_cycles(home: Home) -> list[str]:
+    return [
+        f"{status.cycle.id} on {status.cycle.target}: {status.word}. {words}"
+        for status, words in kept_gains(home)
+    ]
+
+
 def count_waiting(home: Home) -> int:
     # Target by target, so that an index alone can count them.
     own = Candidate.target == Registration.name, Candidate.state == "waiting"
     counts = select(select(func.count()).where(*own).scalar_subquery()).select_from(Registration)
-    return (
-        sum(home.all(counts)) + home.all(select(func.count()).where(InboxItem.state == "open"))[0]
-    )
+    [items] = home.all(select(func.count()).where(InboxItem.state == "open"))
+    return sum(home.all(counts)) + items + len(kept_gains(home))
 
 
 def newest_item(home: Home, goal: Goal, kind: str, subject: str = "") -> InboxItem | None:

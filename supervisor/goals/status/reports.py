@@ -94,6 +94,7 @@ def _report(home: Home, title: str, sections: list[Section]) -> Report:
     waiting = [
         f"{home.get(Goal, item.goal).text:.80}: {item.title}" for item in inbox.open_items(home)
     ]
+    waiting += [f"Cycle {words}" for words in inbox.waiting_cycles(home)]
     waiting += [f"Candidate {words}" for words in inbox.waiting_verdicts(home)]
     sections = [
         *sections,

@@ -80,7 +80,7 @@ class CycleRow(SQLModel, table=True):
     workflow: str | None = None
     stop_requested: bool = False
     operator: str | None = None  # which of the two it has
-    held: bool = False  # its operator is paused
+    held: bool = False  # the person has pressed Pause
     page: str | None = None  # where a person finds ZenCode's page
     doing: str = ""
     done: int = 0
@@ -97,6 +97,11 @@ class CycleRow(SQLModel, table=True):
     @property
     def replay(self) -> bool:
         return bool(self.model["origin"] == "replay")
+
+    @property
+    def is_pausing(self) -> bool:
+        """Its owner is to halt it. An operator is held in its place instead."""
+        return self.held and self.status == "running" and self.via != "operator" and not self.goal
 
     def score(self, attempt: "Attempt | None") -> float:
         """What the search raises. None stands for the base."""

@@ -1,4 +1,4 @@
-"""Start, follow, stop and resume a cycle."""
+"""Start, follow, pause, resume and stop a cycle."""
 
 from typing import Annotated, Literal
 
@@ -14,13 +14,19 @@ from supervisor.cycles.plan import (
     candidate_of,
     examination_of,
     plan_cycle,
-    replan,
 )
+from supervisor.cycles.recovery.examiner import examiners_tokens
+from supervisor.cycles.recovery.unfinished import gain_in
 from supervisor.models.choice import Choice
-from supervisor.runs.ownership import status_of, unfinished
+from supervisor.progress import Silent
+from supervisor.queue.nights import is_cut_short_at
+from supervisor.queue.run import start_night
+from supervisor.runs.pausing import pause_cycle, prepare_to_resume
 from supervisor.runs.runner import Runner
+from supervisor.store.cycle_status import cycle_status, running_rows
 from supervisor.store.events import events_of, frames_of
 from supervisor.store.home import Home
+from supervisor.store.stints import stints_that_replied
 from supervisor.store.tables.core import CycleRow
 from supervisor.targets.registry import find_target
 from supervisor.targets.state import current_state
@@ -35,6 +41,8 @@ router = APIRouter()
 
 _ATTEMPTS_SHOWN = 50
 
+Back = Annotated[Literal["", "/queue"], Form()]  # in place of the cycle's page
+
 
 @router.post("/targets/{name}/cycles")
 def start(
@@ -48,9 +56,9 @@ def start(
 ) -> Response:
     registration = find_target(home, name)
     with home.lock(f"start-{registration.name}"):  # a double click starts one cycle
-        for cycle, status in unfinished(home):
-            if (cycle.target, status) == (name, "running"):
-                return _to(cycle.id)
+        for status in running_rows(home):
+            if (status.cycle.target, status.word) == (name, "running"):
+                return to_running(status.cycle.id)
         options = CycleOptions(attempts=attempts, via=via, replay=replay, download=download)
         try:
             cycle = plan_cycle(home, registration, current_state(home, registration), options)
@@ -62,9 +70,9 @@ def start(
 
 
 @router.get("/cycles/{run_id}")
-def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
-    status = status_of(home, home.get(CycleRow, run_id))
-    cycle, attempts = home.get(CycleRow, run_id), attempts_of(home, run_id)
+def show(run_id: str, home: TheHome, older: Older = 0, busy: bool = False) -> Response:
+    status = cycle_status(home, home.get(CycleRow, run_id))
+    cycle, attempts = status.cycle, attempts_of(home, run_id)
     number = search.next_number(attempts)
     under_way = events_of(home, run_id, number)
     replies = [
@@ -75,6 +83,10 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
         "cycle.html",
         cycle=cycle,
         status=status,
+        busy=busy,
+        gain=gain_in(home, cycle) if status.can_resume else None,
+        earlier_models=_earlier_models(home, cycle),
+        examiners_tokens=examiners_tokens(home, run_id) if cycle.task else 0,
         model=str(Choice.model_validate(cycle.model)),
         finished=len(attempts),
         number=number,
@@ -86,7 +98,7 @@ def show(run_id: str, home: TheHome, older: Older = 0) -> Response:
         tokens=search.tokens_of(attempts) + sum(reply.tokens for reply in replies),
         best=search.pick(cycle, attempts),
         warnings=[event.text for event in events_of(home, run_id) if event.kind == "warning"],
-        transcript=under_way if status == "running" else [],
+        transcript=under_way if status.has_owner else [],
         frames=frames_of(home, run_id),
         candidate=candidate_of(home, run_id),
         examination=examination_of(home, run_id),
@@ -108,17 +120,37 @@ def stop(run_id: str, runner: TheRunner) -> Response:
     return _to(run_id)
 
 
+@router.post("/cycles/{run_id}/pause")
+def pause(run_id: str, home: TheHome, back: Back = "") -> Response:
+    if cycle_status(home, cycle := home.get(CycleRow, run_id)).can_pause:
+        pause_cycle(home, cycle)
+    return _to(run_id, back)
+
+
 @router.post("/cycles/{run_id}/resume")
-def resume(run_id: str, home: TheHome, runner: TheRunner) -> Response:
+def resume(run_id: str, home: TheHome, runner: TheRunner, back: Back = "") -> Response:
     go_on(home, runner, home.get(CycleRow, run_id))
-    return _to(run_id)
+    return _to(run_id, back)
 
 
 def go_on(home: Home, runner: Runner, cycle: CycleRow) -> None:
-    if not cycle.goal and status_of(home, cycle) in ("paused", "interrupted"):
-        replan(home, cycle, CycleOptions())
-        runner.start(cycle)
+    if not (status := cycle_status(home, cycle)).can_resume:
+        return
+    if is_cut_short_at(home, status):
+        start_night(home, runner, Silent())
+    elif prepare_to_resume(home, status, CycleOptions()):
+        runner.start(status.cycle)
 
 
-def _to(run_id: str) -> Response:
-    return RedirectResponse(f"/cycles/{run_id}", 303)
+def to_running(run_id: str) -> Response:
+    """In place of a second cycle. Its page says so."""
+    return RedirectResponse(f"/cycles/{run_id}?busy=1", 303)
+
+
+def _earlier_models(home: Home, cycle: CycleRow) -> list[str]:
+    names = {stint.model["name"] for stint in stints_that_replied(home, cycle)}
+    return sorted(names - {cycle.model["name"]})
+
+
+def _to(run_id: str, back: str = "") -> Response:
+    return RedirectResponse(back or f"/cycles/{run_id}", 303)

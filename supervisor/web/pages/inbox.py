@@ -28,6 +28,7 @@ def show(home: TheHome, older: Older = 0, polled: Polled = False) -> Response:
         items=sorted(items, key=lambda pair: pair[0].kind == "text"),
         proposals={goal.id: branches(home, list(records.tree(home, goal))) for goal in proposed},
         listing=list_waiting(home, older, _PAGE, polled=polled),
+        kept=inbox.kept_gains(home),
         unread=len(unread_replies(home)),
     )
 

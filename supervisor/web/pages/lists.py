@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from corpus.verdict import Verdict
+from supervisor.store.cycle_status import STATUSES, has_status
 from supervisor.store.events import storable
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
@@ -17,7 +18,6 @@ router = APIRouter()
 
 PAGE = 25
 _STATES = "waiting", "applied", "undone", "rejected", "carried"
-_STATUSES = "running", "paused", "failed", "finished"
 
 
 @router.get("/candidates")
@@ -36,11 +36,13 @@ def candidates(
 @router.get("/cycles")
 def cycles(home: TheHome, older: Older = 0, target: str = "", status: str = "") -> Response:
     chosen = _given(target=target, status=status)
+    conditions = _conditions(CycleRow, _given(target=target))
+    conditions += [has_status(home, chosen["status"])] if status else []
     return page(
         "cycles.html",
-        cycles=list_cycles(home, older, PAGE, *_conditions(CycleRow, chosen)),
+        cycles=list_cycles(home, older, PAGE, *conditions),
         chosen=chosen,
-        choices={"target": target_names(home), "status": _STATUSES},
+        choices={"target": target_names(home), "status": STATUSES},
     )
 
 

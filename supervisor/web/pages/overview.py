@@ -1,11 +1,11 @@
 """The first page: what waits, what is running, and whether things got better."""
 
 from fastapi import APIRouter, Response
-from sqlmodel import col, select
+from sqlmodel import col
 
 from operators.roster import Operator
 from supervisor.goals.status import inbox, records
-from supervisor.runs.ownership import status_of
+from supervisor.store.cycle_status import running_rows
 from supervisor.store.events import frames_of
 from supervisor.store.tables.core import CycleRow
 from supervisor.store.tables.goals import Goal
@@ -27,30 +27,29 @@ _CYCLES_SHOWN = 5
 
 @router.get("/")
 def overview(home: TheHome, older: Older = 0, polled: Polled = False) -> Response:
-    started = (
-        select(CycleRow).where(CycleRow.status == "running").order_by(col(CycleRow.created).desc())
-    )
-    running = [cycle for cycle in home.all(started) if status_of(home, cycle) == "running"]
+    owned = [status for status in running_rows(home) if status.has_owner]
+    running = [status for status in owned if status.word == "running"]
     goals, cards = records.forest(home), target_cards(home)
     operated = {
-        cycle.operator: (cycle, frames_of(home, cycle.id)[-1:])
-        for cycle in running
-        if cycle.operator
+        status.cycle.operator: (status, frames_of(home, status.cycle.id)[-1:])
+        for status in owned
+        if status.cycle.operator
     }
-    busy = {cycle.goal for cycle in running}
+    busy = {status.cycle.goal for status in owned}
     return page(
         "overview.html",
         waiting=inbox.count_waiting(home),
         listing=list_waiting(home, older, _WAITING_SHOWN, polled=polled),
         items=[(item, home.get(Goal, item.goal)) for item in inbox.open_items(home)],
+        kept=inbox.kept_gains(home),
         unread=len(unread_replies(home)),
-        running=[(cycle, pace_of(home, cycle)) for cycle in running],
+        running=[(status, pace_of(home, status.cycle)) for status in running],
         at_work=[g for _, g in goals if g.id not in busy and records.is_at_work(home, g)],
         operators={name: operated.get(name) for name in Operator} if operated else {},
         gains=[gain for card in cards if (gain := gain_of(home, card.target.name))],
         branches=branches(home, goals),
         cycles=list_cycles(
-            home, 0, _CYCLES_SHOWN, col(CycleRow.id).not_in([cycle.id for cycle in running])
+            home, 0, _CYCLES_SHOWN, col(CycleRow.id).not_in([status.cycle.id for status in running])
         ),
         cards=cards,
         night=night_in_brief(home),

@@ -13,11 +13,12 @@ from supervisor.cycles.revise import plan_revision
 from supervisor.cycles.submitted_task import submit_for_task
 from supervisor.errors import about_field
 from supervisor.progress import Progress
-from supervisor.runs.ownership import unfinished
+from supervisor.store.cycle_status import running_rows
 from supervisor.store.tables.core import Candidate, Examination
 from supervisor.targets.init import find_or_draft_target
 from supervisor.targets.state import current_state
 from supervisor.web.context import TheHome, TheJobs, TheRunner
+from supervisor.web.pages.cycle import to_running
 from supervisor.web.rendering import page
 
 router = APIRouter()
@@ -62,10 +63,11 @@ def revise(
     reveal: Annotated[list[str], Form()] = [],  # noqa: B006
 ) -> Response:
     with home.lock(f"revise-{home.get(Candidate, candidate_id).id}"):  # a double click starts one
-        running = (one for one, status in unfinished(home) if status == "running")
-        if not (cycle := next((one for one in running if one.revises == candidate_id), None)):
-            cycle = plan_revision(home, candidate_id, note, reveal, CycleOptions())
-            runner.start(cycle)
+        for status in running_rows(home):
+            if (status.cycle.revises, status.word) == (candidate_id, "running"):
+                return to_running(status.cycle.id)
+        cycle = plan_revision(home, candidate_id, note, reveal, CycleOptions())
+        runner.start(cycle)
     return RedirectResponse(f"/cycles/{cycle.id}", 303)
 
 

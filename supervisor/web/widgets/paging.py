@@ -12,7 +12,7 @@ from sqlmodel import col, func, select
 
 from supervisor.candidates.status import columns_now, out_of_date
 from supervisor.goals.status.inbox import AWAITS_REVIEW
-from supervisor.runs.ownership import status_of
+from supervisor.store.cycle_status import IS_UNFINISHED, CycleStatus, cycle_status
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, CycleRow
 from supervisor.targets.state import Columns
@@ -68,14 +68,13 @@ def _columns(home: Home, target: str, *, reuse: bool) -> Columns:
 
 def list_cycles(
     home: Home, older: int, size: int, *conditions: Any
-) -> Paged[tuple[CycleRow, str, Candidate | None]]:
+) -> Paged[tuple[CycleRow, CycleStatus, Candidate | None]]:
     """The unfinished ones first, each with its status and the candidate that it left."""
-    is_unfinished = col(CycleRow.status).in_(["running", "paused"])
-    cycles = _in_two_parts(home, CycleRow, is_unfinished, conditions, older * size, size + 1)
+    cycles = _in_two_parts(home, CycleRow, IS_UNFINISHED, conditions, older * size, size + 1)
     query = select(Candidate).where(col(Candidate.run).in_([cycle.id for cycle in cycles]))
     left = {candidate.run: candidate for candidate in home.all(query)}
     return Paged.of(
-        [(cycle, status_of(home, cycle), left.get(cycle.id)) for cycle in cycles], older, size
+        [(cycle, cycle_status(home, cycle), left.get(cycle.id)) for cycle in cycles], older, size
     )
 
 

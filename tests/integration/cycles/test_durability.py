@@ -108,14 +108,24 @@ def test_a_live_cycle_is_not_run_twice_but_can_be_stopped_from_elsewhere(midway,
     assert candidate_of(home, run.id).attempt == 1
 
 
+def test_commands_pause_a_cycle_that_runs_elsewhere_and_go_on_with_it(midway, cli, home, sandbox):
+    process, run = midway
+    paused = {"id": run.id, "target": "shout", "status": "paused", "reason": "You paused it."}
+    assert cli.json("pause", run.id) == {"cycle": paused}
+    assert f"`coldframe resume {run.id}`" in process.communicate()[1]
+    assert containers(sandbox.engine, run.id) == []
+    assert "Attempt 1 reached 8 of 12" in cli.run("cycles")[0]
+    assert cli.json("resume", run.id)["candidate"]["verdict"] == "improved"
+    assert "has finished" in cli.fails("stop", run.id)
+
+
 def test_a_failing_server_pauses_the_cycle_and_stop_still_ships_its_best(cli, model, project, home):
     model.script = [fence(HALF), refuses(401, "Key expired")]
     assert "goes on from the last attempt" in cli.fails("cycle", project, COLDFRAME_STYLE="fence")
     run = home.first(select(CycleRow))
     assert (run.status, passes(home, run), candidate_of(home, run.id)) == ("paused", [8], None)
     model.close()
-    Dashboard(cli).post(f"/cycles/{run.id}/stop")
-    assert until(lambda: candidate_of(home, run.id)).verdict == "improved"
+    assert cli.json("stop", run.id)["candidate"]["verdict"] == "improved"
 
 
 def test_a_night_outlasts_bad_samples_and_an_outage_and_stop_keeps_the_attempt_under_way(

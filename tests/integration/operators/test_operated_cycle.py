@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from sqlmodel import select
 
 from operators.calibration import MARKS
+from supervisor.cycles.plan import candidate_of
 from supervisor.store.events import frames_of
 from supervisor.store.tables.core import CycleRow
 from tests.support.machine import until
@@ -72,7 +73,7 @@ def test_an_operator_is_paused_and_resumed_and_what_it_ships_gets_a_verdict_even
     expect(page.locator(".frame")).to_be_visible()
     page.get_by_role("link", name="Driving ZenCode on shout").click()
     page.get_by_role("button", name="Pause").click()
-    expect(page.get_by_text("The operator is paused")).to_be_visible()
+    expect(page.locator("h1")).to_have_text("shout paused")
     paused.set()
     page.wait_for_timeout(3000)
     assert len(frames_of(home, home.first(select(CycleRow)).id)) == 1
@@ -101,7 +102,9 @@ def test_a_person_teaches_the_parser_a_reply_that_it_could_not_read(cli, model, 
     assert gained == [2, 1]
 
 
-def test_a_person_uses_the_page(cli, model, project, page, home):
+def test_a_person_uses_the_page_and_a_crash_loses_nothing(
+    cli, model, project, page, dashboard, home
+):
     model.script = [HANG, *writes(f"{RIGHT}# <img src=x>\n")]
     process = cli.start("cycle", project, "--via", "page")
     url = until(lambda: (run := home.first(select(CycleRow))) and run.page)
@@ -127,8 +130,20 @@ def test_a_person_uses_the_page(cli, model, project, page, home):
     expect(page.locator("#score")).to_contain_text("12 of 12 pass")
     page.set_viewport_size({"width": 1260, "height": 784})
     assert page.evaluate("document.documentElement.scrollHeight") == 784
+
+    process.kill()
+    process.communicate()
+    expect(page.get_by_role("status")).to_contain_text("This page has closed")
+    expect(page.locator("button:enabled")).to_have_count(0)
+    page.goto(f"{dashboard.url}/cycles/{(run := home.first(select(CycleRow))).id}")
+    expect(page.locator("h1")).to_have_text("shout interrupted")
+    page.get_by_role("button", name="Resume").click()
+    page.goto(page.get_by_role("link", name="Open ZenCode").get_attribute("href"))
+    expect(page.locator("#score")).to_contain_text("12 of 12 pass")
+    expect(page.locator("#transcript")).to_contain_text("You Try again.")
     press("Ship", "SHIPPED")
-    assert "improved" in process.communicate()[0]
+    shipped = until(lambda: candidate_of(home, run.id))
+    assert (shipped.verdict, shipped.attempt) == ("improved", 2)
 
 
 def test_doctor_finds_the_coordinate_space(cli, model):

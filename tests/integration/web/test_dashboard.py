@@ -71,13 +71,21 @@ def test_an_outdated_verdict_is_scored_again_before_apply(page, dashboard, propo
     assert (project / "shout.py").read_text() == RIGHT
 
 
-def test_a_cycle_is_started_followed_and_stopped(model, page, home, project):
+def test_a_cycle_is_started_followed_paused_and_stopped(model, page, dashboard, home, project):
     model.script = [MARKUP + "\n" + fence(f"{HALF}# {MARKUP} \u202e\n"), "Done.", "Done.", HANG]
     add_target(home, project)
-    page.reload()
-    page.get_by_role("region", name="shout").get_by_role("button", name="Start a cycle").click()
-    expect(page.get_by_text("Attempt 2, as it happens")).to_be_visible()
+    for _ in range(2):
+        page.goto(dashboard.url)
+        page.get_by_role("region", name="shout").get_by_role("button", name="Start a cycle").click()
+        expect(page.get_by_text("Attempt 2, as it happens")).to_be_visible()
+    expect(page.get_by_text("your choices were not used")).to_be_visible()
     expect(page.get_by_role("row", name="Attempt 1")).to_contain_text("8 of 12")
+    press(page, "Pause")
+    expect(page.locator("h1")).to_have_text("shout paused")
+    page.get_by_role("link", name="Inbox").click()
+    expect(page.locator(".ask")).to_contain_text("Attempt 1 reached 8 of 12")
+    press(page, "Resume")
+    expect(page.get_by_text("Attempt 2, as it happens")).to_be_visible()
     press(page, "Stop")
     page.get_by_role("link", name="Review the candidate").click()
     for part in (".transcript", ".diff"):

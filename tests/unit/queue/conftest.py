@@ -14,6 +14,7 @@ from supervisor.queue.report import report_on
 from supervisor.queue.run import start_night
 from supervisor.runs.runner import Runner
 from supervisor.runs.workflow import halt
+from supervisor.store.events import CycleProgress
 from supervisor.store.tables.core import Attempt, Candidate, CycleRow
 from tests.support.machine import until
 from tests.support.project import RIGHT
@@ -63,11 +64,13 @@ class Nights:
         return step
 
     def hangs(self, cycle, runner):
-        """After one attempt, until it is stopped or its process ends."""
+        """After one attempt, until it is stopped or paused, or its process ends."""
         self._attempt(cycle, 100)
         self.hanging.set()
-        until(lambda: runner.is_ending() or self.home.get(CycleRow, cycle.id).stop_requested)
-        (self.halts(None) if runner.is_ending() else self.ships(0))(cycle, runner)
+        progress = CycleProgress(self.home, cycle.id, threading.Event())
+        until(lambda: runner.is_ending() or progress.should_stop())
+        halts = runner.is_ending() or progress.is_pausing
+        (self.halts(None) if halts else self.ships(0))(cycle, runner)
 
     def drive(self, runner, cycle_id):
         self.started.append(cycle := self.home.get(CycleRow, cycle_id))

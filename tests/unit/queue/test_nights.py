@@ -13,9 +13,11 @@ from supervisor.queue import entries
 from supervisor.queue.budget import Share, Spent, next_share
 from supervisor.queue.nights import last_night
 from supervisor.queue.run import start_night, stop_night, take_up_night
+from supervisor.runs.pausing import pause_cycle
 from supervisor.runs.runner import Runner
 from supervisor.store.tables.core import CycleRow
 from supervisor.store.tables.queue import Night
+from supervisor.web.pages.cycle import go_on
 from tests.support.machine import until
 from tests.support.project import CONFIG, make_project
 
@@ -209,3 +211,14 @@ def test_an_entry_that_was_cut_short_can_be_removed(nights, midway):
     midway.__exit__()
     entries.remove(nights.home, 2)
     assert [result.word for result in nights.run().results] == ["improved", "failed", "improved"]
+
+
+def test_the_night_pauses_with_its_cycle_and_goes_on_with_it(nights, midway):
+    home, cycle = nights.home, nights.started[-1]
+    assert nights.report().results[1].can_pause
+    pause_cycle(home, cycle)
+    until(lambda: nights.report().status == "paused")
+    assert (nights.report().night.outcome, nights.waiting()) == ("You paused it.", [2, 3])
+    go_on(home, midway, home.get(CycleRow, cycle.id))
+    until(lambda: nights.report().status == "finished")
+    assert nights.words() == ["improved"] * 3

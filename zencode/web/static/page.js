@@ -17,7 +17,8 @@ async function show(request) {
 function ended() {
   const state = document.getElementById("state");
   state.setAttribute("aria-busy", "false");
-  if (state.className !== "shipped") state.querySelector("p").textContent = "This page has closed.";
+  if (state.className !== "shipped") state.querySelector("p").textContent = "This page has closed. The cycle’s page on the dashboard says how to go on.";
+  for (const button of form.querySelectorAll("button")) button.disabled = true;
   clearInterval(timer);
 }
 
