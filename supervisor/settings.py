@@ -13,6 +13,7 @@ from pydantic import (
     AliasChoices,
     Field,
     HttpUrl,
+    PrivateAttr,
     SecretStr,
     TypeAdapter,
     ValidationError,
@@ -117,6 +118,19 @@ class Settings(BaseSettings):
     def server_for(self, key: str) -> str:
         """Names the server that gets the key of that setting. Empty if there is none."""
         return " ".join(filter(None, (getattr(self, name) for name in SERVER_SETTINGS[key])))
+
+    _server_prefix: str = PrivateAttr("")
+
+    @property
+    def server_prefix(self) -> str:
+        """Of the variables that `base_url`, `api_key` and `model` stand for, for a remedy."""
+        return variable(self._server_prefix)
+
+    def on_examiners_server(self) -> "Settings":
+        other = {"base_url": self.examiner_base_url, "api_key": self.examiner_api_key}
+        own = self.model_copy(update={**other, "provider": None, "model": None})
+        own._server_prefix = "examiner_"
+        return own
 
     @field_validator("home", "cache")
     @classmethod

@@ -31,9 +31,7 @@ def detect(folder: Path, base: Snapshot, options: InitOptions) -> Draft:
     }
     draft = Draft(aim, top, {"kind": scorer.kind})
     if because := not options.aim and scorer.aims[aim].because:
-        draft.notes.append(
-            f"The kind is `{scorer.kind}`, because {because}. `--kind` names another."
-        )
+        draft.notes.append(f"The kind is `{scorer.kind}`, because {because}.")
     scorer.complete(draft, project)
     if (options.hidden_command or options.hidden) and "hidden_command" not in draft.score:
         raise CorpusError(

@@ -38,6 +38,8 @@ def init(home: Home, terminal: Terminal, path: Path, options: InitOptions, *, fo
         terminal.say(f"\nWrote {folder / CONFIG}:\n", "bold")
         terminal.say(draft.text, "cyan")
         terminal.say("It holds nothing of this machine, so you can commit it.")
+        if not options.aim:
+            terminal.say("To aim at something else, run this again with --force and --kind.")
         if draft.trouble:
             raise SupervisorError(*draft.trouble)
     elif options != InitOptions():

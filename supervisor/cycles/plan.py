@@ -42,6 +42,10 @@ class CycleOptions:
     workers: bool | None = None
     task: str | None = None  # in words, in place of the target's
 
+    @property
+    def is_plain(self) -> bool:
+        return self.via == "direct" and not (self.model or self.replay or self.task)
+
 
 class DownloadOffer(SupervisorError):
     """Not without asking: plan again with `download` once the person agrees."""
@@ -196,17 +200,20 @@ def plan_operating(home: Home, settings: Settings, text_model: Choice) -> Operat
     )
 
 
+def check_workers_can(home: Home, options: CycleOptions) -> None:
+    needs_postgres(home)
+    if not options.is_plain:
+        raise SupervisorError(
+            "Workers use their own models, and no page.",
+            "Leave out --workers, or else --model, --via, --task and --replay.",
+        )
+
+
 def _workers(home: Home, options: CycleOptions) -> Choice | None:
     """Workers that are running get a cycle, unless the person asks for what they cannot do."""
-    is_plain = options.via == "direct" and not (options.model or options.replay or options.task)
     if options.workers:
-        needs_postgres(home)
-        if not is_plain:
-            raise SupervisorError(
-                "Workers use their own models, and no page.",
-                "Leave out --workers, or else --model, --via, --task and --replay.",
-            )
-    found = live_workers(home) if is_plain and options.workers is not False else []
+        check_workers_can(home, options)
+    found = live_workers(home) if options.is_plain and options.workers is not False else []
     names = ", ".join(sorted({worker.model for worker in found}))
     return Choice(origin="workers", name=names) if found or options.workers else None
 

@@ -97,22 +97,20 @@ def configured_endpoint(settings: Settings) -> Endpoint | None:
     """Only this server is ever sent a key."""
     key = settings.api_key.get_secret_value() if settings.api_key else None
     if not settings.provider:
-        return Endpoint(settings.base_url, key) if settings.base_url else None
-    url, key_variable, _ = _PROVIDERS[settings.provider]
+        url = settings.base_url
+        return Endpoint(url, key, prefix=settings.server_prefix) if url else None
+    usual_url, key_variable, _ = _PROVIDERS[settings.provider]
     if not (key := key or os.environ.get(key_variable, "").strip()):
         remedy = f"Set {key_variable}, or enter one under Settings on the dashboard."
         raise ModelError(f"The provider {settings.provider} needs a key.", remedy)
     if not (key.isascii() and key.isprintable()):
         raise ModelError(f"{key_variable} holds a character that no key has.", "Copy it again.")
-    return Endpoint(settings.base_url or url, key)
+    return Endpoint(settings.base_url or usual_url, key)
 
 
 def as_examiner(settings: Settings) -> Settings:
     """With the examiner's own server, if it has one. The main server's key goes to no other."""
-    if not settings.examiner_base_url:
-        return settings
-    other = {"base_url": settings.examiner_base_url, "api_key": settings.examiner_api_key}
-    return settings.model_copy(update={**other, "provider": None, "model": None})
+    return settings.on_examiners_server() if settings.examiner_base_url else settings
 
 
 def as_claude(settings: Settings) -> Settings:
@@ -149,8 +147,8 @@ def _on_configured(endpoint: Endpoint, settings: Settings, name: str | None) -> 
         if not name:
             raise ModelError(
                 f"The server at {endpoint.address} lists no model.",
-                "Check COLDFRAME_BASE_URL (it usually ends in /v1) and COLDFRAME_API_KEY, "
-                "or name the model with COLDFRAME_MODEL.",
+                f"Check {endpoint.prefix}BASE_URL (it usually ends in /v1) and "
+                f"{endpoint.prefix}API_KEY, or name the model with {endpoint.prefix}MODEL.",
             )
     return Choice(origin="configured", name=name, address=endpoint.address)
 

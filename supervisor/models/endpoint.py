@@ -16,6 +16,7 @@ class Endpoint:
     base_url: str
     api_key: str | None = field(default=None, repr=False)
     preset: Mapping[str, Any] = field(default_factory=dict)  # overrides in every request
+    prefix: str = "COLDFRAME_"  # of the variables that set it
 
     @property
     def address(self) -> str:
@@ -57,5 +58,5 @@ class Endpoint:
     def unreachable(self) -> ModelError:
         return Outage(
             f"The model server at {self.address} does not answer.",
-            "Start it, or correct COLDFRAME_BASE_URL. `coldframe doctor` tests the connection.",
+            f"Start it, or correct {self.prefix}BASE_URL. `coldframe doctor` tests the connection.",
         )

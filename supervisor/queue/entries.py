@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlalchemy import delete, update
 from sqlmodel import col, select
 
-from supervisor.cycles.plan import CycleOptions, plan_cycle
-from supervisor.errors import SupervisorError
+from supervisor.cycles.plan import CycleOptions, check_workers_can, plan_cycle
+from supervisor.errors import SupervisorError, about_field
 from supervisor.progress import Progress
 from supervisor.queue.nights import claim_queue
 from supervisor.runs.recording import check_writable
@@ -35,6 +35,9 @@ def add(
             "A cycle on ZenCode's page needs you, and the queue runs without you.",
             "Start that cycle by itself.",
         )
+    if options.workers:
+        with about_field("workers"):
+            check_workers_can(home, options)
     check_writable(record)
     registration = target_for_task(home, target, options.task, progress)
     state = current_state(home, registration)

@@ -173,7 +173,14 @@ def _result_of(home: Home, entry: QueueEntry, night_status: str) -> Result:
         result.line = f"{entry.outcome} The queue waits, and tries again."
     else:
         result.status, result.line = "running", "Starting"
+    _note_if_not_as_required(result)
     return result
+
+
+def _note_if_not_as_required(result: Result) -> None:
+    wanted = (result.entry.require or "").replace(",", " ").split()
+    if wanted and result.entry.ended and result.word not in wanted:
+        result.notes.append(f"You required the verdict {' or '.join(wanted)}.")
 
 
 def _advice_on(home: Home, candidate: Candidate) -> str:

@@ -91,7 +91,7 @@ def _timed_instead(
         draft.notes.append(f"`{timed.score['command']}` is not timed, since it fails ({fault}).")
         return draft
     why = "The kind is `metric`, because no test fails and there is a benchmark."
-    timed.notes.insert(0, f"{why} `--kind` names another.")
+    timed.notes.insert(0, why)
     return timed
 
 

@@ -189,6 +189,8 @@ def reveals_of(home: Home, target: str) -> list[Reveal]:
 
 
 def read_config(folder: Path) -> tuple[bytes, Target]:
+    if not folder.is_dir():
+        raise CorpusError(f"There is no folder {folder}.", "Check the path.")
     config = read_bytes(folder / CONFIG, f"Run `coldframe init {folder}` to have one written.")
     return config, parse_target(config, str(folder / CONFIG))
 

@@ -70,7 +70,7 @@ class ServerModel(RemoteModel):
             completion = loaded(body)
             reply = _parse(completion, prompt, limit)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            remedy = "Check COLDFRAME_BASE_URL; it usually ends in /v1."
+            remedy = f"Check {self._endpoint.prefix}BASE_URL; it usually ends in /v1."
             raise self._garbled(body, "a chat completion", remedy) from error
         if completion.get("system_fingerprint") == "fp_ollama" and not self._knows_context:
             self._knows_context = True
@@ -110,14 +110,15 @@ class ServerModel(RemoteModel):
         if fault.too_long:
             return "Raise the server's context size, or lower COLDFRAME_REPLY_TOKENS."
         if fault.is_wrong_key:
-            return "Set COLDFRAME_API_KEY to a key that this server accepts."
+            return f"Set {self._endpoint.prefix}API_KEY to a key that this server accepts."
         if fault.is_unpaid:
             return "Check the account's billing."
         if fault.status == 404:
             with suppress(ModelError):
                 if names := self._endpoint.offered():
                     return f"Name a model that it offers: {', '.join(names[:10])}."
-            return "Check COLDFRAME_BASE_URL (it usually ends in /v1) and the model's name."
+            url = f"{self._endpoint.prefix}BASE_URL"
+            return f"Check {url} (it usually ends in /v1) and the model's name."
         if fault.status == 429:
             return "Wait for the rate limit to pass, or check the account's quota."
         return "Look at the server's log, then try again."

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Form, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, BeforeValidator, Field
 
+from corpus.verdict import Verdict
 from supervisor.cycles.plan import CycleOptions, DownloadOffer, checked_task
 from supervisor.durations import DAY, seconds_in
 from supervisor.errors import FieldError, about_field
@@ -52,6 +53,8 @@ class NewEntry(Budget):
     model: str = ""
     via: Literal["direct", "operator", "page"] = "direct"
     replay: bool = False
+    workers: Annotated[bool | None, _BLANK] = None
+    require: list[Verdict] = []
 
     @property
     def options(self) -> CycleOptions:
@@ -62,6 +65,7 @@ class NewEntry(Budget):
         return CycleOptions(
             **self.model_dump(include={"attempts", "seed", "via", "replay", "download", "tokens"}),
             model=self.model.strip() or None,
+            workers=self.workers,
             seconds=self.seconds,
             task=task,
         )
@@ -81,7 +85,8 @@ def show_night(night_id: str, home: TheHome, jobs: TheJobs) -> Response:
 def add(form: Annotated[NewEntry, Form()], home: TheHome, jobs: TheJobs) -> Response:
     def work(progress: Progress) -> Response:
         with about_field("target"):
-            entries.add(home, form.target.strip(), form.options, progress)
+            require = ",".join(form.require) or None
+            entries.add(home, form.target.strip(), form.options, progress, require=require)
         return _back()
 
     return jobs.run(f"Adding {form.target} to the queue: {form.task[:60]}", "/queue", work)
@@ -158,6 +163,7 @@ def _page(home: Home, jobs: Jobs, night: Night | None = None) -> Response:
         scoring=[one for one in candidates if jobs.under_way(scoring_title(one))],
         waiting=waiting_results(home),
         nights=nights,
+        verdicts=list(Verdict),
         names=[target.name for target in list_targets(home)],
     )
 

@@ -114,16 +114,18 @@ def test_the_dashboard_adds_removes_and_runs(nights):
 
     with in_process(nights.home) as client:
         assert "The queue is empty." in post("/run").text
-        wrong = {"target": "none", "time": "soon", "attempts": 0, "change": "x"}
+        wrong = {"target": "none", "time": "soon", "attempts": 0, "change": "x", "workers": True}
         for field, value in wrong.items():
             assert f'data-field="{field}"' in post("", **{"target": "shout", field: value}).text
-        post("", target="shout", task="<b>Louder.</b>", time="2h", attempts="", tokens=50, seed=0)
+        more = {"tokens": 50, "seed": 0, "workers": False, "require": ["fixed", "mixed"]}
+        post("", target="shout", task="<b>Louder.</b>", time="2h", attempts="", **more)
         post("", target="shout"), post("/entries/2/remove")
-        asked = CycleOptions(seconds=7200, tokens=50, seed=0, task="<b>Louder.</b>")
+        asked = CycleOptions(seconds=7200, tokens=50, seed=0, workers=False, task="<b>Louder.</b>")
         assert [options_of(entry) for entry in unfinished_entries(nights.home)] == [asked]
         assert post("/run", time="8h", tokens="").status_code == 303
         until(lambda: nights.report().status == "finished")
         html, candidate = client.get("/queue").text, nights.report().results[0].candidate
         for words in ("of 8 h", "&lt;b&gt;Louder.", "apply it.", f"/candidates/{candidate.id}"):
             assert words in html
+        assert "You required the verdict fixed or mixed." in html
         assert "1 cycle left 1 candidate." in client.get("/").text

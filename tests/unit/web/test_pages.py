@@ -55,3 +55,11 @@ def test_a_form_sent_without_the_script_and_signed_out_leaves_nothing_to_reload(
         headers = {"Origin": "http://127.0.0.1:1", "Referer": page, "Sec-Fetch-Mode": "navigate"}
         answer = client.post(f"{page}/reject", headers=headers)
     assert (answer.headers["location"], review.state()) == (page, "waiting")
+
+
+def test_a_task_on_a_missing_folder_is_told_so(client, tmp_path):
+    answer = client.post("/tasks", data={"task": "Shout.", "target": tmp_path / "typo"})
+    while "data-field" not in answer.text:
+        answer = client.get(answer.headers.get("location") or answer.url)
+    assert f"There is no folder {tmp_path}/typo." in answer.text
+    assert "init" not in answer.text.partition("<main")[2]

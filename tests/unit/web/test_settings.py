@@ -152,3 +152,9 @@ def test_a_damaged_file_of_keys_is_named_without_its_content(rows):
     (rows.home.folder / "keys.json").write_text(f'{{"api_key": "{KEY}"}}')
     with pytest.raises(SupervisorError, match=r"keys\.json is damaged\.$"):
         load_settings()
+
+
+def test_a_refused_key_is_named_by_its_own_variable(client, server, other):
+    server.script = other.script = [refuses(401, "Wrong key")]
+    text = save(client, base_url=server.url, examiner_base_url=other.url, then_test=True).text
+    assert re.findall(r"Set (\w+)", text) == ["COLDFRAME_API_KEY", "COLDFRAME_EXAMINER_API_KEY"]
