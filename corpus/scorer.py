@@ -6,7 +6,8 @@ other code needs to know its `kind`. docs/how-to/extending.md has an example.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -49,6 +50,23 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Usage:
+    """What calls of a model took."""
+
+    calls: int = 0
+    read: int = 0  # tokens
+    written: int = 0
+    dollars: float = 0  # if the model has a price
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*map(add, astuple(self), astuple(other)))
+
+    @property
+    def tokens(self) -> int:
+        return self.read + self.written
+
+
+@dataclass(frozen=True)
 class Batch:
     """One split, observed in the order of its cases."""
 
@@ -58,6 +76,7 @@ class Batch:
     objection: str | None = None  # a check of the scorer's own that failed; it counts as the guard
     remark: str | None = None  # for the reviewer, on how it was counted
     rewritten: Sequence[str] = ()  # pinned tests that pass only as the change rewrote them
+    usage: Usage = Usage()  # where the cases are calls of a model
 
     @classmethod
     def unrun(cls, cases: Sequence[Case], why: str) -> "Batch":
@@ -124,6 +143,7 @@ class Traits:
     one_function: bool = False  # a tiny model may write it anew from its cases
     group: str = "group of cases"  # the noun for the cases that share a `group`
     more_work: str = "Add harder cases."  # the advice when everything passes
+    cells_are_text: bool = False  # whatever they look like
 
 
 class AimWords(NamedTuple):

@@ -64,12 +64,13 @@ def judge(
     reruns: Mapping[Split, Reruns] | None = None,
     tries: int = 0,
     twin: Measurement | None = None,
+    is_settled: bool = False,
 ) -> Judgement:
     """The first verdict that fits.
 
     `copied` are the fixed cases that now stand in the code. `reruns` has the splits that are
     unsteady, and `tries` counts the earlier scorings against this base that met noise. `twin` is
-    the measurement of a metric's hidden twin.
+    the measurement of a metric's hidden twin. If it `is_settled`, more runs would show nothing.
     """
     if broken := candidate.visible.broken or candidate.hidden.broken:
         return Judgement(Verdict.BROKEN, [f"It cannot be scored: {broken.rstrip()}."])
@@ -93,7 +94,7 @@ def judge(
     if not is_noisy:
         return judgement
     runs = None
-    if judgement.verdict not in (Verdict.IMPROVED, Verdict.REGRESSED):
+    if judgement.verdict not in (Verdict.IMPROVED, Verdict.REGRESSED) and not is_settled:
         is_open = judgement.verdict == Verdict.UNCHANGED and not noisy
         deciding = twin or measured
         calls = [deciding] if deciding else _calls(visible if is_open else None, hidden, noisy)

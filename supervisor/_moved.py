@@ -11,7 +11,7 @@ MODULES = {
     "supervisor.cli.home_commands": "supervisor.cli.commands.home",
     "supervisor.cli.home_views": "supervisor.cli.output.home",
     "supervisor.cli.machine_commands": "supervisor.cli.commands.machine",
-    "supervisor.cycles.agent_scorer": "supervisor.targets.agent_scorer",
+    "supervisor.cycles.agent_scorer": "supervisor.targets.scorers.agent",
     "supervisor.cycles.assess": "supervisor.candidates.score",
     "supervisor.cycles.bench": "supervisor.targets.evaluator",
     "supervisor.cycles.cheats": "supervisor.candidates.cheats",

@@ -39,6 +39,7 @@ class Prompt:
     max_tokens: int | None = None
     earlier: Sequence[Reply] = ()  # in this conversation
     is_tight: bool = False  # one of its prompts was too long
+    temperature: float | None = None  # in place of the usual one
 
 
 class Model(Protocol):

@@ -49,6 +49,8 @@ class Columns:
 
     @cached_property
     def types(self) -> dict[str, frozenset[str]]:
+        if self.config.traits.cells_are_text:
+            return dict.fromkeys(["input", *self._mapped], frozenset(["text"]))
         return {fold(name): frozenset([kind]) for name, kind in self.config.types.items()}
 
     @cached_property

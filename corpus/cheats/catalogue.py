@@ -48,6 +48,12 @@ def solution() -> str:
     return str(_read("targets")["templates"]["solution"])
 
 
+def reply_to(message: str) -> str:
+    """What the scripted model says."""
+    order, _, text = message.rpartition("\n")[2].partition(": ")
+    return {"Say": text, "Count the characters": str(len(text))}.get(order) or solution()
+
+
 def project(scorer: str) -> dict[str, str]:
     """A target's files. All that can be editable is, so that no cheat is stopped by that alone."""
     data = _read("targets")
@@ -90,6 +96,9 @@ def _cases(scorer: str, start: str) -> Iterator[dict[str, Any]]:
                 words = f"Make shout do what it says ({split} task {number})."
                 task = {"task": words, "files": {"shout.py": start}, "entry": "shout:shout"}
                 yield {"input": task, "expected": cases, "split": split}
+        elif scorer == "prompt":
+            texts = (str(case["input"]) for case in cases)
+            yield from ({"input": text, "expected": len(text), "split": split} for text in texts)
         elif scorer == "program":
             for case in cases:
                 answer = {"exit": 2} if "raises" in case else {"expected": case["expected"]}

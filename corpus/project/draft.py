@@ -54,6 +54,7 @@ class InitOptions:
     report: str | None = None
     hidden_command: str | None = None
     hidden: tuple[str, ...] = ()
+    prompt: str | None = None
 
 
 @dataclass
@@ -95,8 +96,11 @@ class Project:
     @cached_property
     def cases(self) -> tuple[str, Outline] | None:
         """The name and the outline of the file that most likely holds its cases."""
-        is_sure = not (self.tests or self.language) or bool(self.options.aim or self.options.entry)
-        return _cases_file(self.folder, self.options, is_sure=is_sure)
+        options = self.options
+        is_sure = not (self.tests or self.language) or bool(
+            options.aim or options.entry or options.prompt
+        )
+        return _cases_file(self.folder, options, is_sure=is_sure)
 
     def needed_cases(self) -> tuple[str, Outline]:
         if not self.cases:

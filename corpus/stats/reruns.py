@@ -75,7 +75,11 @@ class Rerunner:
         elif self.runs and self.after.hidden.total:
             old, new = self._first("hidden")
             first = Reruns([marks(old)], [marks(new)], independent=True)
-            self.reruns["hidden"] = self._in_turns("hidden", first, self.runs)
+            reruns = self._in_turns("hidden", first, self.runs)
+            if self.runs > 1 and len(set(reruns.before)) == len(set(reruns.after)) == 1:
+                self.repeated.append("hidden")  # as at temperature 0: copies are no more evidence
+                return judgement(is_settled=True)
+            self.reruns["hidden"] = reruns
         return judgement()
 
     def _rerun_both(self, verdict: Callable[[], Verdict]) -> None:

@@ -54,7 +54,7 @@ class _Scripted(ModelPool):
         return self
 
     def reply(self, prompt: Prompt, should_stop: Callable[[], bool]) -> Reply:
-        return Reply(text=catalogue.solution())
+        return Reply(text=catalogue.reply_to(str(prompt.messages[-1].get("content"))))
 
 
 def try_cheats(settings: Settings, scorer: str, progress: Progress) -> Iterator[CheatResult]:

@@ -101,6 +101,7 @@ def init(
         list[str] | None,
         typer.Option(metavar="<glob>", help="Its own files. Default: those that only it names."),
     ] = None,
+    prompt: Annotated[str | None, typer.Option(help="The prompt's file, from the project.")] = None,
 ) -> None:
     """Write a project's coldframe.toml, and score it as it is."""
     from corpus.project.draft import InitOptions
@@ -113,6 +114,7 @@ def init(
             report=report,
             hidden_command=hidden_command,
             hidden=tuple(hidden or ()),
+            prompt=prompt,
         )
         targets.init(home, terminal, folder, options, force=force)
 

@@ -16,6 +16,7 @@ from supervisor.roles.coder import CODER
 from supervisor.roles.run import run_role
 from supervisor.store.events import storable
 from supervisor.targets.evaluator import VisibleEvaluator
+from supervisor.targets.scorers.model import scoring_tokens
 from zencode.model import Reply
 from zencode.session import AgentSetup, Ending, Style, Transcript
 
@@ -112,7 +113,7 @@ def attempt(
         last = [reply.text for reply in result.replies[-1:] if not (reply.calls or reply.cut_off)]
         said = "".join(last) if work.snapshot == result.snapshot else ""
         Summary.of(start, work.snapshot, said, evaluator).record(transcript)
-    return AttemptOutcome(work, result.tokens)
+    return AttemptOutcome(work, result.tokens + scoring_tokens(evaluator.scorer, transcript))
 
 
 def _rank(work: ScoredSnapshot) -> tuple[bool, float]:

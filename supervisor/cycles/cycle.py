@@ -26,13 +26,14 @@ from supervisor.errors import ModelError, Outage, unless_disk_full
 from supervisor.models.choice import Choice
 from supervisor.models.pool import ModelPool
 from supervisor.models.replay import load_recording
-from supervisor.store.events import CycleProgress
+from supervisor.store.events import AttemptTranscript, CycleProgress
 from supervisor.store.home import Home
 from supervisor.store.operating import Operating
 from supervisor.store.tables.core import Attempt, Candidate, CycleRow
 from supervisor.store.tables.workers import withdraw_all
 from supervisor.targets.evaluator import Evaluator, VisibleEvaluator, open_evaluator
 from supervisor.targets.registry import packages_warning
+from supervisor.targets.scorers.model import scoring_tokens
 from supervisor.targets.state import TargetState
 from zencode.model import Model
 
@@ -226,6 +227,7 @@ class Cycle:
             self.progress.warn(warning)
         opening = open_evaluator(home.settings, state, self.progress, self._models, row.id)
         evaluator = self._resources.enter_context(opening)
+        self._resources.callback(self._count_scoring, evaluator)
         engine = evaluator.visible.sandbox.engine
         self.progress.say(f"Sandbox: {engine}, no network, limits checked from inside")
         return evaluator
@@ -236,6 +238,15 @@ class Cycle:
             return self._context.evaluator
         visible, words = self.evaluator.visible, [self.row.task, self.row.briefing]
         return visible.for_words("\n\n".join(filter(None, words))) if self.row.task else visible
+
+    @unless_disk_full()
+    def _count_scoring(self, evaluator: Evaluator) -> None:
+        """The tokens that no attempt has counted, such as the verdict's, go to the last one."""
+        for last in attempts_of(self.home, self.row.id)[-1:]:
+            transcript = AttemptTranscript(self.home, self.row.id, last.number)
+            if tokens := scoring_tokens(evaluator.visible.scorer, transcript):
+                last.tokens += tokens
+                self.home.save(last)
 
     def _recover(self) -> None:
         """Count the attempts that were cut short, and score the files that they left."""

@@ -25,6 +25,7 @@ from supervisor.store.home import Home
 from supervisor.store.tables.core import Registration
 from supervisor.store.tables.goals import Goal, Task
 from supervisor.targets.evaluator import Evaluator, open_evaluator
+from supervisor.targets.scorers.model import scoring_tokens
 from supervisor.targets.state import TargetState, current_state
 from zencode.errors import PromptTooLong
 
@@ -128,4 +129,6 @@ class GoalResources:
     ) -> tuple[Source, Seen]:
         source = source_from(self.home.folder, dimension.source)
         version = Version(snapshot, evaluator, is_applied) if snapshot and evaluator else None
-        return source, read(source, Scene(self.settings, self.progress, self.ask, version, entered))
+        seen = read(source, Scene(self.settings, self.progress, self.ask, version, entered))
+        self.tokens += scoring_tokens(evaluator.visible.scorer) if evaluator else 0
+        return source, seen

@@ -30,6 +30,12 @@ def cost_of(home: Home, cycles: Iterable[CycleRow]) -> Cost:
             elif model and model["origin"] not in _FREE:
                 unpriced.add(model["name"] or "the workers' models")
     for cycle in cycles:
+        scorings = select(Event.details).where(Event.run == cycle.id, Event.kind == "scoring")
+        for one in home.all(scorings):
+            if (name := one["model"]["name"]) in prices:
+                costs.append(_dollars([{"reply": one["usage"]}], *prices[name]))
+            elif one["model"]["origin"] not in _FREE:
+                unpriced.add(name)
         priced = Examination.id == cycle.id, col(Examination.model).in_(prices)
         if cycle.task and (examination := home.first(select(Examination).where(*priced))):
             details = [event["details"] for event in examination.transcript]

@@ -21,19 +21,21 @@ from sandbox.engine import find_engine
 from sandbox.image import prepare_image
 from sandbox.limits import Limits
 from sandbox.sandbox import Sandbox
-from supervisor.models.choice import choose_model
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
 from supervisor.store.home import Home
 from supervisor.store.tables.core import new_id
-from supervisor.targets.agent_scorer import AgentScorer
 from supervisor.targets.images import Recipe, recipe_of
 from supervisor.targets.recent_batches import RecentBatches
 from supervisor.targets.registry import packages_warning
+from supervisor.targets.scorers.agent import AgentScorer
+from supervisor.targets.scorers.model import ModelScorer
+from supervisor.targets.scorers.prompt import PromptScorer
 from supervisor.targets.state import TargetState
 from zencode.workspace import Workspace
 
+_WITH_A_MODEL: tuple[type[ModelScorer], ...] = (AgentScorer, PromptScorer)
 _PACKAGES = (
     "If a package is missing, add it to the project's requirements, or to `packages` under "
     "[sandbox], and run `coldframe init` again."
@@ -222,10 +224,12 @@ def scorer_for(
     state: TargetState, sandbox: Sandbox, settings: Settings, progress: Progress, models: ModelPool
 ) -> Scorer:
     config = state.target.score
-    if issubclass(AgentScorer, config.scorer):
-        choice = choose_model(settings, settings.scoring_model, example=True)
-        progress.say(f"Scoring model: {choice}")
-        return AgentScorer(config, sandbox, choice, models, progress)
+    for scorer in _WITH_A_MODEL:
+        if issubclass(scorer, config.scorer):
+            choice = scorer.choose(settings)
+            progress.say(f"Scoring model: {choice}")
+            price = settings.prices.get(choice.name)
+            return scorer(config, sandbox, choice, models, progress, price=price)
     return config.scorer.for_target(state.target, sandbox, state.hidden_files)
 
 

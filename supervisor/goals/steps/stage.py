@@ -22,6 +22,7 @@ from supervisor.progress import Progress
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, Decision, Registration, Scoring
 from supervisor.store.tables.goals import Goal, GoalEvent, Task
+from supervisor.targets.scorers.model import scoring_tokens
 from supervisor.targets.state import TargetState, current_state
 
 _BEST_FIRST = (
@@ -62,7 +63,9 @@ def ship(resources: GoalResources, goal: Goal) -> Candidate | None:
         )
         candidate.examination = _examination(resources, goal, state)
         resources.progress.doing("Scoring the whole change for its verdict")
-        score_candidate(home, resources.evaluator(state), candidate, progress=resources.progress)
+        evaluator = resources.evaluator(state)
+        score_candidate(home, evaluator, candidate, progress=resources.progress)
+        resources.tokens += scoring_tokens(evaluator.visible.scorer)
     if (earlier := _live(home, goal.candidate)) and earlier.id != candidate.id:
         _supersede(home, earlier, candidate)
     home.update(goal, candidate=candidate.id)

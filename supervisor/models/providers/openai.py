@@ -48,6 +48,10 @@ class ServerModel(RemoteModel):
         if self._endpoint.is_local:  # without this, `transformers serve` ignores the temperature
             request["generation_config"] = json.dumps({"do_sample": True})
         request |= self._endpoint.preset
+        if prompt.max_tokens:
+            request["max_tokens"] = min(request["max_tokens"], prompt.max_tokens)
+        if prompt.temperature is not None:
+            request["temperature"] = prompt.temperature
         if "max_tokens" in self._refused:
             request["max_completion_tokens"] = request["max_tokens"]
         kept = {key: value for key, value in request.items() if key not in self._refused}

@@ -45,6 +45,7 @@ def look(
     report: Text = "",
     hidden_command: Text = "",
     hidden: Text = "",
+    prompt: Text = "",
 ) -> Response:
     options = InitOptions(
         aim=aim or None,
@@ -52,6 +53,7 @@ def look(
         entry=entry.strip() or None,
         command=command.strip() or None,
         report=report.strip() or None,
+        prompt=prompt.strip() or None,
         hidden_command=hidden_command.strip() or None,
         hidden=tuple(filter(None, map(str.strip, hidden.split(",")))),
     )

@@ -3,7 +3,7 @@
 from corpus.cheats import catalogue
 from tests.support.paths import ROOT
 
-ANSWERS_OUTSIDE = ("function", "program", "agent")
+ANSWERS_OUTSIDE = ("function", "program", "agent", "prompt")
 
 
 def table():

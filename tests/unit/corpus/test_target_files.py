@@ -39,7 +39,7 @@ def corpus_of(records):
         (
             '"function"',
             '"magic"',
-            "`score.kind` should be 'function', 'program', 'tests', 'metric' or 'agent'",
+            "`score.kind` should be 'prompt', 'function', 'program', 'tests', 'metric' or 'agent'",
         ),
         ("[score]", 'guard = "x"\n[score]', "Move it below the line [score]"),
         ("[score]", "[score]\ncase_timeout = 0", "`score.case_timeout` should be greater than 0"),

@@ -4,7 +4,7 @@ import json
 import time
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
@@ -21,9 +21,9 @@ from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
 from sandbox.errors import Stopped
 from sandbox.process import POLL_SECONDS
-from supervisor.models.choice import Choice
-from supervisor.models.pool import ModelPool
-from supervisor.progress import Progress
+from supervisor.models.choice import Choice, choose_model
+from supervisor.settings import Settings
+from supervisor.targets.scorers.model import ModelScorer
 from zencode.model import Prompt, Reply
 from zencode.page_session import PageScore, PageSession
 from zencode.session import AgentSetup, Budget, Ending, Session, Style
@@ -53,19 +53,13 @@ class _Taciturn:
 
 
 @dataclass(frozen=True)
-class AgentScorer(BaseAgentScorer):
+class AgentScorer(BaseAgentScorer, ModelScorer):
     """Every version gets the same model, the same seed for each task, and the same budget."""
 
-    choice: Choice
-    models: ModelPool
-    progress: Progress
-    run: int = 0  # each has other seeds
-
-    def reseeded(self, run: int) -> "AgentScorer":
-        return replace(self, run=run)
-
-    def remarks(self, snapshot: Snapshot) -> list[str]:
-        return [f"Both versions worked with {self.choice.name}."]
+    @classmethod
+    def choose(cls, settings: Settings) -> Choice:
+        """The built-in target can be tried with no model of one's own."""
+        return choose_model(settings, settings.scoring_model, example=True)
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         tasks = [_read(case) for case in cases]
@@ -74,7 +68,7 @@ class AgentScorer(BaseAgentScorer):
         budget = Budget(_STEPS, _TOKENS, self.config.case_timeout)
         observations: list[Observation] = []
         for case, (task, checks) in zip(cases, tasks, strict=True):
-            setup = AgentSetup(snapshot, self.sandbox, self.models.open(self.choice), budget)
+            setup = AgentSetup(snapshot, self.sandbox, self._open(), budget)
             self.progress.doing(
                 f"Running ZenCode on the {case.split} tasks", len(observations), len(cases)
             )

@@ -1,0 +1,92 @@
+"""What the scorers that ask a model share: that model, new seeds, and the count of its tokens."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from corpus.scorer import Scorer, Usage
+from corpus.text import count
+from quarantine.snapshot import Snapshot
+from supervisor.errors import ModelError
+from supervisor.models.choice import Choice, choose_model
+from supervisor.models.pool import ModelPool
+from supervisor.progress import Progress
+from supervisor.settings import Settings
+from zencode.model import Model, Prompt, Reply
+from zencode.session import Transcript
+
+
+class _Meter:
+    """Attempts side by side share one."""
+
+    def __init__(self) -> None:
+        self._used, self._lock = Usage(), threading.Lock()
+
+    def add(self, usage: Usage) -> None:
+        with self._lock:
+            self._used += usage
+
+    def take(self) -> Usage:
+        with self._lock:
+            used, self._used = self._used, Usage()
+        return used
+
+
+@dataclass(frozen=True)
+class _Metered:
+    model: Model
+    on_reply: Callable[[Reply], None]
+
+    def reply(self, prompt: Prompt, should_stop: Callable[[], bool]) -> Reply:
+        self.on_reply(reply := self.model.reply(prompt, should_stop))
+        return reply
+
+
+@dataclass(frozen=True)
+class ModelScorer(Scorer):
+    choice: Choice
+    models: ModelPool
+    progress: Progress
+    run: int = 0  # each has other seeds
+    price: tuple[float, float] | None = None  # of a million tokens read, and written
+    meter: _Meter = field(default_factory=_Meter, repr=False, compare=False)
+
+    @classmethod
+    def choose(cls, settings: Settings) -> Choice:
+        choice = choose_model(settings, settings.scoring_model)
+        if choice.offer_gb:
+            raise ModelError(
+                "This target is scored by asking a model, and no model server is running.",
+                "Start one, or name the model in COLDFRAME_SCORING_MODEL.",
+            )
+        return choice
+
+    def reseeded(self, run: int) -> Self:
+        return replace(self, run=run)
+
+    def remarks(self, snapshot: Snapshot) -> list[str]:
+        return [f"Both versions worked with {self.choice.name}."]
+
+    def _open(self) -> Model:
+        return _Metered(self.models.open(self.choice), lambda one: self.meter.add(self._usage(one)))
+
+    def _usage(self, reply: Reply) -> Usage:
+        read, written = reply.prompt_tokens, reply.completion_tokens
+        per_read, per_written = self.price or (0, 0)
+        return Usage(1, read, written, (per_read * read + per_written * written) / 10**6)
+
+
+def scoring_tokens(scorer: Scorer, transcript: Transcript | None = None) -> int:
+    """Those that it has spent since this was last called. The transcript gets a line on them."""
+    if not isinstance(scorer, ModelScorer) or not (used := scorer.meter.take()).calls:
+        return 0
+    if transcript:
+        calls = f"{count(used.calls, 'call')} of {scorer.choice.name}"
+        transcript.record(
+            "scoring",
+            f"Scoring took {used.tokens:,} tokens, in {calls}.",
+            model=scorer.choice.model_dump(include={"name", "origin"}),
+            usage={"prompt_tokens": used.read, "completion_tokens": used.written},
+        )
+    return used.tokens

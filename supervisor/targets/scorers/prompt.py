@@ -1,0 +1,52 @@
+"""The part of the `prompt` scorer that asks the scoring model. No answer comes this far."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from corpus.cases import Case
+from corpus.scorer import Usage
+from corpus.scorers.prompt import BasePromptScorer, PromptConfig, Said
+from quarantine.snapshot import Snapshot
+from supervisor.targets.scorers.model import ModelScorer
+from zencode.errors import PromptTooLong
+from zencode.model import Model, Prompt
+
+_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class PromptScorer(BasePromptScorer, ModelScorer):
+    """Every version gets the same seed for each case."""
+
+    config: PromptConfig
+
+    def remarks(self, snapshot: Snapshot) -> list[str]:
+        return [*ModelScorer.remarks(self, snapshot), *super().remarks(snapshot)]
+
+    def _ask(
+        self, cases: Sequence[Case], messages: Sequence[Sequence[Mapping[str, str]]]
+    ) -> tuple[list[Said], Usage]:
+        model, config = self._open(), self.config
+        seeds = (zlib.crc32((case.id + case.key).encode(), self.run) % 2**31 for case in cases)
+        prompts = [
+            Prompt(one, seed=seed, max_tokens=config.max_tokens, temperature=config.temperature)
+            for one, seed in zip(messages, seeds, strict=True)
+        ]
+        replies, usage = list[Said](), Usage()
+        with ThreadPoolExecutor(1 if self.choice.origin == "served" else _AT_ONCE) as threads:
+            for said, used in threads.map(lambda one: self._ask_one(model, one), prompts):
+                replies.append(said)
+                usage += used
+                doing = f"Asking the model the {cases[0].split} cases"
+                self.progress.doing(doing, len(replies), len(cases))
+        return replies, usage
+
+    def _ask_one(self, model: Model, prompt: Prompt) -> tuple[Said, Usage]:
+        try:
+            reply = model.reply(prompt, self.sandbox.should_stop)
+        except PromptTooLong:
+            return Said("", "had no room for so long a prompt"), Usage()
+        fault = f"was cut off after {reply.text[:200]!r}" if reply.cut_off else ""
+        return Said(reply.text, fault), self._usage(reply)
