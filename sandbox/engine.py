@@ -60,7 +60,7 @@ def find_engine(docker_host: str | None = None) -> Engine:
     raise _nothing_answers(sockets)
 
 
-def connect(url: str, seconds: float = _PING_SECONDS) -> Engine | None:
+def connect(url: str, seconds: int = _PING_SECONDS) -> Engine | None:
     try:
         with docker.APIClient(url, version=MINIMUM_DOCKER_API_VERSION) as probe:
             name, version, api_version = _identify(probe, seconds)
@@ -70,7 +70,7 @@ def connect(url: str, seconds: float = _PING_SECONDS) -> Engine | None:
     return Engine(api, name, version, url)
 
 
-def _identify(api: docker.APIClient, seconds: float) -> tuple[str, str, str]:
+def _identify(api: docker.APIClient, seconds: int) -> tuple[str, str, str]:
     """From a ping's headers if they tell, because Podman takes half a second over /version."""
     api.timeout = seconds
     ping = api.get(f"{api.base_url}/_ping", timeout=seconds)
