@@ -76,8 +76,10 @@ class ZenCode(Agent):
                     pass
             except Exception as error:
                 if not isinstance(error, Stopped) or progress.should_stop():
-                    why = "It was interrupted." if isinstance(error, Stopped) else explain(error)[0]
-                    home.update(row, status="failed", doing="", outcome=why)
+                    status, why = "paused", "It goes on when its goal runs again."
+                    if not isinstance(error, Stopped):
+                        status, why = "failed", explain(error)[0]
+                    home.update(row, status=status, doing="", outcome=why)
                     raise
             home.update(row, status="finished", doing="", outcome=f"Task: {order.title}")
         return self._delivery(cycle.row)

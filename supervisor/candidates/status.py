@@ -49,10 +49,11 @@ def out_of_date(
     newest = {one.candidate: one for one in home.all(light)}
     found = set()
     for target in set(waiting.values()):
-        with suppress(*EXPECTED):  # the candidate's page names the trouble
+        own = [one for one in newest.values() if waiting[one.candidate] == target]
+        with suppress(*EXPECTED):  # then all are, and the candidate's page names the trouble
             today = {**now(home, target), "image_setting": home.settings.image}
-            own = (one for one in newest.values() if waiting[one.candidate] == target)
-            found |= {one.candidate for one in own if one.model_dump(include=set(today)) != today}
+            own = [one for one in own if one.model_dump(include=set(today)) != today]
+        found |= {one.candidate for one in own}
     return found
 
 

@@ -14,7 +14,7 @@ from operators.screen import open_screen
 from quarantine.snapshot import Snapshot
 from sandbox.errors import Stopped
 from supervisor.cycles.attempt import (
-    CUT_SHORT,
+    NOT_COUNTED,
     AttemptInput,
     AttemptOutcome,
     ScoredSnapshot,
@@ -215,7 +215,7 @@ def _take_up(earlier: Sequence[Attempt], page_session: PageSession, drafts: _Dra
         for event in events_of(home, attempt.run, attempt.number):
             if event.kind in _SHOWN_AGAIN:
                 page_session.show(event.kind, event.text, event.details)
-        attempt.flaw = CUT_SHORT
+        attempt.flaw = f"{NOT_COUNTED}it goes on as attempt {attempt.number + 1}"
     page_session.workspace.snapshot = home.blobs.get_snapshot(earlier[-1].snapshot)
     drafts.keep()
     home.save(*earlier)

@@ -54,7 +54,8 @@ class DownloadOffer(SupervisorError):
         super().__init__(
             f"No model server is running. Coldframe can download {choice.name} "
             f"({choice.offer_gb:g} GB), a coding model that fits this machine, and serve it.",
-            "Pass --yes to download it, name a model with --model, or start a model server.",
+            "Pass --yes to download it, name a model with --model, or start a model server. "
+            "On the dashboard, choose one under Settings.",
         )
 
 

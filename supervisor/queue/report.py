@@ -18,7 +18,7 @@ from supervisor.queue.overlap import (
     needs_scoring,
     shared_files,
 )
-from supervisor.store.cycle_status import cycle_status
+from supervisor.store.cycle_status import CycleStatus, cycle_status
 from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Attempt, Candidate, CycleRow
@@ -54,7 +54,7 @@ class Result:
     is_outdated: bool = False  # its verdict is, and scoring it again will mend that
     is_blocked: bool = False  # it cannot be scored again
     can_pause: bool = False
-    can_resume: bool = False  # by itself, as a paused operator can
+    can_resume: bool = False  # apart from the night
 
     @property
     def task(self) -> str | None:
@@ -75,7 +75,7 @@ class Result:
     @property
     def is_worth_repeating(self) -> bool:
         is_usable = self.candidate and Verdict(self.candidate.verdict).can_apply
-        return bool(self.entry.ended) and (self.is_blocked or not is_usable)
+        return self.status in ("failed", "finished") and (self.is_blocked or not is_usable)
 
     @property
     def cost(self) -> str:
@@ -159,13 +159,13 @@ def _result_of(home: Home, entry: QueueEntry, night_status: str) -> Result:
             result.notes.append(f"Its cycle ran into trouble. {entry.outcome} {entry.remedy}")
     elif cycle and cycle.status == "finished":
         result.line, result.advice = cycle.outcome, cycle.remedy
+    elif cycle and (own := _own_status(home, entry, cycle)):
+        result.status, result.line, result.advice = own.word, own.line, own.remedy
+        result.can_pause, result.can_resume = own.can_pause, own.can_resume
     elif entry.ended:
         result.status, result.line, result.advice = "failed", entry.outcome, entry.remedy
         if result.attempts:
             result.notes.append("Its attempts are kept, and its cycle's page can resume it.")
-    elif cycle and (own := cycle_status(home, cycle)).has_owner:
-        result.status, result.line, result.advice = own.word, own.line, own.remedy
-        result.can_pause, result.can_resume = own.can_pause, own.can_resume
     elif night_status != "running":
         result.status, result.line = night_status, "It goes on when the queue does."
     elif entry.outcome:
@@ -177,9 +177,15 @@ def _result_of(home: Home, entry: QueueEntry, night_status: str) -> Result:
     return result
 
 
+def _own_status(home: Home, entry: QueueEntry, cycle: CycleRow) -> CycleStatus | None:
+    """If the night's says too little: the cycle is at work, or was paused after its turn."""
+    status = cycle_status(home, cycle)
+    return status if status.has_owner or (entry.ended and cycle.held) else None
+
+
 def _note_if_not_as_required(result: Result) -> None:
     wanted = (result.entry.require or "").replace(",", " ").split()
-    if wanted and result.entry.ended and result.word not in wanted:
+    if wanted and result.status == "finished" and result.word not in wanted:
         result.notes.append(f"You required the verdict {' or '.join(wanted)}.")
 
 

@@ -60,7 +60,8 @@ def show_goal(home: Home, terminal: Terminal, name: str) -> None:
     goal = records.find_goal(home, name)
     tasks, lines = records.tasks_of(home, goal), in_detail(home, goal)
     for task in tasks[-_TASKS_SHOWN:]:
-        lines += ["", Text(f"Loop {task.loop}, {task.verdict or task.state}: {task.title}", "bold")]
+        word = records.task_status(home, goal, task)
+        lines += ["", Text(f"Loop {task.loop}, {word}: {task.title}", "bold")]
         facts = {
             "why": task.why,
             "written by": task.author,

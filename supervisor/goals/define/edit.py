@@ -15,7 +15,7 @@ from supervisor.goals.ethics import admit, raise_flag
 from supervisor.goals.resources import GoalResources
 from supervisor.goals.rules.gap import Threshold
 from supervisor.goals.status import inbox
-from supervisor.goals.status.records import tasks_of, tree
+from supervisor.goals.status.records import end_paused_cycles, tasks_of, tree
 from supervisor.goals.status.values import dimension_statuses, outlook
 from supervisor.goals.steps.observe import observe
 from supervisor.progress import Progress
@@ -99,6 +99,7 @@ def _save(
         task.state, task.verdict = "done", task.verdict or "dropped"
         task.checked = task.checked or "The goal was edited."
     home.save(goal, *stale)
+    end_paused_cycles(home, goal.id, "The goal was edited.")
     inbox.withdraw(home, goal, "task", "deadline", *(() if is_same else ("value", "confirm")))
     for dimension in before:
         inbox.withdraw_tasks(home, goal, dimension.name)

@@ -7,6 +7,7 @@ from supervisor.goals.define.dimension import dimensions_of, works_on
 from supervisor.goals.status import inbox
 from supervisor.goals.status.records import (
     children_of,
+    end_paused_cycles,
     lineage,
     loops_of,
     open_run,
@@ -103,6 +104,7 @@ def archive(home: Home, goal: Goal) -> None:
     for _, one in tree(home, goal):
         home.update(one, archived=True, paused=False, due=None)
         inbox.withdraw(home, one, *QUESTIONS)
+        end_paused_cycles(home, one.id, "The goal was archived.")
         if run := open_run(home, one):
             home.update(run, ending="archived", ended=time.time())
         for flag in inbox.open_items(home, one, "flag"):

@@ -10,6 +10,7 @@ from supervisor.goals.rules.stalls import Ladder, LoopResult, climb
 from supervisor.goals.rules.trust import trust_after
 from supervisor.store.events import storable
 from supervisor.store.home import Home
+from supervisor.store.tables.core import CycleRow
 from supervisor.store.tables.goals import Goal, GoalEvent, GoalRun, Loop, Status, Task
 
 UNDER_WAY = "It is under way."
@@ -80,6 +81,20 @@ def end_without_work(home: Home, task: Task, result: str, why: str) -> None:
     """No agent has worked on it, so no trust changes. On a source, it still counts as a loop."""
     state = "verified" if task.basis and result != "dropped" else "done"
     home.update(task, state=state, verdict=result, checked=why, ended=time.time())
+    end_paused_cycles(home, task.goal, why)
+
+
+def end_paused_cycles(home: Home, goal_id: str, why: str) -> None:
+    """Of tasks that will not go on."""
+    paused = select(CycleRow).where(CycleRow.status == "paused", CycleRow.goal == goal_id)
+    for cycle in home.all(paused):
+        home.update(cycle, status="finished", outcome=storable(why))
+
+
+def task_status(home: Home, goal: Goal, task: Task) -> str:
+    """Its result, or how far it has come. Only an outside agent works on while its goal rests."""
+    is_resting = task.state == "working" and task.contained and not is_at_work(home, goal)
+    return task.verdict or ("paused" if is_resting else task.state)
 
 
 def loops_of(home: Home, goal: Goal) -> int:

@@ -125,7 +125,7 @@ def _on_goal(
             str(task.loop),
             task.title,
             label(task.agent),
-            task.verdict or task.state,
+            records.task_status(home, goal, task),
             task.checked.partition("\n")[0][:200],
         )
         for task in records.tasks_of(home, goal)

@@ -17,6 +17,7 @@ from supervisor.cycles.plan import (
 )
 from supervisor.cycles.recovery.examiner import examiners_tokens
 from supervisor.cycles.recovery.unfinished import gain_in
+from supervisor.errors import EXPECTED
 from supervisor.models.choice import Choice
 from supervisor.progress import Silent
 from supervisor.queue.nights import is_cut_short_at
@@ -28,13 +29,13 @@ from supervisor.store.events import events_of, frames_of
 from supervisor.store.home import Home
 from supervisor.store.stints import stints_that_replied
 from supervisor.store.tables.core import CycleRow
-from supervisor.targets.registry import find_target
+from supervisor.targets.registry import find_target, peek_state, peek_target
 from supervisor.targets.state import current_state
 from supervisor.web.context import TheHome, TheRunner
 from supervisor.web.rendering import page
 from supervisor.web.widgets.curve import curve_of
 from supervisor.web.widgets.pace import pace_of
-from supervisor.web.widgets.paging import Older, Paged
+from supervisor.web.widgets.paging import Older, Paged, Polled
 from zencode.model import Reply
 
 router = APIRouter()
@@ -70,7 +71,9 @@ def start(
 
 
 @router.get("/cycles/{run_id}")
-def show(run_id: str, home: TheHome, older: Older = 0, busy: bool = False) -> Response:
+def show(
+    run_id: str, home: TheHome, older: Older = 0, busy: bool = False, polled: Polled = False
+) -> Response:
     status = cycle_status(home, home.get(CycleRow, run_id))
     cycle, attempts = status.cycle, attempts_of(home, run_id)
     number = search.next_number(attempts)
@@ -84,6 +87,7 @@ def show(run_id: str, home: TheHome, older: Older = 0, busy: bool = False) -> Re
         cycle=cycle,
         status=status,
         busy=busy,
+        moved=_moved_since(home, cycle) if status.can_resume and not polled else [],
         gain=gain_in(home, cycle) if status.can_resume else None,
         earlier_models=_earlier_models(home, cycle),
         examiners_tokens=examiners_tokens(home, run_id) if cycle.task else 0,
@@ -145,6 +149,13 @@ def go_on(home: Home, runner: Runner, cycle: CycleRow) -> None:
 def to_running(run_id: str) -> Response:
     """In place of a second cycle. Its page says so."""
     return RedirectResponse(f"/cycles/{run_id}?busy=1", 303)
+
+
+def _moved_since(home: Home, cycle: CycleRow) -> list[str]:
+    try:
+        return peek_state(home, peek_target(home, cycle.target)).differences(cycle)
+    except EXPECTED:  # the target's page names the trouble
+        return ["the target"]
 
 
 def _earlier_models(home: Home, cycle: CycleRow) -> list[str]:

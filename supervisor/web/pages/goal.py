@@ -107,7 +107,7 @@ def show(goal_id: str, home: TheHome) -> Response:
         ],
         ladder=records.ladder_of(home, goal),
         trust=records.trust_in(home, goal.agent),
-        tasks=tasks,
+        tasks=[(task, records.task_status(home, goal, task)) for task in tasks],
         cycles=home.all(
             select(CycleRow.id).where(col(CycleRow.id).in_([task.id for task in tasks]))
         ),

@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from supervisor.candidates import examiners_tests
 from supervisor.candidates.hand_on import to_branch
-from supervisor.cycles.plan import CycleOptions, checked_task, plan_cycle
+from supervisor.cycles.plan import CycleOptions, DownloadOffer, checked_task, plan_cycle
 from supervisor.cycles.revise import plan_revision
 from supervisor.cycles.submitted_task import submit_for_task
 from supervisor.errors import about_field
@@ -34,6 +34,7 @@ def start(
     target: Text,
     task: Text = "",
     change: Text = "",
+    download: Annotated[bool, Form()] = False,
 ) -> Response:
     """With `change`, that is examined, and no cycle starts."""
 
@@ -47,7 +48,13 @@ def start(
             with about_field("change"):
                 return _to(submit_for_task(home, registration, path, words, progress).id)
         state = current_state(home, registration)
-        cycle = plan_cycle(home, registration, state, CycleOptions(task=words))
+        try:
+            cycle = plan_cycle(
+                home, registration, state, CycleOptions(task=words, download=download)
+            )
+        except DownloadOffer as offer:
+            fields = {"target": registration.name, "task": words}
+            return page("offer.html", offer=str(offer), action="/tasks", fields=fields)
         runner.start(cycle)
         return RedirectResponse(f"/cycles/{cycle.id}", 303)
 

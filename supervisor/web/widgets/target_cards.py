@@ -20,21 +20,24 @@ class Card:
     kind: str | None  # None for the person's own
     is_outdated: bool
     is_recorded: bool
+    is_broken: bool = False  # `task` then says why
 
 
 def target_cards(home: Home) -> list[Card]:
     recorded = recorded_examples()
-    return [
-        Card(one, _task(one), kind_of(one), is_outdated(one), one.example and one.name in recorded)
-        for one in list_targets(home)
-    ]
+    return [_card(one, one.example and one.name in recorded) for one in list_targets(home)]
+
+
+def _card(target: Registration, is_recorded: bool) -> Card:
+    try:
+        task, is_broken = _task(target), False
+    except EXPECTED as error:
+        task, is_broken = str(error), not target.example  # an example is copied anew
+    return Card(target, task, kind_of(target), is_outdated(target), is_recorded, is_broken)
 
 
 def _task(registration: Registration) -> str:
-    try:
-        folder = Path(registration.folder) if registration.example else folder_of(registration)
-        if registration.config:
-            return parse_target(registration.config.encode()).task
-        return read_config(folder)[1].task
-    except EXPECTED as error:
-        return str(error)
+    folder = Path(registration.folder) if registration.example else folder_of(registration)
+    if registration.config:
+        return parse_target(registration.config.encode()).task
+    return read_config(folder)[1].task

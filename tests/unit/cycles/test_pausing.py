@@ -10,12 +10,14 @@ import pytest
 from sandbox.errors import Stopped
 from supervisor.cycles import search
 from supervisor.cycles.attempt import CUT_SHORT, UNSCORED
-from supervisor.cycles.plan import CycleOptions, attempts_of, replan
+from supervisor.cycles.page_attempt import _Frames
+from supervisor.cycles.plan import CycleOptions, attempts_of, plan_cycle, replan
 from supervisor.cycles.recovery.examiner import Metered, examiners_tokens
 from supervisor.cycles.recovery.origin import origin_of
 from supervisor.cycles.recovery.unfinished import DRAFT, Draft, Unfinished
 from supervisor.errors import ModelError, SupervisorError
-from supervisor.goals.status import inbox
+from supervisor.goals.define import lifecycle
+from supervisor.goals.status import inbox, records
 from supervisor.runs.ownership import cut_short
 from supervisor.runs.pausing import pause_cycle
 from supervisor.runs.workflow import halt
@@ -25,6 +27,9 @@ from supervisor.store.cycle_status import STATUSES, claim, cycle_status
 from supervisor.store.events import AttemptTranscript, CycleProgress
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Attempt, CycleRow, Registration
+from supervisor.store.tables.goals import Task
+from supervisor.targets.state import current_state
+from tests.support.crowd import add_goals
 from tests.support.dashboard import in_process
 from zencode.model import Reply
 
@@ -192,8 +197,37 @@ def test_work_by_hand_outlives_its_process_and_goes_on_until_it_is_shipped(home,
     assert search.is_over(cycle, [kept, attempt(home, cycle, 8, shipped=True)])
 
 
+def test_an_operators_reply_counts_though_its_action_was_never_taken(home, add):
+    cycle, sight = add(via="operator"), SimpleNamespace(replies={7: REPLY})
+    _Frames(None, sight, AttemptTranscript(home, cycle.id, 1), None).close()
+    Unfinished(home, cycle).keep()
+    assert search.tokens_of(attempts_of(home, cycle.id)) == REPLY.tokens
+
+
 def test_an_examiner_that_is_cut_short_has_its_tokens_counted(home, add):
     cycle = add(task="Shout.")
     for _ in range(2):
         Metered(SimpleNamespace(reply=lambda *_: REPLY), home, cycle.id).reply(None, None)
     assert examiners_tokens(home, cycle.id) == 2 * REPLY.tokens
+
+
+def test_a_paused_cycle_says_that_its_source_has_changed(model, review):
+    home = review.home
+    cycle = plan_cycle(home, review.target, current_state(home, review.target), CycleOptions())
+    home.save(cycle)
+    with in_process(home) as client:
+        assert "changed after" not in client.get(f"/cycles/{cycle.id}").text
+        (review.project / "shout.py").write_text("")
+        assert "The source changed after this cycle began" in client.get(f"/cycles/{cycle.id}").text
+
+
+def test_a_goals_task_rests_with_its_goal_and_ends_in_the_archive(home, add, tmp_path):
+    [goal] = add_goals(home, tmp_path, 1)
+    cycle = add(goal=goal.id, status="paused")
+    assert records.task_status(home, goal, Task(state="working", contained=True)) == "paused"
+    assert records.task_status(home, goal, Task(state="working", contained=False)) == "working"
+    lifecycle.archive(home, goal)
+    assert (status(home, cycle).word, status(home, cycle).line) == (
+        "finished",
+        "The goal was archived.",
+    )

@@ -213,6 +213,17 @@ def test_an_entry_that_was_cut_short_can_be_removed(nights, midway):
     assert [result.word for result in nights.run().results] == ["improved", "failed", "improved"]
 
 
+def test_a_failed_entry_shows_its_cycle_once_that_is_resumed(nights):
+    nights.add()
+    nights.script = [nights.halts(ModelError("No key.", "Set it.")), nights.hangs]
+    assert [result.word for result in nights.run().results] == ["failed"]
+    with Runner(home := nights.home) as runner:
+        go_on(home, runner, home.get(CycleRow, nights.started[0].id))
+        assert nights.words() == ["running"]
+        pause_cycle(home, home.get(CycleRow, nights.started[0].id))
+        until(lambda: nights.words() == ["paused"])
+
+
 def test_the_night_pauses_with_its_cycle_and_goes_on_with_it(nights, midway):
     home, cycle = nights.home, nights.started[-1]
     assert nights.report().results[1].can_pause

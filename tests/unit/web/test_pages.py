@@ -57,9 +57,31 @@ def test_a_form_sent_without_the_script_and_signed_out_leaves_nothing_to_reload(
     assert (answer.headers["location"], review.state()) == (page, "waiting")
 
 
-def test_a_task_on_a_missing_folder_is_told_so(client, tmp_path):
-    answer = client.post("/tasks", data={"task": "Shout.", "target": tmp_path / "typo"})
-    while "data-field" not in answer.text:
+def finished(client, path, **form):
+    """The page that a form's job ends with."""
+    answer = client.post(path, data=form, headers={"Origin": "http://127.0.0.1:1"})
+    while answer.is_redirect or "data-job" in answer.text:
         answer = client.get(answer.headers.get("location") or answer.url)
-    assert f"There is no folder {tmp_path}/typo." in answer.text
-    assert "init" not in answer.text.partition("<main")[2]
+    return answer.text.partition("<main")[2]
+
+
+def test_a_task_on_a_missing_folder_is_told_so(client, tmp_path):
+    said = finished(client, "/tasks", task="Shout.", target=f"{tmp_path}/typo")
+    assert f"There is no folder {tmp_path}/typo." in said
+    assert "coldframe init" not in said
+
+
+def test_a_task_without_a_model_is_offered_a_download_and_keeps_its_words(review, monkeypatch):
+    monkeypatch.setattr("supervisor.cycles.plan.local_weights", lambda *_: None)
+    with in_process(review.home) as client:
+        offer = finished(client, "/tasks", task="Be <loud>.", target="shout")
+    assert "Download and start" in offer
+    assert 'name="task" value="Be &lt;loud&gt;."' in offer
+
+
+def test_a_target_whose_folder_is_gone_offers_no_cycle_and_no_current_verdict(review, tmp_path):
+    review.project.rename(tmp_path / "moved")
+    with in_process(review.home) as client:
+        overview = client.get("/").text
+    assert "/targets/shout/cycles" not in overview
+    assert "out of date" in overview
