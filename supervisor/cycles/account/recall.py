@@ -73,14 +73,15 @@ def of_earlier_cycles(home: Home, cycle: CycleRow) -> list[Tried]:
 def account(tried: Sequence[Tried], cycle: CycleRow, start: str, repeats: bool = False) -> str:
     """For the attempt of `cycle` that begins with the snapshot `start`.
 
-    A change that is in its files already is not quoted, since every request pays for the account.
+    Every request pays for the account, so a change that is in its files already is not quoted,
+    and with no other to tell of there is none.
     """
-    if not tried:
-        return ""
     in_order = sorted(tried, key=lambda one: (one.cycle.created, one.attempt.number))
     kept = {start}
     for one in reversed(in_order):
         kept |= {one.attempt.parent} if one.attempt.snapshot in kept else set()
+    if all(one.attempt.snapshot in kept for one in tried) and not (tried and repeats):
+        return ""
     lines = ["Earlier attempts at this task. Keep what helped, and do not repeat what did not:"]
     for one in in_order:
         name = (

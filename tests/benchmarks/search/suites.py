@@ -36,4 +36,4 @@ class Suite:
 _RIVALS = ("our-prompt", "openevolve")
 TINY = Suite(TEXTBOOK, ("coldframe", *_RIVALS, "best-of-n", "gepa"), 5000, (1, 2, 3), 200, 300, 3)
 # Its budget is about what OpenEvolve spends in eight attempts, so that each tool can use it up.
-CAPABLE = Suite(HOUSE_RULES, ("coldframe", "no-account", *_RIVALS), 14_000, (1,), 8, 4096, 10)
+CAPABLE = Suite(HOUSE_RULES, ("coldframe", *_RIVALS), 14_000, (1,), 8, 4096, 10)

@@ -51,6 +51,7 @@ def test_the_best_and_the_newest_different_changes_are_told_in_order(home):
     ]
     assert account(recall(home, cycle, attempts_of(home, cycle.id), 0), cycle, "A") == ""
     assert account(tried, cycle, "A").count("+ x") == 2
+    assert account(tried[:1], cycle, "A") == ""  # its files say it all
     assert account(tried, cycle, "A", repeats=True).endswith("Take another approach.")
 
 
