@@ -7,7 +7,8 @@ from statistics import fmean
 import matplotlib.pyplot as plt
 
 from tests.benchmarks import RESULTS
-from tests.benchmarks.search.summary import HALVES, TOOLS, estimates, gains, interval
+from tests.benchmarks.search.suites import CAPABLE, TINY, TOOLS
+from tests.benchmarks.search.summary import estimates, gains, interval
 from tests.benchmarks.speed.figure import Figure
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -15,25 +16,29 @@ OURS, OTHERS, MISSED = "#2f7d5b", "#a9b1ba", "#c2573a"
 
 
 def search():
-    """The model and budget of the newest run, once every tool has run on every target."""
-    rows = [json.loads(line) for line in (RESULTS / "search.jsonl").read_text().splitlines()]
-    rows = [row for row in rows if all(row[key] == rows[-1][key] for key in ("model", "budget"))]
-    if any(len(estimates(rows, targets)) < len(TOOLS) for targets in HALVES.values()):
-        return
-    figure, panels = plt.subplots(1, 2, figsize=(9, 2.6), sharex=True, layout="constrained")
-    for panel, (half, targets) in zip(panels, HALVES.items(), strict=True):
-        found = estimates(rows, targets)
-        for place, (tool, (mean, draws)) in enumerate(found.items()):
-            panel.barh(place, mean, 0.6, color=OURS if tool == "coldframe" else OTHERS)
-            panel.hlines(place, *interval(draws), color="black", linewidth=1)
-            means = [fmean(gains(rows, tool, target)) for target in targets]
-            panel.plot(means, [place] * len(means), "o", color="white", mec="black", ms=4)
-        panel.set_yticks(range(len(found)), [TOOLS[tool] for tool in found])
-        panel.invert_yaxis()
-        panel.set_title(f"Targets: {half}", loc="left")
+    """For each suite, the model and budget of its newest run."""
+    kept = [json.loads(line) for line in (RESULTS / "search.jsonl").read_text().splitlines()]
+    figure, grid = plt.subplots(2, 2, figsize=(9, 4.6), sharex=True, layout="constrained")
+    for panels, (name, suite) in zip(grid, {"Capable": CAPABLE, "Tiny": TINY}.items(), strict=True):
+        own = [row for row in kept if row["target"] in {one.name for one in suite.problems}]
+        rows = [row for row in own if all(row[key] == own[-1][key] for key in ("model", "budget"))]
+        for panel, (half, targets) in zip(panels, suite.halves.items(), strict=True):
+            draw_gains(panel, rows, targets)
+            panel.set_title(f"{name} model, {half}", loc="left")
     caption = "Hidden gain in points: the mean, its 95% interval, and a dot for each target"
     figure.supxlabel(caption, fontsize="medium")
     figure.savefig(DOCS / "search.png")
+
+
+def draw_gains(panel, rows, targets):
+    found = estimates(rows, targets)
+    for place, (tool, (mean, draws)) in enumerate(found.items()):
+        panel.barh(place, mean, 0.6, color=OURS if tool == "coldframe" else OTHERS)
+        panel.hlines(place, *interval(draws), color="black", linewidth=1)
+        means = [fmean(gains(rows, tool, target)) for target in targets]
+        panel.plot(means, [place] * len(means), "o", color="white", mec="black", ms=4)
+    panel.set_yticks(range(len(found)), [TOOLS[tool] for tool in found])
+    panel.invert_yaxis()
 
 
 def speed():
