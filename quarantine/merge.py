@@ -1,9 +1,11 @@
 """Carry a change over to a source that has moved on, by a three-way merge of lines."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from quarantine.errors import QuarantineError
 from quarantine.matching import Allowance, Matcher
+from quarantine.paths import is_changelog
 from quarantine.snapshot import Changes, File, Snapshot
 
 _Edit = tuple[int, int, tuple[bytes, ...]]
@@ -19,7 +21,7 @@ def carry_over(changes: Changes, then: Snapshot, now: Snapshot) -> Changes:
 
     Raises QuarantineError that names each conflict.
     """
-    left, clashes = merged(changes, then, now)
+    left, clashes = merged(changes, then, now, joins_changelogs=True)
     if clashes:
         places = ", ".join(f"{path} ({where})" for path, where in clashes.items())
         raise QuarantineError(
@@ -31,12 +33,15 @@ def carry_over(changes: Changes, then: Snapshot, now: Snapshot) -> Changes:
     return left
 
 
-def merged(changes: Changes, then: Snapshot, now: Snapshot) -> tuple[Changes, dict[str, str]]:
+def merged(
+    changes: Changes, then: Snapshot, now: Snapshot, *, joins_changelogs: bool = False
+) -> tuple[Changes, dict[str, str]]:
     """What is left to change in `now`, and where each file that cannot be merged clashes."""
     files, clashes, allowance = {}, {}, Allowance()
     for path, changed in changes.items():
+        versions = then.files.get(path), now.files.get(path), changed
         try:
-            files[path] = _merge(then.files.get(path), now.files.get(path), changed, allowance)
+            files[path] = _merge(*versions, allowance, joins_changelogs and is_changelog(path))
         except _Clash as where:
             clashes[path] = str(where)
     return now.changed(files).changes_from(now), clashes
@@ -69,7 +74,7 @@ def _times(lines: Sequence[bytes], data: bytes) -> int:
 
 
 def _merge(
-    old: File | None, yours: File | None, theirs: File | None, allowance: Allowance
+    old: File | None, yours: File | None, theirs: File | None, allowance: Allowance, joins: bool
 ) -> File | None:
     if yours in (old, theirs):
         return theirs
@@ -78,10 +83,12 @@ def _merge(
     if yours is None or theirs is None:
         raise _Clash("one deleted it and the other changed it")
     executable = yours.executable if theirs.executable == old.executable else theirs.executable
-    return File(_merge_data(old.data, yours.data, theirs.data, allowance), executable)
+    return File(_merge_data(old.data, yours.data, theirs.data, allowance, joins), executable)
 
 
-def _merge_data(old: bytes, yours: bytes, theirs: bytes, allowance: Allowance) -> bytes:
+def _merge_data(
+    old: bytes, yours: bytes, theirs: bytes, allowance: Allowance, joins: bool
+) -> bytes:
     if yours in (old, theirs):
         return theirs
     if theirs == old:
@@ -91,7 +98,27 @@ def _merge_data(old: bytes, yours: bytes, theirs: bytes, allowance: Allowance) -
     if not allowance.take_lines(old, yours, theirs):
         raise _Clash("too many lines to merge")
     lines = old.splitlines(keepends=True)
-    return _edited(lines, _edits(lines, yours, allowance), _edits(lines, theirs, allowance))
+    edits = _edits(lines, yours, allowance), _edits(lines, theirs, allowance)
+    return _edited(lines, *(_joined(*edits) if joins else edits))
+
+
+def _joined(yours: set[_Edit], theirs: set[_Edit]) -> tuple[set[_Edit], set[_Edit]]:
+    """Most changes add an entry at the top of the changelog. Both go in, under one heading."""
+    added = {start: new for start, end, new in yours if start == end}
+    for start, end, new in sorted(theirs):
+        if start == end and (first := added.get(start)) and first[-1].endswith(b"\n"):
+            head = _shared(first, new)
+            tail = _shared(first[head:][::-1], new[head:][::-1])
+            entry, place = new[head : len(new) - tail], len(first) - tail
+            entry = () if b"\n" + b"".join(entry) in b"\n" + b"".join(first) else entry
+            both = start, end, (*first[:place], *entry, *first[place:])
+            yours, theirs = yours - {(start, end, first)} | {both}, theirs - {(start, end, new)}
+    return yours, theirs
+
+
+def _shared(one: Sequence[bytes], other: Sequence[bytes]) -> int:
+    """How many lines both begin with."""
+    return sum(takewhile(bool, map(bytes.__eq__, one, other)))
 
 
 def _edited(old: Sequence[bytes], yours: set[_Edit], theirs: set[_Edit]) -> bytes:

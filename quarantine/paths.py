@@ -66,6 +66,12 @@ def write_fault(path: str, editable: Sequence[str], withheld: Sequence[str] = ()
     return None
 
 
+def is_changelog(path: str) -> bool:
+    return bool(
+        re.fullmatch(r"(?i)(docs?/)?(changelog|changes|history|news)(\.(md|rst|txt))?", path)
+    )
+
+
 def is_withheld(path: str, withheld: Sequence[str]) -> bool:
     """Whether `path` is one of the target's own files, or a backup such as cases.jsonl.bak.
 

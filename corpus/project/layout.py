@@ -2,7 +2,7 @@
 
 import re
 
-from quarantine.paths import matches
+from quarantine.paths import is_changelog, matches
 from quarantine.snapshot import Snapshot
 
 _TEST = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$")
@@ -12,7 +12,6 @@ _HOLDS_TESTS = re.compile(
 )
 _BENCHMARK = re.compile(r"(^|/)(bench[^/]*|[^/]*_bench(mark)?s?)\.py$|^bench[^/]*/[^/]*\.py$")
 _ACTS = re.compile(rb"(?m)^(def test_|if __name__|for |while |with |(\w+ = )?[\w.]+\()")
-_CHANGELOG = re.compile(r"(?i)(docs?/)?(changelog|changes|history|news)(\.(md|rst|txt))?")
 _TOOLING = re.compile(
     r"^(\.|(docs?|examples?|scripts?|tools|build|dist|bench[^/]*)/|(setup|noxfile|tasks|conf|manage|run_?tests)\.py$)"
 )
@@ -79,7 +78,7 @@ def test_globs(snapshot: Snapshot) -> list[str]:
 
 
 def changelogs(snapshot: Snapshot) -> list[str]:
-    return [path for path in snapshot.files if _CHANGELOG.fullmatch(path)]
+    return [path for path in snapshot.files if is_changelog(path)]
 
 
 def module_of(path: str) -> str:

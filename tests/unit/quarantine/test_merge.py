@@ -26,6 +26,25 @@ def test_edits_in_different_places_merge_and_touching_ones_are_named():
         carry_over({"f": File(b"new")}, snapshot_of({"f": "old"}), Snapshot({}))
 
 
+def test_entries_that_both_add_at_one_place_of_a_changelog_are_both_kept():
+    def log(*entries):
+        new = "".join(["## Unreleased\n\n", *(f"- {one}\n" for one in entries), "\n"])
+        return f"# Changes\n\n{new if entries else ''}## 1.0\n\n- first\n"
+
+    def carried(yours, theirs, path="CHANGELOG.md"):
+        then, now, new = (snapshot_of({path: text}) for text in (log(), yours, theirs))
+        return carry_over(new.files, then, now)[path].data.decode()
+
+    assert carried(log("a"), log("b")) == log("a", "b")
+    assert carried(log("a", "b"), log("c")) == log("a", "b", "c")
+    with pytest.raises(QuarantineError, match="has this change already"):
+        carried(log("a", "b", "c"), log("b"))
+    with pytest.raises(QuarantineError, match="conflicts"):
+        carried(log("a"), log("b"), "notes.py")
+    with pytest.raises(QuarantineError, match="conflicts"):
+        carried(log().replace("first", "one"), log().replace("first", "1st"))
+
+
 @pytest.mark.timeout(60)
 def test_a_merge_that_would_take_too_long_is_coarse_or_refused():
     old = [str(n) for n in range(40_000)]
