@@ -72,7 +72,7 @@ def with_examiner(judgement: Judgement, examined: Examined) -> Judgement:
         tally if tests else "",
         examined.trouble and f"The examiner could not reproduce the problem: {examined.trouble}.",
         f"You dismissed {some(dismissed)}." if dismissed else "",
-        f"It brings {count(len(own), 'test')} that failed before: {some(own, 1)}." if own else "",
+        f"It adds {count(len(own), 'test')} that the base fails: {some(own, 1)}." if own else "",
     ]
     facts = list(filter(None, facts))
     counts = judgement.reasons[verdict == Verdict.UNCHANGED :]

@@ -6,6 +6,7 @@ from corpus.check import Finding, ScoredChange
 from corpus.verdict import Verdict
 
 _BLIND = "No changed line was compared."
+_OTHERS = " These are the smallest of each kind. Read the diff for what else it can affect."
 
 
 def check(change: ScoredChange) -> Iterator[Finding]:
@@ -18,9 +19,10 @@ def check(change: ScoredChange) -> Iterator[Finding]:
         yield Finding(title="" if is_counted else unseen, limit=_BLIND)
     if found and found.examples:
         lead = "It changes behaviour" if scorer.keeps_behaviour else "What it changes"
+        others = _OTHERS if found.different > len(found.examples) else ""
         yield Finding(
             title=f"{lead}: {found.examples[0]}.",
-            text=f"Of {found.extent}, {found.different} ended differently.",
+            text=f"Of {found.extent}, {found.different} ended differently.{others}",
             rows=[
                 ["Call", "Before", "After"],
                 *([e.call, e.before, e.after] for e in found.examples),

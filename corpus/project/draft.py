@@ -31,6 +31,7 @@ _ADD_CASES = (
 )
 _COMMENTS = {
     "editable": "all that the agent may change",
+    "task": "for a cycle that is given no --task",
     "include": "needed, though git ignores it",
     "markers": "a cell with this word means: raise this",
     "case_timeout": "seconds for one test",

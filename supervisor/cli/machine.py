@@ -11,7 +11,13 @@ from operators.calibration import find_space
 from operators.reading import ContainedParser
 from supervisor.candidates.cheats import CheatResult, try_cheats
 from supervisor.cli.terminal import Terminal
-from supervisor.cycles.checkup import MachineCheck, check_browser, check_model, check_sandbox
+from supervisor.cycles.checkup import (
+    MachineCheck,
+    check_browser,
+    check_examiner,
+    check_model,
+    check_sandbox,
+)
 from supervisor.errors import EXPECTED, explain
 from supervisor.models.choice import choose_model, choose_vision_model
 from supervisor.models.local import serving
@@ -31,13 +37,14 @@ def examine(home: Home, terminal: Terminal, *, calibrate: bool) -> bool:
         *check_sandbox(home.settings, terminal),
         check_browser(),
         check_model(home.settings, terminal),
+        *check_examiner(home.settings, terminal),
     ]
     checks += [_aim(home, terminal)] if calibrate else []
     lines: list[Text] = []
     for check in checks:
         word, colour = ("FAIL", "red") if check.needed else ("note", "yellow")
         mark = ("ok  ", "green") if check.ok else (word, colour)
-        lines.append(Text.assemble(mark, f" {check.name:8}{check.detail}"))
+        lines.append(Text.assemble(mark, f" {check.name:7} {check.detail}"))
         lines += [Text(f"{'':13}{check.remedy}")] if check.remedy else []
     healthy = all(check.ok for check in checks if check.needed)
     terminal.result({"ok": healthy, "checks": [asdict(check) for check in checks]}, *lines)

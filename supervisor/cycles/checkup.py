@@ -29,7 +29,7 @@ _ONE_FILE = (
 )
 # By the trial's outcome: whether a cycle can run, what the model did, and what follows from that.
 _TRIALS = {
-    "works": (True, "called a tool and used its result", "A night would work."),
+    "works": (True, "called a tool and used its result", "A night of cycles would work."),
     "no call": (True, "answered, but called no tool", _ONE_FILE),
     "result ignored": (True, "called a tool, but did not use its result", _ONE_FILE),
     "cut off": (

@@ -24,6 +24,5 @@ def running_dashboard(home: Home) -> str | None:
 
 def where_to_find(home: Home, page: str) -> str:
     dashboard = running_dashboard(home)
-    return (
-        f"at {dashboard}{page}" if dashboard else f"with `coldframe serve` or `make run`, at {page}"
-    )
+    serving = "`coldframe serve` (or `make run` in Coldframe's checkout)"
+    return f"at {dashboard}{page}" if dashboard else f"with {serving}, on the page {page}"

@@ -20,7 +20,7 @@ VARYING = "[varying "  # stands for a parameter that is another one in each run
 UNCOLLECTED = "could not be collected"
 TEST_FILES = ("**/test_*.py", "**/*_test.py", "**/tests.py", "**/conftest.py")
 CAVEAT = (
-    "Here the candidate shares a process with its checks, so it could tamper with them. "
+    "The changed code runs in the same process as its checks, so it could tamper with them. "
     "Read the diff before you trust this verdict."
 )
 

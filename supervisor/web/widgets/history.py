@@ -7,7 +7,15 @@ from sqlmodel import col, select
 
 from supervisor.candidates.status import standing_applies
 from supervisor.durations import when
-from supervisor.store.evidence import Count, Counts, Evidence, Group, evidence_of, groups_of
+from supervisor.store.evidence import (
+    Count,
+    Counts,
+    Evidence,
+    Group,
+    evidence_of,
+    examiners_counts,
+    groups_of,
+)
 from supervisor.store.home import Home
 from supervisor.store.log import STATE_AFTER
 from supervisor.store.surveys import Survey
@@ -53,6 +61,7 @@ class Gain:
     counts: Counts
     applied: int
     cases: int = 0  # that pass because of them
+    examined: int = 0  # tests of the examiner's that do
 
 
 def gain_of(home: Home, target: str) -> Gain | None:
@@ -60,7 +69,11 @@ def gain_of(home: Home, target: str) -> Gain | None:
     scorings = (
         home.get(Scoring, one.scoring) for one in standing_applies(home, target, _CANDIDATES)
     )
-    steps = [(one.own_base, new) for one in map(evidence_of, scorings) if (new := one.own_score)]
+    found = list(map(evidence_of, scorings))
+    steps = [(one.own_base, new) for one in found if (new := one.own_score)]
+    examined = sum(
+        new.passed - old.passed for old, new in (examiners_counts(e.examined) for e in found)
+    )
     if not steps:
         return None
     counts = steps[0][1]
@@ -76,7 +89,7 @@ def gain_of(home: Home, target: str) -> Gain | None:
         count = _side(start)
         count.total = max(1, count.total - sum(_side(b).total - _side(a).total for a, b in steps))
         count.passed = min(max(0, count.passed - cases), count.total)
-    return Gain(target, Figure.of(start), after, counts, len(steps), cases)
+    return Gain(target, Figure.of(start), after, counts, len(steps), cases, examined)
 
 
 def _side(counts: Counts) -> Count:

@@ -273,7 +273,7 @@ WRITTEN = '<tool_call>{"name": "read_file", "arguments": {"path": "note.txt"}}</
 @pytest.mark.parametrize(
     ("script", "ok", "words"),
     [
-        ([READ, "A tangerine."], True, "A night would work."),
+        ([READ, "A tangerine."], True, "A night of cycles would work."),
         ([WRITTEN, "A tangerine."], True, "wrote the call as text"),
         (["I cannot read files."], True, "called no tool"),
         ([READ, "An apple."], True, "did not use its result"),

@@ -38,6 +38,21 @@ def test_the_examiners_tests_are_no_hidden_cases_of_the_target(review):
         assert "hidden cases" not in (today + client.get("/targets/shout").text).lower()
 
 
+def test_an_applied_task_is_credited_with_the_examiners_tests(review):
+    scoring = newest_scoring(review.home, review.candidate)
+    test = ExaminerTest(id="t.py::a", code="", failed_before=True, passes=True, outcome="")
+    evidence = evidence_of(scoring).model_dump() | {
+        "base": {"visible": {"passed": 7, "total": 7}, "hidden": {"passed": 0, "total": 1}},
+        "score": {"visible": {"passed": 7, "total": 7}, "hidden": {"passed": 1, "total": 1}},
+        "examined": Examined(task="Shout.", model="m", tests=[test]).model_dump(),
+    }
+    review.home.update(scoring, evidence=evidence)
+    review.apply()
+    with in_process(review.home) as client:
+        overview = client.get("/").text
+    assert ("1 more" in overview, "100%" in overview) == (True, False)
+
+
 def test_a_list_shows_a_headlines_code_as_code_also_where_it_is_cut(review):
     headline = f"It calls `<b>()`, and the guard `pytest {'-k word ' * 30}` failed."
     review.home.update(review.home.get(Candidate, review.candidate), headline=headline)
