@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from corpus.text import count
@@ -71,7 +71,8 @@ def run_cycle(cycle: "Cycle") -> Candidate | None:
         # Score: only here does an attempt meet the hidden cases.
         evaluator = cycle.evaluator
         progress.doing(f"Scoring attempt {best.number} for its verdict")
-        score_candidate(home, evaluator, candidate, progress=progress)
+        score = partial(score_candidate, home, evaluator, candidate, progress=progress)
+        cycle.patience.outlast(lambda _: score(), progress.should_stop)  # a scorer may ask a model
 
     if row.revises:
         mark_carried(home, home.get(Candidate, row.revises), candidate, "waiting", "undone")

@@ -28,7 +28,7 @@ def plan_revision(
     candidate, scoring = home.get(Candidate, candidate_id), newest_scoring(home, candidate_id)
     if candidate.verdict == "rejected" or candidate.state == "applied":
         why = "is applied" if candidate.state == "applied" else "failed the archive's checks"
-        raise SupervisorError(f"The candidate {why}.", "Start a cycle with --task instead.")
+        raise SupervisorError(f"The candidate {why}.", "Start a cycle with a task instead.")
     if not note.strip():
         raise FieldError("note", "The note is empty.", "Say what should be different.")
     evidence = evidence_of(scoring)

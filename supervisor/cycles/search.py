@@ -202,5 +202,5 @@ def why_no_candidate(cycle: CycleRow, attempts: Sequence[Attempt]) -> tuple[str,
     mostly = f" In {times} of {len(attempts)}: {flaw}." if flaw else ""
     return (
         f"No attempt did better than today's source{where}.{mostly}",
-        _REMEDIES.get(flaw or "", "Try more attempts (--attempts) or a stronger model (--model)."),
+        _REMEDIES.get(flaw or "", "Give it more attempts, or choose a stronger model."),
     )

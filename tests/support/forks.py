@@ -183,9 +183,6 @@ def main():
     sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115
     sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
     sys.stdin = open(0, closefd=False)  # noqa: SIM115
-    import faulthandler
-
-    faulthandler.enable()
     try:
         app(prog_name="coldframe")
     except SystemExit as ending:

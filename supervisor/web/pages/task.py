@@ -68,12 +68,17 @@ def revise(
     runner: TheRunner,
     note: Text = "",
     reveal: Annotated[list[str], Form()] = [],  # noqa: B006
+    download: Annotated[bool, Form()] = False,
 ) -> Response:
     with home.lock(f"revise-{home.get(Candidate, candidate_id).id}"):  # a double click starts one
         for status in running_rows(home):
             if (status.cycle.revises, status.word) == (candidate_id, "running"):
                 return to_running(status.cycle.id)
-        cycle = plan_revision(home, candidate_id, note, reveal, CycleOptions())
+        try:
+            cycle = plan_revision(home, candidate_id, note, reveal, CycleOptions(download=download))
+        except DownloadOffer as offer:
+            action, fields = f"/candidates/{candidate_id}/revise", {"note": note, "reveal": reveal}
+            return page("offer.html", offer=str(offer), action=action, fields=fields)
         runner.start(cycle)
     return RedirectResponse(f"/cycles/{cycle.id}", 303)
 

@@ -8,7 +8,7 @@ from sqlmodel import select
 from supervisor.store.tables.core import Event
 from supervisor.web.widgets.spending import spending_on
 from tests.support.dashboard import in_process
-from tests.support.model_server import calls, says
+from tests.support.model_server import calls, refuses, says
 from tests.support.project import SECRET, write_files
 
 USAGE = {"prompt_tokens": 90, "completion_tokens": 10}
@@ -56,3 +56,15 @@ def test_a_prompt_is_improved_on_inputs_that_only_the_scoring_model_saw(
     with in_process(home) as client:
         page = client.get(f"/candidates/{found['id']}").text
     assert ("Each call takes 100 tokens" in page, "0.000190" in page) == (True, True)
+
+
+def test_a_night_waits_for_the_scoring_model_during_the_verdict(scoring, home, cli, tmp_path):
+    rows = "input,answer,split\nopen 1,2,visible\nclosed 2,4,hidden\n"
+    project = write_files(tmp_path / "sums", {"prompt.txt": "Read {input}", "sums.csv": rows})
+    cli.run("init", project)
+    [answer], busy = scoring.script, [refuses(503, "Loading")] * 4  # one more than is retried
+    scoring.script = [
+        lambda one: busy.pop() if busy and "Double closed" in json.dumps(one) else answer(one)
+    ]
+    out, err = cli.run("cycle", project, "--for", "1h")
+    assert ("The model answers again" in err, "hidden   0 -> 1 of 1" in out) == (True, True)

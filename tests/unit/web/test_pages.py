@@ -90,7 +90,9 @@ def test_a_task_without_a_model_is_offered_a_download_and_keeps_its_words(review
     monkeypatch.setattr("supervisor.cycles.plan.local_weights", lambda *_: None)
     with in_process(review.home) as client:
         offer = finished(client, "/tasks", task="Be <loud>.", target="shout")
-    assert "Download and start" in offer
+        revision = finished(client, f"/candidates/{review.candidate}/revise", note="Louder.")
+    assert ("Download and start" in offer, "Download and start" in revision) == (True, True)
+    assert 'name="note" value="Louder."' in revision
     assert 'name="task" value="Be &lt;loud&gt;."' in offer
 
 
