@@ -50,7 +50,7 @@ def test_a_wrong_target_is_explained(cli, model, sandbox, project, path, text, w
 
 def test_names_and_usage(cli, project, tmp_path):
     assert "Did you mean median?" in cli.fails("score", "medain")
-    assert "No such file" in cli.fails("score", "~no-such-user/project")
+    assert "no folder" in cli.fails("score", "~no-such-user/project")
     assert "Cannot write" in cli.fails("cycle", "median", "--record", tmp_path / "absent/r.json")
     cli.run("target", "add", project)
     assert "is taken" in cli.fails("target", "add", make_project(tmp_path / "twin"))
