@@ -40,6 +40,7 @@ from tests.support.project import append, make_project
 from tests.support.quick_podman import can_be_quicker, quick_podman
 from tests.support.review import Review
 from tests.support.scored import scored
+from tests.support.tables import settings_with_tables
 from tests.support.wheels import write_wheel
 
 hypothesis_settings.register_profile(
@@ -194,6 +195,7 @@ def propose(home, project, shelf):
 @pytest.fixture
 def goals():
     """The Python entry point. Name it after the fixtures that set the environment."""
+    settings_with_tables()
     with Goals() as opened:
         yield opened
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from supervisor.errors import ModelError, Outage
 from supervisor.models import urls
 
 if TYPE_CHECKING:  # it is slow to import, and scoring or steering a goal needs no model
+    import ssl
+
     import openai
 
 
@@ -36,7 +39,9 @@ class Endpoint:
             default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
             timeout=openai.Timeout(timeout, connect=min(timeout, 10)),
             max_retries=0,
-            http_client=openai.DefaultHttpxClient(trust_env=not self.is_local),
+            http_client=openai.DefaultHttpxClient(
+                trust_env=not self.is_local, verify=_local_trust() if self.is_local else True
+            ),
         )
 
     def offered(self, timeout: float = 10) -> list[str] | None:
@@ -60,3 +65,11 @@ class Endpoint:
             f"The model server at {self.address} does not answer.",
             f"Start it, or correct {self.prefix}BASE_URL. `coldframe doctor` tests the connection.",
         )
+
+
+@cache
+def _local_trust() -> "ssl.SSLContext":
+    """What a client would trust anyway. Loading it takes longer than a local server's answer."""
+    import httpx2
+
+    return httpx2.create_ssl_context(trust_env=False)

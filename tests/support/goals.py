@@ -5,13 +5,13 @@ import json
 from supervisor.candidates import decide
 from supervisor.goals.status import inbox, records
 from supervisor.goals.status.answers import answer
-from supervisor.settings import load_settings
 from supervisor.store.evidence import newest_scoring
 from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate
 from supervisor.store.tables.goals import Goal
 from tests.support.model_server import calls
 from tests.support.project import write_files
+from tests.support.tables import settings_with_tables
 
 _OPENINGS = {
     "ethics": "You are the ethics gate",
@@ -61,7 +61,7 @@ class Rows:
     """The home as a test sees it, and the person's hand on the dashboard."""
 
     def __init__(self):
-        self.home = Home(load_settings())
+        self.home = Home(settings_with_tables())
 
     def close(self):
         self.home.close()

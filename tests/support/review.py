@@ -19,6 +19,7 @@ from supervisor.store.tables.core import Candidate, Decision, Scoring
 from supervisor.targets.registry import add_target
 from supervisor.targets.state import current_state
 from tests.support.project import RIGHT, make_project, write_files
+from tests.support.tables import settings_with_tables
 
 CHANGES = {
     "lib/deep/er/new.py": File(b"added\n"),
@@ -31,7 +32,7 @@ class Review:
     def __init__(self, folder):
         self.project = write_files(make_project(folder / "project"), {"lib/gone.sh": "gone\n"})
         (self.project / "lib/gone.sh").chmod(0o750)
-        self.home, self._forms = Home(load_settings()), {}
+        self.home, self._forms = Home(settings_with_tables()), {}
         self.target = add_target(self.home, self.project)
         self.candidate = self.propose(CHANGES)
 
