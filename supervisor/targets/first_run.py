@@ -70,8 +70,9 @@ def try_tests(
     run_tests = partial(_run_tests, home, folder, progress=progress, as_guard=as_guard)
     base, run, seconds = run_tests(draft)
     for _ in range(_ROUNDS):
-        if _supply(draft, run, folder, base, progress):
-            base, run, seconds = run_tests(draft)
+        if not _supply(draft, run, folder, base, progress):
+            break
+        base, run, seconds = run_tests(draft)
     if _failures(run) and (fixtures := _fixtures_left_out(folder, base)):
         top = draft.top | {"include": [*draft.top["include"], *map(glob.escape, fixtures)]}
         if _failures((other := run_tests(replace(draft, top=top)))[1]) < _failures(run):

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from corpus.languages.junit import read_junit
 from corpus.languages.language import Language, Reporting, Results, Unreadable
@@ -72,5 +73,4 @@ def _numbered(results: Results) -> Iterator[tuple[str, Outcome]]:
 
 
 def _last_words(result: Result) -> str:
-    said = Result(result.code, result.cap, b"", result.stderr, {})
-    return said.tail(1500).strip()
+    return replace(result, stdout=b"").tail(1500).strip()

@@ -1,5 +1,7 @@
 """All that waits for the person."""
 
+from collections.abc import Sized
+
 from sqlalchemy import update
 from sqlmodel import col, func, select
 
@@ -64,12 +66,13 @@ def waiting_cycles(home: Home) -> list[str]:
     ]
 
 
-def count_waiting(home: Home) -> int:
+def count_waiting(home: Home, kept: Sized | None = None) -> int:
+    """A caller that has the `kept_gains` already passes them."""
     # Target by target, so that an index alone can count them.
     own = Candidate.target == Registration.name, Candidate.state == "waiting"
     counts = select(select(func.count()).where(*own).scalar_subquery()).select_from(Registration)
     [items] = home.all(select(func.count()).where(InboxItem.state == "open"))
-    return sum(home.all(counts)) + items + len(kept_gains(home))
+    return sum(home.all(counts)) + items + len(kept_gains(home) if kept is None else kept)
 
 
 def newest_item(home: Home, goal: Goal, kind: str, subject: str = "") -> InboxItem | None:

@@ -36,12 +36,13 @@ def overview(home: TheHome, older: Older = 0, polled: Polled = False) -> Respons
         if status.cycle.operator
     }
     busy = {status.cycle.goal for status in owned}
+    kept = inbox.kept_gains(home)
     return page(
         "overview.html",
-        waiting=inbox.count_waiting(home),
+        waiting=inbox.count_waiting(home, kept),
         listing=list_waiting(home, older, _WAITING_SHOWN, polled=polled),
         items=[(item, home.get(Goal, item.goal)) for item in inbox.open_items(home)],
-        kept=inbox.kept_gains(home),
+        kept=kept,
         unread=len(unread_replies(home)),
         running=[(status, pace_of(home, status.cycle)) for status in running],
         at_work=[g for _, g in goals if g.id not in busy and records.is_at_work(home, g)],
