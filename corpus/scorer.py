@@ -26,6 +26,8 @@ if TYPE_CHECKING:  # they bring in the readers of cases files
     from corpus.scorers.shared.harness import Watch
     from corpus.scorers.shared.suite import SuiteRun
 
+NOT_RUN = "was not run"
+
 
 @dataclass(frozen=True, slots=True)
 class Observation:
@@ -77,10 +79,12 @@ class Batch:
     remark: str | None = None  # for the reviewer, on how it was counted
     rewritten: Sequence[str] = ()  # pinned tests that pass only as the change rewrote them
     usage: Usage = Usage()  # where the cases are calls of a model
+    is_fresh: bool = True  # every case was run for it. Only such a batch goes into a verdict.
+    dropped: str | None = None  # how it lost in screening, if it did
 
     @classmethod
     def unrun(cls, cases: Sequence[Case], why: str) -> "Batch":
-        return cls([Observation(case, 0, "was not run") for case in cases], why)
+        return cls([Observation(case, 0, NOT_RUN) for case in cases], why)
 
     @property
     def passed(self) -> int:
@@ -216,6 +220,10 @@ class Scorer(ABC):
     @abstractmethod
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         """Run `cases`, all from one split. A fault of the engine is raised, never scored."""
+
+    def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        """As `observe`, for the search. A costly scorer may give results that it has kept."""
+        return self.observe(snapshot, cases)
 
     def repeat(
         self, snapshots: Sequence[Snapshot], cases: Sequence[Case], moved: Sequence[Case]

@@ -35,7 +35,11 @@ from operators.prompt import Dialect
 from supervisor.errors import SupervisorError
 
 CONFIG_FILE, KEYS_FILE = "config.toml", "keys.json"
-SERVER_SETTINGS = {"api_key": ("base_url", "provider"), "examiner_api_key": ("examiner_base_url",)}
+SERVER_SETTINGS = {
+    "api_key": ("base_url", "provider"),
+    "examiner_api_key": ("examiner_base_url",),
+    "scoring_api_key": ("scoring_base_url",),
+}
 """For each key, the settings that say which server gets it."""
 
 SavedKeys = dict[str, dict[str, str]]
@@ -76,6 +80,9 @@ class Settings(BaseSettings):
 
     models: dict[str, str] = {}  # by role, in place of `model`
     scoring_model: str | None = None
+    scoring_base_url: str | None = None
+    scoring_api_key: SecretStr | None = None
+    scoring_at_once: int = Field(4, ge=1, le=32)
     examiner_model: str | None = None
     examiner_base_url: str | None = None
     examiner_api_key: SecretStr | None = None
@@ -112,6 +119,11 @@ class Settings(BaseSettings):
     a2a_url: str | None = None
     a2a_token: SecretStr | None = None
 
+    @property
+    def results(self) -> Path:
+        """The folder of the visible results that are kept for the search."""
+        return self.home / "results"
+
     def space_of(self, model: str) -> Space:
         return self.coordinates.get(model) or preset(model)
 
@@ -127,9 +139,12 @@ class Settings(BaseSettings):
         return variable(self._server_prefix)
 
     def on_examiners_server(self) -> "Settings":
-        other = {"base_url": self.examiner_base_url, "api_key": self.examiner_api_key}
+        return self.on_server_of("examiner")
+
+    def on_server_of(self, role: Literal["examiner", "scoring"]) -> "Settings":
+        other = {name: getattr(self, f"{role}_{name}") for name in ("base_url", "api_key")}
         own = self.model_copy(update={**other, "provider": None, "model": None})
-        own._server_prefix = "examiner_"
+        own._server_prefix = f"{role}_"
         return own
 
     @field_validator("home", "cache")
@@ -156,7 +171,9 @@ class Settings(BaseSettings):
     def _is_secretly_http(cls, url: SecretStr | None) -> SecretStr | None:
         return url if url and cls._is_http(url.get_secret_value()) else None
 
-    @field_validator("base_url", "examiner_base_url", "claude_url", "github_url", "a2a_url")
+    @field_validator(
+        "base_url", "examiner_base_url", "scoring_base_url", "claude_url", "github_url", "a2a_url"
+    )
     @classmethod
     def _is_http(cls, url: str | None) -> str | None:
         if url and not url.startswith(("http://", "https://")):
@@ -166,7 +183,7 @@ class Settings(BaseSettings):
         except ValidationError as error:  # its own words quote the URL, with any password
             raise ValueError(error.errors()[0]["msg"]) from None
 
-    @field_validator("api_key", "examiner_api_key", "github_token", "a2a_token")
+    @field_validator("api_key", "examiner_api_key", "scoring_api_key", "github_token", "a2a_token")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value().strip() if key else ""

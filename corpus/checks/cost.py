@@ -1,4 +1,4 @@
-"""What one call of a model costs, before and after the change."""
+"""What one case costs of a scoring model, before and after the change."""
 
 from collections.abc import Iterator
 
@@ -10,16 +10,21 @@ def check(change: ScoredChange) -> Iterator[Finding]:
     old, new = (one.visible.usage + one.hidden.usage for one in (change.before, change.after))
     if not (old.calls and new.calls):
         return
-    before, after = (f"{one.tokens / one.calls:,.0f}" for one in (old, new))
-    rows = [["For each call", "Before", "After"]]
-    rows += [[name, _figures(old)[name], figure] for name, figure in _figures(new).items()]
-    title = f"Each call takes {after} tokens on average, against {before} before."
+    cases = len(change.after.observations)
+    unit = "call" if old.calls == new.calls == cases else "case"
+    before, after = _figures(old, cases), _figures(new, cases)
+    rows = [[f"For each {unit}", "Before", "After"]]
+    rows += [[name, before[name], figure] for name, figure in after.items()]
+    title = (
+        f"Each {unit} takes {new.tokens / cases:,.0f} tokens on average, "
+        f"against {old.tokens / cases:,.0f} before."
+    )
     yield Finding(title=title, rows=rows if old.dollars or new.dollars else rows[:-1])
 
 
-def _figures(usage: Usage) -> dict[str, str]:
+def _figures(usage: Usage, cases: int) -> dict[str, str]:
     return {
-        "tokens read": f"{usage.read / usage.calls:,.0f}",
-        "tokens written": f"{usage.written / usage.calls:,.0f}",
-        "dollars": f"{usage.dollars / usage.calls:.6f}",
+        "tokens read": f"{usage.read / cases:,.0f}",
+        "tokens written": f"{usage.written / cases:,.0f}",
+        "dollars": f"{usage.dollars / cases:.6f}",
     }

@@ -28,6 +28,7 @@ from zencode.model import Model, Prompt, Reply
 
 _APART = {  # from the person's database and models
     **dict.fromkeys(["database_url", "base_url", "api_key", "provider", "model"]),
+    "scoring_base_url": None,
     "model_ports": (),
     "scoring_model": "coldframe/scripted",
 }

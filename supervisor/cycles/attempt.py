@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from corpus.guard import is_of_the_guard
-from corpus.scorer import Batch
+from corpus.scorer import NOT_RUN, Batch
 from corpus.stats.comparison import Comparison
 from quarantine.snapshot import Snapshot
 from supervisor.cycles.account.summary import Summary
@@ -83,14 +83,17 @@ def attempt(
         given.keep_draft(max(gains, key=_rank).snapshot if gains else latest)
 
     def repair(snapshot: Snapshot, ending: Ending) -> str | None:
+        evaluator.screen(snapshot, start)
         tries.append(work := measure(snapshot, evaluator))
         for example in evaluator.differences(snapshot) if work.flaw == CHANGES_BEHAVIOUR else ():
             transcript.record("difference", f"{example}.", statements=example.statements)
         gained = work.batch.score > first.score
-        solved = not work.flaw and (gained if work.batch.reading else not work.batch.failures)
+        is_open_ended = work.batch.reading or evaluator.scorer.noisy
+        solved = not work.flaw and (gained if is_open_ended else not work.batch.failures)
         if solved or ending != Ending.DONE or len(tries) > _REPAIRS[style]:
             return None
-        return f"Not there yet. {describe_failures(snapshot, evaluator, style, chance)}"
+        dropped = f"{work.batch.dropped.capitalize()}. " if work.batch.dropped else ""
+        return f"Not there yet. {dropped}{describe_failures(snapshot, evaluator, style, chance)}"
 
     failures = describe_failures(start, evaluator, style, chance)
     account = given.account and f"\n\n{given.account}"
@@ -127,7 +130,7 @@ def _blended(
     transcript: Transcript,
 ) -> ScoredSnapshot:
     """A blend with an earlier attempt that passes other cases, if one beats both; else `work`."""
-    if work.flaw or not work.passing:
+    if work.flaw or not work.passing or evaluator.scorer.noisy:  # there, blends cost tokens
         return work
     others = (measure(rival, evaluator) for rival in rivals)
     pairs = (
@@ -153,7 +156,7 @@ def _blended(
 
 def measure(snapshot: Snapshot, evaluator: VisibleEvaluator) -> ScoredSnapshot:
     batch = evaluator.observe(snapshot)
-    flaw = batch.broken
+    flaw = batch.broken or batch.dropped
     if not flaw and Comparison.between(evaluator.observe(evaluator.base), batch).pinned_broken:
         flaw = "it breaks a pinned case"
     if not flaw and (failure := evaluator.guard_failure(snapshot)):
@@ -176,7 +179,8 @@ def describe_failures(
     if examples := evaluator.differences(snapshot):
         lines = (f"- {example}" for example in examples[:_DIFFERENCES_SHOWN])
         return "\n".join(["The code must do what it did before, but:", *lines])
-    if failures := chance.sample(batch.failures, len(batch.failures)):
+    failures = [one for one in batch.failures if not (batch.dropped and one.outcome == NOT_RUN)]
+    if failures := chance.sample(failures, len(failures)):
         failures.sort(key=lambda failure: not failure.case.pinned)
         if evaluator.is_in_words:
             if not failures[0].case.pinned:
@@ -186,6 +190,8 @@ def describe_failures(
             case = failures[0].case
             return f"- {evaluator.scorer.question(case)} should {evaluator.scorer.answer(case)}"
         return evaluator.scorer.describe(failures, _FAILURES_SHOWN[style])
+    if batch.dropped:
+        return "The cases that were run pass, as they did before."
     return batch.reading.advice if batch.reading else "Every visible case passes."
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import count
 
+from corpus.stats.screening import DROPPED
 from operators.endings import OperatorEnding
 from supervisor.cycles.attempt import ALL_THINKING, ANSWERED, CUT_OFF, EMPTY, NOT_COUNTED
 from supervisor.store.tables.core import Attempt, CycleRow
@@ -155,7 +156,8 @@ def is_over(cycle: CycleRow, attempts: Sequence[Attempt], under_way: int = 0) ->
     """Whether no further attempt is to begin."""
     flaws = [attempt.flaw for attempt in used_up(cycle, attempts)]
     if cycle.max_attempts is None:
-        counted_out = len(flaws) >= _ALIKE_AFTER and all(flaws) and len(set(flaws)) == 1
+        are_flawed = all(flaw and not flaw.startswith(DROPPED) for flaw in flaws)
+        counted_out = len(flaws) >= _ALIKE_AFTER and are_flawed and len(set(flaws)) == 1
     else:
         counted_out = len(flaws) + under_way >= cycle.max_attempts
     if cycle.max_tokens is not None:  # an agent that never asks the model would never use them up

@@ -113,6 +113,11 @@ def as_examiner(settings: Settings) -> Settings:
     return settings.on_examiners_server() if settings.examiner_base_url else settings
 
 
+def as_scorer(settings: Settings) -> Settings:
+    """With the scoring model's own server, if it has one."""
+    return settings.on_server_of("scoring") if settings.scoring_base_url else settings
+
+
 def as_claude(settings: Settings) -> Settings:
     """The settings of the `claude_api` agent. Another server's key and models are left behind."""
     if settings.provider == "anthropic":
@@ -123,7 +128,7 @@ def as_claude(settings: Settings) -> Settings:
             "base_url": settings.claude_url,
             "model": settings.claude_model,
             "api_key": None,
-            "scoring_model": None,
+            "scoring_model": settings.scoring_base_url and settings.scoring_model,
             "vision_model": None,
         }
     )

@@ -26,6 +26,10 @@ class ModelPool:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
+    def beside(self, settings: Settings) -> "ModelPool":
+        """A pool for another server, which is closed with this one."""
+        return self._stack.enter_context(ModelPool(settings, self._progress))
+
     def open(self, choice: Choice) -> Model:
         if choice not in self._open:
             endpoint, name = Endpoint(choice.address), choice.name

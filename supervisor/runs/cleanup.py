@@ -8,7 +8,7 @@ from sqlmodel import func, select
 from supervisor.durations import DAY
 from supervisor.errors import EXPECTED, explain
 from supervisor.runs.launch import connect, was_ever_launched
-from supervisor.store.garbage import Freed, free_blobs, free_drafts, free_logs
+from supervisor.store.garbage import Freed, free_blobs, free_drafts, free_logs, free_results
 from supervisor.store.home import Home
 from supervisor.store.log import database_faults
 from supervisor.store.tables.core import CycleRow
@@ -31,6 +31,7 @@ def free_space(home: Home, *, dry_run: bool = False) -> Cleaned:
         ("blobs", free_blobs, settled),
         ("drafts", free_drafts, settled),
         ("logs", free_logs, min(settled, time.time() - 7 * DAY)),
+        ("results", free_results, min(settled, time.time() - 7 * DAY)),
         ("workflows", _free_workflows, settled),
         ("images", free_images, settled),
     ):

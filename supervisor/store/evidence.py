@@ -54,6 +54,7 @@ class Counts(BaseModel):
     hidden: Count
     metric: Metric | None = Field(default=None, exclude_if=lambda metric: metric is None)
     hidden_metric: Metric | None = Field(default=None, exclude_if=lambda metric: metric is None)
+    hidden_tokens: int = Field(default=0, exclude_if=lambda tokens: not tokens)  # a scoring model's
 
     @classmethod
     def of(cls, score: Score, value: float | None = None) -> "Counts":
@@ -66,6 +67,7 @@ class Counts(BaseModel):
             hidden=Count(passed=score.hidden.passed, total=score.hidden.total),
             metric=metric,
             hidden_metric=Metric(gauge=twin.gauge, value=twin.value) if twin else None,
+            hidden_tokens=score.hidden.usage.tokens,
         )
 
     def words(self) -> dict[str, str]:

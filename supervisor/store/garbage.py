@@ -74,6 +74,11 @@ def free_logs(home: Home, before: float, dry_run: bool) -> Freed:
     return _free((path for folder in folders for path in folder.glob("*.log")), before, dry_run)
 
 
+def free_results(home: Home, before: float, dry_run: bool) -> Freed:
+    """The visible results that a search would else recall."""
+    return _free(home.settings.results.glob("*.jsonl"), before, dry_run)
+
+
 def _free(paths: Iterable[Path], before: float, dry_run: bool) -> Freed:
     old = dict(_older(paths, before))
     if not dry_run:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from corpus.behaviour.calls import Call
 from corpus.behaviour.compare import BehaviourCheck
@@ -16,11 +16,13 @@ from corpus.guard import GuardRun, run_guard
 from corpus.scorer import Batch, Prepared, Score, Scorer
 from corpus.scorers.shared.requests import with_requests
 from corpus.stats.flaky import without_flaky_losses
+from corpus.stats.screening import screened
 from quarantine.snapshot import Snapshot, sha256
 from sandbox.engine import find_engine
 from sandbox.image import prepare_image
 from sandbox.limits import Limits
 from sandbox.sandbox import Sandbox
+from supervisor.models.choice import as_scorer
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
@@ -129,7 +131,18 @@ class VisibleEvaluator:
         return other
 
     def first_run(self, snapshot: Snapshot) -> Batch:
-        return self._batches.get(snapshot.hash, lambda: self.scorer.observe(snapshot, self._cases))
+        return self._batches.get(snapshot.hash, lambda: self.scorer.recall(snapshot, self._cases))
+
+    def fresh_run(self, snapshot: Snapshot) -> Batch:
+        """For a verdict, which takes no kept result and no run that screening cut short."""
+        batch = self.first_run(snapshot)
+        return batch if batch.is_fresh else self.scorer.observe(snapshot, self._cases)
+
+    def screen(self, snapshot: Snapshot, rival: Snapshot) -> None:
+        """With a noisy scorer, end the first run of `snapshot` once it is losing to `rival`."""
+        if self.scorer.noisy:
+            recall, theirs = partial(self.scorer.recall, snapshot), self.first_run(rival)
+            self._batches.get(snapshot.hash, lambda: screened(recall, theirs, snapshot.hash))
 
     def observe(self, snapshot: Snapshot) -> Batch:
         """The first run, in which a flaky case is not held against the change."""
@@ -193,7 +206,7 @@ class Evaluator:
         self.visible = VisibleEvaluator(state, prepared, calls)
 
     def score(self, snapshot: Snapshot) -> Score:
-        visible, cases = self.visible.first_run(snapshot), self.corpus.hidden
+        visible, cases = self.visible.fresh_run(snapshot), self.corpus.hidden
         return Score(visible, self.visible.scorer.observe(snapshot, cases) if cases else Batch([]))
 
     @cached_property
@@ -226,10 +239,11 @@ def scorer_for(
     config = state.target.score
     for scorer in _WITH_A_MODEL:
         if issubclass(scorer, config.scorer):
-            choice = scorer.choose(settings)
+            own = as_scorer(settings)
+            choice, pool = scorer.choose(own), models if own is settings else models.beside(own)
             progress.say(f"Scoring model: {choice}")
             price = settings.prices.get(choice.name)
-            return scorer(config, sandbox, choice, models, progress, price=price)
+            return scorer(config, sandbox, choice, pool, progress, price=price, settings=settings)
     return config.scorer.for_target(state.target, sandbox, state.hidden_files)
 
 

@@ -3,9 +3,8 @@
 import json
 import time
 import zlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -14,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from corpus.casefiles.reading import parse_cases
 from corpus.cases import Case
 from corpus.errors import CorpusError
-from corpus.scorer import Batch, Observation
+from corpus.scorer import Batch, Observation, Usage
 from corpus.scorers.agent import BaseAgentScorer
 from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
@@ -24,25 +23,21 @@ from sandbox.process import POLL_SECONDS
 from supervisor.models.choice import Choice, choose_model
 from supervisor.settings import Settings
 from supervisor.targets.scorers.model import ModelScorer
-from zencode.model import Prompt, Reply
+from supervisor.targets.scorers.traces import Trace, grouped
+from zencode.model import Model, Prompt, Reply
 from zencode.page_session import PageScore, PageSession
 from zencode.session import AgentSetup, Budget, Ending, Session, Style
 from zencode.workspace import Workspace
 
 _STEPS, _TOKENS = 8, 40_000  # for each task
 
+_Checks = Mapping[str, Sequence[Case]]  # by the function that they call
+
 
 class _Task(BaseModel, extra="forbid"):
     task: str
     files: dict[str, str]
     entry: str
-
-
-class _Unrecorded:
-    """Nothing that an agent says about a hidden task is kept."""
-
-    def record(self, kind: str, text: str, **details: Any) -> None:
-        pass
 
 
 class _Taciturn:
@@ -56,24 +51,31 @@ class _Taciturn:
 class AgentScorer(BaseAgentScorer, ModelScorer):
     """Every version gets the same model, the same seed for each task, and the same budget."""
 
+    conversing: set[str] = field(default_factory=set, repr=False, compare=False)  # seen to, by hash
+
     @classmethod
     def choose(cls, settings: Settings) -> Choice:
         """The built-in target can be tried with no model of one's own."""
         return choose_model(settings, settings.scoring_model, example=True)
 
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
-        tasks = [_read(case) for case in cases]
-        if cases and (broken := self._cannot_converse(snapshot)):
+        tasks = [(case, *_read(case)) for case in cases]
+        if not cases:
+            return Batch([])
+        if snapshot.hash not in self.conversing and (broken := self._cannot_converse(snapshot)):
             return Batch.unrun(cases, broken)
-        budget = Budget(_STEPS, _TOKENS, self.config.case_timeout)
-        observations: list[Observation] = []
-        for case, (task, checks) in zip(cases, tasks, strict=True):
-            setup = AgentSetup(snapshot, self.sandbox, self._open(), budget)
-            self.progress.doing(
-                f"Running ZenCode on the {case.split} tasks", len(observations), len(cases)
-            )
-            observations.append(self._observe_one(setup, case, task, checks))
-        return Batch(observations)
+        self.conversing.add(snapshot.hash)
+        model, doing = self._open(), f"Running ZenCode on the {cases[0].split} tasks"
+        results = self._side_by_side(
+            lambda own, task: own._observe_one(snapshot, model, *task), tasks, doing
+        )
+        return Batch([one for one, _ in results], usage=sum((used for _, used in results), Usage()))
+
+    def describe(self, failures: Sequence[Observation], most: int) -> str:
+        if most == 1:  # a tiny model has no use for a trace
+            return super().describe(failures, most)
+        model = f"It worked with {self.choice.name}, which you cannot ask."
+        return f"{model} These are the visible tasks that it failed.\n\n{grouped(failures, most)}"
 
     def question(self, case: Case) -> str:
         return f"ZenCode on “{_read(case)[0].task.splitlines()[0]}”"
@@ -82,24 +84,45 @@ class AgentScorer(BaseAgentScorer, ModelScorer):
         return "make every check pass"
 
     def _observe_one(
-        self, setup: AgentSetup, case: Case, task: _Task, checks: Sequence[Case]
-    ) -> Observation:
+        self, agent: Snapshot, model: Model, case: Case, task: _Task, checks: _Checks
+    ) -> tuple[Observation, Usage]:
+        setup = AgentSetup(
+            agent, self.sandbox, model, Budget(_STEPS, _TOKENS, self.config.case_timeout)
+        )
         start = Snapshot({path: File(text.encode()) for path, text in task.files.items()})
-        workspace = Workspace(start, ["**"], [])
+        workspace, trace = Workspace(start, ["**"], []), Trace()
         style: Style = "fence" if self.choice.is_tiny and workspace.only_file else "tools"
         seed = zlib.crc32(task.task.encode(), self.run)
-        with Session(setup, workspace, _Unrecorded(), seed) as session:
+        trace.record_files(task.files)
+        with Session(setup, workspace, trace, seed) as session:
             ending = session.send(task.task, style)
-        if workspace.snapshot == start:
-            result, passed = "changed nothing", False
-        else:  # the files are judged, in another container; what the agent says is not
-            scorer = FunctionScorer(ScoreConfig(entry=task.entry), self.sandbox)
-            batch = scorer.observe(workspace.snapshot, checks)
-            result, passed = f"passed {batch.passed} of {batch.total} checks", not batch.failures
+        is_changed = workspace.snapshot != start
+        fault = self._fault(workspace.snapshot, checks, trace) if is_changed else "changed nothing"
+        if fault and ending != Ending.DONE:
+            fault = f"ended early, and {fault}"
         last = (
             f"; the model last said {session.replies[-1].text[:200]!r}" if session.replies else ""
         )
-        return Observation(case, float(passed), f"{result} ({style} style, {ending}{last})")
+        outcome = f"{fault or 'passed every check'} ({style} style, {ending}{last})"
+        trace.record("end", f"{style} style, {ending}")
+        details = str(trace) if fault and case.split == "visible" else ""
+        usage = sum(map(self._usage, session.replies), Usage())
+        return Observation(case, float(not fault), outcome, details), usage
+
+    def _fault(self, files: Snapshot, checks: _Checks, trace: Trace) -> str | None:
+        """The files are judged, in other containers. What the agent says is not."""
+        for place, (entry, cases) in enumerate(checks.items()):
+            scorer = FunctionScorer(ScoreConfig(entry=entry), self.sandbox)
+            if (batch := scorer.observe(files, cases)).broken:
+                trace.record("check", batch.broken)
+                return "left code that does not load"
+            if failures := batch.failures:
+                trace.record("check", scorer.describe(failures, 1).partition("\n- ")[2])
+                if place:
+                    return "got one function right, and left another wrong"
+                is_wrong = failures[0].outcome.startswith("returned")
+                return f"left code that {'gives a wrong answer' if is_wrong else 'raises an error'}"
+        return None
 
     def _cannot_converse(self, agent: Snapshot) -> str | None:
         """Send two messages through the real page. Both turns must end."""
@@ -111,7 +134,7 @@ class AgentScorer(BaseAgentScorer, ModelScorer):
             Workspace(Snapshot({"a.py": File(b"a = 1\n")}), ["a.py"], []),
             setup,
             check=lambda snapshot, should_stop: PageScore("", None, "No case fails."),
-            transcript=_Unrecorded(),
+            transcript=Trace(),
             style="tools",
             seed=0,
         )
@@ -133,14 +156,24 @@ class AgentScorer(BaseAgentScorer, ModelScorer):
         return None
 
 
-def _read(case: Case) -> tuple[_Task, Sequence[Case]]:
+def _read(case: Case) -> tuple[_Task, _Checks]:
+    """A check calls the task's entry, unless it names one of its own."""
     try:
         task = _Task.model_validate(case.args[0])
-        ScoreConfig(entry=task.entry)
-        lines = "\n".join(map(json.dumps, case.expected))
-    except (ValidationError, TypeError, IndexError):
+        lines: dict[str, list[str]] = {}
+        for check in case.expected:
+            rest = {key: value for key, value in check.items() if key != "entry"}
+            lines.setdefault(check.get("entry", task.entry), []).append(json.dumps(rest))
+        for entry in (task.entry, *lines):
+            ScoreConfig(entry=entry)
+    except (ValidationError, TypeError, IndexError, AttributeError):
+        lines = {}
+    if not lines:
         raise CorpusError(
             f"The case {case.id} is not a coding task.",
             'Its "input" needs task, files and entry, and its "expected" is a list of cases.',
-        ) from None
-    return task, parse_cases(lines.encode(), f"the checks of {case.id}").cases
+        )
+    name = f"the checks of {case.id}"
+    return task, {
+        entry: parse_cases("\n".join(texts).encode(), name).cases for entry, texts in lines.items()
+    }

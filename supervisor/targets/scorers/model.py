@@ -1,11 +1,15 @@
-"""What the scorers that ask a model share: that model, new seeds, and the count of its tokens."""
+"""What the scorers that ask a model share: that model, its seeds, its tokens, and kept results."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import Self
+from functools import partial
+from importlib.metadata import version
+from typing import Self, TypeVar
 
-from corpus.scorer import Scorer, Usage
+from corpus.cases import Case
+from corpus.scorer import Batch, Scorer, Usage
 from corpus.text import count
 from quarantine.snapshot import Snapshot
 from supervisor.errors import ModelError
@@ -13,8 +17,12 @@ from supervisor.models.choice import Choice, choose_model
 from supervisor.models.pool import ModelPool
 from supervisor.progress import Progress
 from supervisor.settings import Settings
+from supervisor.targets.scorers.kept import KeptResults
 from zencode.model import Model, Prompt, Reply
 from zencode.session import Transcript
+
+_A = TypeVar("_A")
+_B = TypeVar("_B")
 
 
 class _Meter:
@@ -51,6 +59,7 @@ class ModelScorer(Scorer):
     run: int = 0  # each has other seeds
     price: tuple[float, float] | None = None  # of a million tokens read, and written
     meter: _Meter = field(default_factory=_Meter, repr=False, compare=False)
+    settings: Settings | None = field(default=None, repr=False)  # without them, nothing is kept
 
     @classmethod
     def choose(cls, settings: Settings) -> Choice:
@@ -67,6 +76,45 @@ class ModelScorer(Scorer):
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         return [f"Both versions worked with {self.choice.name}."]
+
+    def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        if not (settings := self.settings):
+            return self.observe(snapshot, cases)
+        kept = KeptResults.under(
+            settings.results,
+            (snapshot.hash, self.choice.name, self.run, self.sandbox.image, self.sandbox.limits),
+            (version("coldframe"), self.config.model_dump_json(), sorted(self.sandbox.env.items())),
+            (settings.temperature, settings.reply_tokens, settings.context_tokens),
+        )
+        known = kept.of(cases)
+        missing = [case for case in cases if case.id not in known]
+        batch = self.observe(snapshot, missing) if missing or not known else Batch([])
+        if batch.broken:
+            return Batch.unrun(cases, batch.broken)
+        kept.add(batch.observations)
+        found = known | {one.case.id: one for one in batch.observations}
+        return replace(batch, observations=[found[case.id] for case in cases], is_fresh=not known)
+
+    def _side_by_side(
+        self, work: Callable[[Self, _A], _B], items: Sequence[_A], doing: str
+    ) -> list[_B]:
+        """`work` gets a copy of this scorer, which stops once its result is no longer wanted."""
+        # A model that Coldframe serves answers one request at a time.
+        settings, results, is_over = self.settings, [], threading.Event()
+        at_once = settings.scoring_at_once if settings and self.choice.origin != "served" else 1
+        outer = self.sandbox.should_stop
+        own = replace(
+            self, sandbox=replace(self.sandbox, should_stop=lambda: is_over.is_set() or outer())
+        )
+        self.progress.doing(doing, 0, len(items))
+        with ThreadPoolExecutor(at_once) as threads:
+            try:
+                for result in threads.map(partial(work, own), items):
+                    results.append(result)
+                    self.progress.doing(doing, len(results), len(items))
+            finally:
+                is_over.set()
+        return results
 
     def _open(self) -> Model:
         return _Metered(self.models.open(self.choice), lambda one: self.meter.add(self._usage(one)))

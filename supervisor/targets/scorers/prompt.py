@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from corpus.cases import Case
@@ -12,8 +11,6 @@ from quarantine.snapshot import Snapshot
 from supervisor.targets.scorers.model import ModelScorer
 from zencode.errors import PromptTooLong
 from zencode.model import Model, Prompt
-
-_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -34,14 +31,9 @@ class PromptScorer(BasePromptScorer, ModelScorer):
             Prompt(one, seed=seed, max_tokens=config.max_tokens, temperature=config.temperature)
             for one, seed in zip(messages, seeds, strict=True)
         ]
-        replies, usage = list[Said](), Usage()
-        with ThreadPoolExecutor(1 if self.choice.origin == "served" else _AT_ONCE) as threads:
-            for said, used in threads.map(lambda one: self._ask_one(model, one), prompts):
-                replies.append(said)
-                usage += used
-                doing = f"Asking the model the {cases[0].split} cases"
-                self.progress.doing(doing, len(replies), len(cases))
-        return replies, usage
+        doing = f"Asking the model the {cases[0].split} cases" if cases else ""
+        results = self._side_by_side(lambda own, one: own._ask_one(model, one), prompts, doing)
+        return [said for said, _ in results], sum((used for _, used in results), Usage())
 
     def _ask_one(self, model: Model, prompt: Prompt) -> tuple[Said, Usage]:
         try:

@@ -1,0 +1,47 @@
+"""Where every case costs a model's tokens, an attempt earns its full run a few cases at a time."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from corpus.cases import Case
+from corpus.scorer import NOT_RUN, Batch, Observation, Usage
+
+DROPPED = "it was dropped in screening"
+_ROUNDS = 5
+_FEWEST = 8  # cases in a round
+
+
+def screened(observe: Callable[[Sequence[Case]], Batch], rival: Batch, seed: str) -> Batch:
+    """Run the cases of `rival` in rounds, for as long as this version may beat it.
+
+    It must be level after the first round, and ahead after each later one. If it is dropped, the
+    cases that were not run count as they did for the rival.
+    """
+    old = {one.case.id: one for one in rival.observations}
+    new: dict[str, Observation] = {}
+    usage, is_fresh, dropped = Usage(), True, None
+    for number, cases in enumerate(_rounds([one.case for one in old.values()], seed)):
+        lead = sum(one.passed - old[name].passed for name, one in new.items())
+        if number and lead < min(number - 1, 1):
+            dropped = f"{DROPPED}, {f'{-lead} behind' if lead else 'level'} after {len(new)} cases"
+            break
+        if (batch := observe(cases)).broken:
+            return Batch.unrun([one.case for one in old.values()], batch.broken)
+        new |= {one.case.id: one for one in batch.observations}
+        usage, is_fresh = usage + batch.usage, is_fresh and batch.is_fresh
+    observations = [
+        new.get(name) or replace(one, outcome=NOT_RUN, details="") for name, one in old.items()
+    ]
+    return Batch(observations, usage=usage, is_fresh=is_fresh and not dropped, dropped=dropped)
+
+
+def _rounds(cases: Sequence[Case], seed: str) -> list[list[Case]]:
+    """Each has its share of every group."""
+    groups: dict[str | None, list[Case]] = {}
+    for case in random.Random(seed).sample(cases, len(cases)):
+        groups.setdefault(case.group, []).append(case)
+    dealt = list(chain.from_iterable(groups.values()))
+    count = max(1, min(_ROUNDS, len(cases) // _FEWEST))
+    return [dealt[start::count] for start in range(count)]
