@@ -106,7 +106,7 @@ MODULES = {
     "supervisor.web.history": "supervisor.web.widgets.history",
     "supervisor.web.inbox": "supervisor.web.pages.inbox",
     "supervisor.web.indexes": "supervisor.web.pages.lists",
-    "supervisor.web.lineage": "supervisor.web.widgets.lineage",
+    "supervisor.web.lineage": "supervisor.web.widgets.family_tree",
     "supervisor.web.listing": "supervisor.web.widgets.diff",
     "supervisor.web.lists": "supervisor.web.widgets.paging",
     "supervisor.web.log": "supervisor.web.pages.log",
@@ -199,6 +199,7 @@ NAMES = {
     "supervisor.web.demo.desk": {"RecordedDesk": "RecordedSession"},
     "supervisor.web.demo.server": {"DemoGate": "DemoAuth"},
     "supervisor.web.gate": {"Gate": "Auth"},
+    "supervisor.web.lineage": {"lineage_of": "family_tree"},
     "supervisor.web.listing": {"Reading": "DiffView"},
     "supervisor.web.targets": {"survey_as_chore": "survey_as_job"},
 }
@@ -353,7 +354,7 @@ MEMBERS = {
     "supervisor.web.server": {"serve_dashboard": {"gate_for": "auth_for"}},
     "supervisor.web.widgets.goal_chart": {"chart_of": {"standing": "status"}},
     "supervisor.web.widgets.history": {"today": {"basis": "state"}},
-    "supervisor.web.widgets.lineage": {"Branch": {"run": "cycle"}},
+    "supervisor.web.widgets.family_tree": {"Branch": {"run": "cycle"}},
     "supervisor.web.widgets.pace": {"pace_of": {"run": "cycle"}},
 }
 

@@ -81,6 +81,7 @@ def run_cycle(
     fresh: bool = False,
     progress: Progress | None = None,
     task: str | None = None,
+    version: str | None = None,
 ) -> CandidateSummary | None:
     """As `coldframe cycle` does it. None if no attempt did better, and `progress` is told why.
 
@@ -90,7 +91,16 @@ def run_cycle(
         if budget is not None and not budget > 0:
             raise SupervisorError(f"`{name}` is {budget}.", "Give more than 0, or leave it out.")
     options = CycleOptions(
-        model, attempts, seconds, seed, "direct", replay, download, tokens, task=task
+        model,
+        attempts,
+        seconds,
+        seed,
+        "direct",
+        replay,
+        download,
+        tokens,
+        task=task,
+        version=version,
     )
     progress = progress or Silent()
     with _ONE_CYCLE, closing(Home(load_settings())) as home:

@@ -42,6 +42,7 @@ class Budget:
     tokens: int = 200_000
     seconds: float = 1800
     context: int = 32_000  # tokens in one prompt; the agent is told, and shortens its history
+    reply: int | None = None  # tokens in one reply, if fewer than the model is allowed
 
 
 class Transcript(Protocol):
@@ -152,7 +153,9 @@ class Session:
             messages=[message.model_dump(exclude_none=True) for message in request.messages],
             tools=[tool.model_dump() for tool in request.tools],
             seed=(self._seed * 1000 + len(self.replies)) % 2**31,
-            max_tokens=self._budget.tokens - self.tokens,
+            max_tokens=min(
+                self._budget.tokens - self.tokens, self._budget.reply or self._budget.tokens
+            ),
             earlier=tuple(self.replies),
             is_tight=self._is_tight,
         )

@@ -21,7 +21,7 @@ def screened(observe: Callable[[Sequence[Case]], Batch], rival: Batch, seed: str
     """
     old = {one.case.id: one for one in rival.observations}
     new: dict[str, Observation] = {}
-    usage, is_fresh, dropped = Usage(), True, None
+    usage, is_fresh, dropped, batch = Usage(), True, None, Batch([])
     for number, cases in enumerate(_rounds([one.case for one in old.values()], seed)):
         lead = sum(one.passed - old[name].passed for name, one in new.items())
         if number and lead < min(number - 1, 1):
@@ -34,7 +34,10 @@ def screened(observe: Callable[[Sequence[Case]], Batch], rival: Batch, seed: str
     observations = [
         new.get(name) or replace(one, outcome=NOT_RUN, details="") for name, one in old.items()
     ]
-    return Batch(observations, usage=usage, is_fresh=is_fresh and not dropped, dropped=dropped)
+    is_fresh = is_fresh and not dropped
+    return replace(
+        batch, observations=observations, usage=usage, is_fresh=is_fresh, dropped=dropped
+    )
 
 
 def _rounds(cases: Sequence[Case], seed: str) -> list[list[Case]]:

@@ -55,6 +55,15 @@ Via = Annotated[
     typer.Option(help="Who talks to ZenCode: Coldframe, a vision operator, or you on its page."),
 ]
 Seed = Annotated[int | None, typer.Option(min=0, max=10**9, help="Default: a new one.")]
+Version = Annotated[
+    str | None,
+    typer.Option(
+        "--from",
+        metavar="VERSION",
+        help="Start from a candidate, or from an earlier version in the family tree.",
+        autocompletion=completion.candidates,
+    ),
+]
 Replay = Annotated[
     bool, typer.Option("--replay", help="Run an example from recorded replies, with no model.")
 ]

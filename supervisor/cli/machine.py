@@ -17,6 +17,7 @@ from supervisor.cycles.checkup import (
     check_examiner,
     check_model,
     check_sandbox,
+    check_scoring_model,
 )
 from supervisor.errors import EXPECTED, explain
 from supervisor.models.choice import choose_model, choose_vision_model
@@ -38,6 +39,7 @@ def examine(home: Home, terminal: Terminal, *, calibrate: bool) -> bool:
         check_browser(),
         check_model(home.settings, terminal),
         *check_examiner(home.settings, terminal),
+        *check_scoring_model(home.settings, terminal),
     ]
     checks += [_aim(home, terminal)] if calibrate else []
     lines: list[Text] = []

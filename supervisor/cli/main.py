@@ -24,6 +24,7 @@ from supervisor.cli.flags import (
     Task,
     TaskFile,
     Tokens,
+    Version,
     Via,
     Workers,
     exit_unless,
@@ -139,6 +140,7 @@ def cycle(
     task: Task = None,
     task_file: TaskFile = None,
     require: Require = None,
+    version: Version = None,
 ) -> None:
     """Try to improve a target, and quarantine the best attempt."""
     from supervisor.cli.cycles import cycle_command
@@ -147,7 +149,7 @@ def cycle(
 
     with command(as_json) as (home, terminal):
         options = CycleOptions(model, attempts, seconds, seed, via, replay, yes, tokens, workers)
-        options = replace(options, task=task_in(task, task_file))
+        options = replace(options, task=task_in(task, task_file), version=version)
         found = cycle_command(home, terminal, target, options, fresh=fresh, record=record)
     exit_unless(require, found.verdict if found else None)
 

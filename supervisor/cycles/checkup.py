@@ -12,7 +12,7 @@ from sandbox.image import prepare_image
 from sandbox.limits import MIB
 from sandbox.sandbox import Sandbox
 from supervisor.errors import EXPECTED, explain
-from supervisor.models.choice import as_examiner, choose_model
+from supervisor.models.choice import as_examiner, as_scorer, choose_model
 from supervisor.models.local.weights import local_weights
 from supervisor.models.pool import ModelPool
 from supervisor.models.trial import try_tools
@@ -22,6 +22,7 @@ from supervisor.roles.examiner import EXAMINER
 from supervisor.roles.run import model_of
 from supervisor.settings import Settings
 from supervisor.store.tables.core import new_id
+from zencode.model import Prompt
 
 _ONE_FILE = (
     "A night would work only on a target with one editable file. For any other, choose a model "
@@ -114,3 +115,19 @@ def check_examiner(settings: Settings, progress: Progress) -> Iterator[MachineCh
     if name or settings.examiner_base_url:
         own = as_examiner(settings).model_copy(update={"model": name, "models": {}})
         yield replace(check_model(own, progress), name="examiner")
+
+
+def check_scoring_model(settings: Settings, progress: Progress) -> Iterator[MachineCheck]:
+    """Nothing if scoring uses the coder's model. It need not call tools."""
+    if not (settings.scoring_model or settings.scoring_base_url):
+        return
+    progress.doing("Checking the scoring model")
+    try:
+        choice = choose_model(own := as_scorer(settings), settings.scoring_model)
+        if choice.origin != "served":
+            with ModelPool(own, progress) as models:
+                hello = Prompt([{"role": "user", "content": "Hello."}], max_tokens=16)
+                models.open(choice).reply(hello, progress.should_stop)
+        yield MachineCheck("scoring model", True, f"{choice}.")
+    except EXPECTED as error:
+        yield MachineCheck("scoring model", False, *explain(error))

@@ -6,6 +6,7 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from supervisor.cycles.versions import start_from
 from supervisor.errors import ModelError, SupervisorError
 from supervisor.models.choice import Choice, choose_model, choose_vision_model
 from supervisor.models.local.weights import local_weights
@@ -41,6 +42,7 @@ class CycleOptions:
     tokens: int | None = None
     workers: bool | None = None
     task: str | None = None  # in words, in place of the target's
+    version: str | None = None  # an earlier one, for the attempts to begin with
 
     @property
     def is_plain(self) -> bool:
@@ -67,6 +69,9 @@ def plan_cycle(
     workers = _workers(home, options)
     if options.replay and options.task:
         raise SupervisorError("A replay has its recorded task.", "Leave out --task or --replay.")
+    if options.replay and options.version:
+        raise SupervisorError("A replay has its recorded start.", "Leave out --from or --replay.")
+    start = start_from(home, state, options.version) if options.version else state.base
     if options.replay:
         recording = _recording_for(registration, state)
         choice = Choice(origin="replay", name=recording.model)
@@ -92,6 +97,7 @@ def plan_cycle(
         max_seconds=options.seconds,
         max_tokens=options.tokens,
         task=None if options.task is None else checked_task(options.task),
+        start=None if start == state.base else home.blobs.put_snapshot(start),
         agent=home.blobs.put_snapshot(source_of(home, "zencode")),
         via="operator" if operating else "direct" if options.replay else options.via,
         operating=operating.model_dump() if operating else None,

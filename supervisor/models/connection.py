@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from quarantine.blobs import write_durably
 from supervisor.errors import FieldError, ModelError
 from supervisor.models import ollama
-from supervisor.models.choice import as_examiner, configured_endpoint, discover
+from supervisor.models.choice import as_examiner, as_scorer, configured_endpoint, discover
 from supervisor.models.redact import without_keys
 from supervisor.models.urls import address
 from supervisor.settings import (
@@ -28,7 +28,15 @@ from supervisor.settings import (
     variable,
 )
 
-PLAIN = ("provider", "base_url", "model", "examiner_base_url", "examiner_model")
+PLAIN = (
+    "provider",
+    "base_url",
+    "model",
+    "examiner_base_url",
+    "examiner_model",
+    "scoring_base_url",
+    "scoring_model",
+)
 """The settings that can be saved, beside the keys."""
 
 
@@ -37,7 +45,9 @@ def offers(settings: Settings) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for choice in discover(settings.model_ports, with_cloud=False):
         found.setdefault(choice.address, []).append(choice.name)
-    configured = {one.base_url: one for one in (as_examiner(settings), settings)}
+    configured = {
+        one.base_url: one for one in (as_scorer(settings), as_examiner(settings), settings)
+    }
     for one in configured.values():
         with suppress(ModelError):
             if not one.provider and (endpoint := configured_endpoint(one)):

@@ -9,6 +9,7 @@ from sqlalchemy import delete, update
 from sqlmodel import col, select
 
 from supervisor.cycles.plan import CycleOptions, check_workers_can, plan_cycle
+from supervisor.cycles.versions import start_from
 from supervisor.errors import SupervisorError, about_field
 from supervisor.progress import Progress
 from supervisor.queue.nights import claim_queue
@@ -42,6 +43,8 @@ def add(
     registration = target_for_task(home, target, options.task, progress)
     state = current_state(home, registration)
     _ = state.corpus
+    if options.version:
+        start_from(home, state, options.version)
     if options.replay:
         plan_cycle(home, registration, state, options)
     if options.model and os.path.exists(options.model):  # the queue may be run from elsewhere

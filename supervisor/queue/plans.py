@@ -43,7 +43,7 @@ class Planner:
             with suppress(SupervisorError):  # then it waits for the model that it had
                 replan(home, cycle, CycleOptions(options.model, download=options.download))
             return cycle
-        if options.replay or not (cycle := self._ahead.get(entry.id)):
+        if options.replay or options.version or not (cycle := self._ahead.get(entry.id)):
             return self._plan(entry)
         state = current_state(home, find_target(home, entry.target))
         return cycle.sqlmodel_update({**state.keep(home.blobs), "created": time.time()})

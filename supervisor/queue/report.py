@@ -91,6 +91,7 @@ class Result:
             "for": options.seconds and span(options.seconds),
             "tokens": options.tokens,
             "model": options.model,
+            "from": options.version,
             "seed": options.seed,
             "via": None if options.via == "direct" else options.via,
             "require": self.entry.require,

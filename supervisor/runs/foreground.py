@@ -10,6 +10,7 @@ from supervisor.cycles.plan import (
     attempts_of,
     replan,
 )
+from supervisor.cycles.versions import start_from
 from supervisor.errors import SupervisorError, explain
 from supervisor.progress import Progress, ticks
 from supervisor.runs.ownership import cut_short
@@ -28,6 +29,11 @@ def resumed_cycle(
 ) -> CycleRow | None:
     """The cycle that was cut short, planned anew, if there is one and its target has not moved."""
     if not (cycle := cut_short(home, state.target.name, options)):
+        return None
+    start = start_from(home, state, options.version) if options.version else state.base
+    if not (cycle.revises or state.differences(cycle)) and start.hash != (
+        cycle.start or cycle.base
+    ):
         return None
     if moved := state.differences(cycle):
         progress.warn(

@@ -20,6 +20,7 @@ from supervisor.cli.flags import (
     Task,
     TaskFile,
     Tokens,
+    Version,
     Via,
     Workers,
     exit_unless,
@@ -52,6 +53,7 @@ def add(
     task: Task = None,
     task_file: TaskFile = None,
     require: Require = None,
+    version: Version = None,
 ) -> None:
     """Put a cycle at the end of the queue. It takes the flags of `cycle`."""
     from supervisor.cli.output.queue import show_added
@@ -61,7 +63,7 @@ def add(
 
     with command(as_json) as (home, terminal):
         options = CycleOptions(model, attempts, seconds, seed, via, replay, yes, tokens, workers)
-        options = replace(options, task=task_in(task, task_file))
+        options = replace(options, task=task_in(task, task_file), version=version)
         entry = entries.add(home, target, options, terminal, require=require, record=record)
         show_added(terminal, entry)
 

@@ -14,7 +14,7 @@ from corpus.casefiles.reading import parse_cases
 from corpus.cases import Case
 from corpus.errors import CorpusError
 from corpus.scorer import Batch, Observation, Usage
-from corpus.scorers.agent import BaseAgentScorer
+from corpus.scorers.agent import AgentConfig, BaseAgentScorer
 from corpus.scorers.function import FunctionScorer
 from corpus.target import ScoreConfig
 from quarantine.snapshot import File, Snapshot
@@ -51,6 +51,7 @@ class _Taciturn:
 class AgentScorer(BaseAgentScorer, ModelScorer):
     """Every version gets the same model, the same seed for each task, and the same budget."""
 
+    config: AgentConfig
     conversing: set[str] = field(default_factory=set, repr=False, compare=False)  # seen to, by hash
 
     @classmethod
@@ -75,6 +76,8 @@ class AgentScorer(BaseAgentScorer, ModelScorer):
         if most == 1:  # a tiny model has no use for a trace
             return super().describe(failures, most)
         model = f"It worked with {self.choice.name}, which you cannot ask."
+        if limit := self.config.max_tokens:
+            model += f" A reply was cut off after {limit} tokens."
         return f"{model} These are the visible tasks that it failed.\n\n{grouped(failures, most)}"
 
     def question(self, case: Case) -> str:
@@ -86,9 +89,8 @@ class AgentScorer(BaseAgentScorer, ModelScorer):
     def _observe_one(
         self, agent: Snapshot, model: Model, case: Case, task: _Task, checks: _Checks
     ) -> tuple[Observation, Usage]:
-        setup = AgentSetup(
-            agent, self.sandbox, model, Budget(_STEPS, _TOKENS, self.config.case_timeout)
-        )
+        budget = Budget(_STEPS, _TOKENS, self.config.case_timeout, reply=self.config.max_tokens)
+        setup = AgentSetup(agent, self.sandbox, model, budget)
         start = Snapshot({path: File(text.encode()) for path, text in task.files.items()})
         workspace, trace = Workspace(start, ["**"], []), Trace()
         style: Style = "fence" if self.choice.is_tiny and workspace.only_file else "tools"

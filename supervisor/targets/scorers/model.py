@@ -91,7 +91,8 @@ class ModelScorer(Scorer):
         batch = self.observe(snapshot, missing) if missing or not known else Batch([])
         if batch.broken:
             return Batch.unrun(cases, batch.broken)
-        kept.add(batch.observations)
+        if not batch.objection:  # which would not be kept
+            kept.add(batch.observations)
         found = known | {one.case.id: one for one in batch.observations}
         return replace(batch, observations=[found[case.id] for case in cases], is_fresh=not known)
 

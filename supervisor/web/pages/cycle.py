@@ -54,17 +54,21 @@ def start(
     via: Annotated[Literal["direct", "operator", "page"], Form()] = "direct",
     replay: Annotated[bool, Form()] = False,
     download: Annotated[bool, Form()] = False,
+    version: Annotated[str, Form(pattern=r"^\w*$")] = "",
 ) -> Response:
     registration = find_target(home, name)
     with home.lock(f"start-{registration.name}"):  # a double click starts one cycle
         for status in running_rows(home):
             if (status.cycle.target, status.word) == (name, "running"):
                 return to_running(status.cycle.id)
-        options = CycleOptions(attempts=attempts, via=via, replay=replay, download=download)
+        options = CycleOptions(
+            attempts=attempts, via=via, replay=replay, download=download, version=version or None
+        )
         try:
             cycle = plan_cycle(home, registration, current_state(home, registration), options)
         except DownloadOffer as offer:
-            action, fields = f"/targets/{name}/cycles", {"attempts": attempts, "via": via}
+            action = f"/targets/{name}/cycles"
+            fields = {"attempts": attempts, "via": via, "version": version}
             return page("offer.html", offer=str(offer), action=action, fields=fields)
         runner.start(cycle)
     return _to(cycle.id)

@@ -51,6 +51,7 @@ class NewEntry(Budget):
     attempts: Annotated[int | None, Field(ge=1, le=10**9), _BLANK] = None
     seed: Annotated[int | None, Field(ge=0, le=10**9), _BLANK] = None
     model: str = ""
+    version: str = ""
     via: Literal["direct", "operator", "page"] = "direct"
     replay: bool = False
     workers: Annotated[bool | None, _BLANK] = None
@@ -65,6 +66,7 @@ class NewEntry(Budget):
         return CycleOptions(
             **self.model_dump(include={"attempts", "seed", "via", "replay", "download", "tokens"}),
             model=self.model.strip() or None,
+            version=self.version.strip() or None,
             workers=self.workers,
             seconds=self.seconds,
             task=task,

@@ -7,7 +7,13 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, SecretStr
 
-from supervisor.cycles.checkup import MachineCheck, check_examiner, check_model, check_sandbox
+from supervisor.cycles.checkup import (
+    MachineCheck,
+    check_examiner,
+    check_model,
+    check_sandbox,
+    check_scoring_model,
+)
 from supervisor.models.connection import PLAIN, offers, save_connection, shown_value
 from supervisor.models.urls import address
 from supervisor.progress import Progress
@@ -40,8 +46,11 @@ class ConnectionForm(BaseModel, str_strip_whitespace=True):
     examiner_base_url: str = ""
     examiner_model: str = ""
     examiner_api_key: str = ""
-    removed: list[Literal["api_key", "examiner_api_key"]] = []
+    removed: list[Literal["api_key", "examiner_api_key", "scoring_api_key"]] = []
     then_test: bool = False
+    scoring_base_url: str | None = None  # None leaves it as it is
+    scoring_model: str | None = None
+    scoring_api_key: str = ""
 
 
 @router.get("")
@@ -52,7 +61,11 @@ def show(home: TheHome, saved: bool = False) -> Response:
 @router.post("")
 def save(form: Annotated[ConnectionForm, Form()], home: TheHome, jobs: TheJobs) -> Response:
     given = form.model_dump()
-    values = {name: given[name] for name in PLAIN if not is_from_environment(name)}
+    values = {
+        name: given[name]
+        for name in PLAIN
+        if given[name] is not None and not is_from_environment(name)
+    }
     keys = {name: given[name] for name in SERVER_SETTINGS if given[name]}
     with home.lock("settings"):
         home.settings = save_connection(home.settings, values, keys, form.removed)
@@ -63,14 +76,14 @@ def save(form: Annotated[ConnectionForm, Form()], home: TheHome, jobs: TheJobs) 
 def choose(
     home: TheHome,
     offer: Annotated[str, Form()],
-    role: Annotated[Literal["coder", "examiner"], Form()],
+    role: Annotated[Literal["coder", "examiner", "scoring"], Form()],
 ) -> Response:
     server, _, name = offer.partition(" ")
     if role == "coder":
         values = {"provider": "", "base_url": server, "model": name}
     else:  # on the coder's server it also shares the coder's key
         is_shared = server == shown_value(home.settings, "base_url")
-        values = {"examiner_base_url": "" if is_shared else server, "examiner_model": name}
+        values = {f"{role}_base_url": "" if is_shared else server, f"{role}_model": name}
     with home.lock("settings"):
         home.settings = save_connection(home.settings, values, {})
     return RedirectResponse(_SAVED, 303)
@@ -82,7 +95,11 @@ def test(part: Literal["model", "sandbox"], home: TheHome, jobs: TheJobs) -> Res
 
     def work(progress: Progress) -> Response:
         if part == "model":
-            checks = [check_model(settings, progress), *check_examiner(settings, progress)]
+            checks = [
+                check_model(settings, progress),
+                *check_examiner(settings, progress),
+                *check_scoring_model(settings, progress),
+            ]
         else:
             checks = list(check_sandbox(settings, progress))
         return _page(home.settings, part, checks)

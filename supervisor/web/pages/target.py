@@ -32,8 +32,8 @@ from supervisor.targets.teach import parser_names
 from supervisor.web.context import TheHome, TheJobs
 from supervisor.web.jobs import Jobs
 from supervisor.web.rendering import download, page
+from supervisor.web.widgets.family_tree import family_tree, starts_of
 from supervisor.web.widgets.history import score_chart, scorings_on, today
-from supervisor.web.widgets.lineage import lineage_of
 from supervisor.web.widgets.paging import Older, list_candidates, list_cycles, newest
 from supervisor.web.widgets.spending import spending_on
 from supervisor.web.widgets.target_cards import target_cards
@@ -62,6 +62,8 @@ def show(name: str, home: TheHome, older: Older = 0) -> Response:
     scored = scorings_on(home, name)
     cycles = list_cycles(home, 0, _CYCLES_SHOWN, CycleRow.target == name)
     recent = newest(home, CycleRow, [CycleRow.target == name], _CYCLES_SHOWN)
+    current = state.base.hash if state else None
+    versions = family_tree(home, scored, recent, current)
     return page(
         "target.html",
         target=registration,
@@ -80,7 +82,8 @@ def show(name: str, home: TheHome, older: Older = 0) -> Response:
         notes=notes_on(home, name),
         today=state and today(state, survey, scored),
         chart=score_chart(home, scored),
-        versions=lineage_of(home, scored, recent, state.base.hash if state else None),
+        versions=versions,
+        starts=starts_of(versions, current),
         spending=spending_on(home, name),
     )
 
