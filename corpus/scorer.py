@@ -180,6 +180,7 @@ class Scorer(ABC):
     aims: ClassVar[Mapping[str, AimWords]] = {}  # what `init --kind` and the dashboard offer
     rank: ClassVar[int] = 100  # the lowest is listed, and asked to `guess`, first
     noisy: ClassVar[bool] = False  # an unrelated change can move a case by luck
+    costly: ClassVar[bool] = False  # `recall` keeps its results, and attempts are screened
     caveat: ClassVar[str | None] = None  # what its verdict cannot vouch for
 
     @classmethod
@@ -222,7 +223,7 @@ class Scorer(ABC):
         """Run `cases`, all from one split. A fault of the engine is raised, never scored."""
 
     def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
-        """As `observe`, for the search. A costly scorer may give results that it has kept."""
+        """As `observe`, for the search. A `costly` scorer may give results that it has kept."""
         return self.observe(snapshot, cases)
 
     def repeat(

@@ -8,7 +8,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -69,8 +69,11 @@ class Said(NamedTuple):
     fault: str = ""  # what the model did in place of a whole reply
 
 
+@dataclass(frozen=True)
 class BasePromptScorer(CallScorer):
     config: PromptConfig
+    # Those of all visible cases, so that a reply is read alike when only a few are run.
+    labels: frozenset[str] = field(default=frozenset(), repr=False, kw_only=True)
 
     kind = "prompt"
     Config = PromptConfig
@@ -122,7 +125,8 @@ class BasePromptScorer(CallScorer):
         with naming_lines_of(corpus.name):
             cases = [replace(case, expected=_expected(case)) for case in corpus.cases]
         self._template(base)  # its faults are the person's to mend
-        return super().prepare(base, replace(corpus, cases=cases))
+        corpus = replace(corpus, cases=cases)
+        return CallScorer.prepare(replace(self, labels=_labels_in(corpus.visible)), base, corpus)
 
     def warnings(self, score: Score, folder: Path) -> Iterator[SurveyWarning]:
         template = self._template(self.base) if self.base else Template("")
@@ -153,12 +157,11 @@ class BasePromptScorer(CallScorer):
         except CorpusError as error:
             return Batch.unrun(cases, str(error).rstrip("."))
         replies, usage = self._ask(cases, [template.messages(case.args) for case in cases])
-        texts = (case.expected for case in cases if isinstance(case.expected, str))
-        labels = {plain(text) for text in texts if len(text) <= _LONGEST_LABEL}
+        labels = self.labels | _labels_in(cases)
         pairs = zip(cases, replies, strict=True)
         return Batch([self._judge(case, said, labels) for case, said in pairs], usage=usage)
 
-    def _judge(self, case: Case, said: Said, labels: set[str]) -> Observation:
+    def _judge(self, case: Case, said: Said, labels: frozenset[str]) -> Observation:
         if said.fault:
             return Observation(case, 0, said.fault)
         passed = is_right(case.expected, said.text, self.config.compare, labels)
@@ -182,6 +185,11 @@ class BasePromptScorer(CallScorer):
             )
             raise CorpusError(problem, "Take it out.")
         return template
+
+
+def _labels_in(cases: Sequence[Case]) -> frozenset[str]:
+    texts = (case.expected for case in cases if isinstance(case.expected, str))
+    return frozenset(plain(text) for text in texts if len(text) <= _LONGEST_LABEL)
 
 
 def _text_of(snapshot: Snapshot, path: str) -> str:

@@ -13,31 +13,27 @@ _ROUNDS = 5
 _FEWEST = 8  # cases in a round
 
 
-def screened(observe: Callable[[Sequence[Case]], Batch], rival: Batch, seed: str) -> Batch:
+def screened(recall: Callable[[Sequence[Case]], Batch], rival: Batch, seed: str) -> Batch:
     """Run the cases of `rival` in rounds, for as long as this version may beat it.
 
     It must be level after the first round, and ahead after each later one. If it is dropped, the
-    cases that were not run count as they did for the rival.
+    cases that were not run count as they did for the rival. `recall` runs no case twice.
     """
+    cases = [one.case for one in rival.observations]
     old = {one.case.id: one for one in rival.observations}
     new: dict[str, Observation] = {}
-    usage, is_fresh, dropped, batch = Usage(), True, None, Batch([])
-    for number, cases in enumerate(_rounds([one.case for one in old.values()], seed)):
+    usage, is_fresh = Usage(), True
+    for number, some in enumerate(_rounds(cases, seed)):
         lead = sum(one.passed - old[name].passed for name, one in new.items())
         if number and lead < min(number - 1, 1):
-            dropped = f"{DROPPED}, {f'{-lead} behind' if lead else 'level'} after {len(new)} cases"
-            break
-        if (batch := observe(cases)).broken:
-            return Batch.unrun([one.case for one in old.values()], batch.broken)
+            how = f"{DROPPED}, {f'{-lead} behind' if lead else 'level'} after {len(new)} cases"
+            rest = (new.get(n) or replace(o, outcome=NOT_RUN, details="") for n, o in old.items())
+            return Batch(list(rest), usage=usage, is_fresh=False, dropped=how)
+        if (batch := recall(some)).broken:
+            return Batch.unrun(cases, batch.broken)
         new |= {one.case.id: one for one in batch.observations}
         usage, is_fresh = usage + batch.usage, is_fresh and batch.is_fresh
-    observations = [
-        new.get(name) or replace(one, outcome=NOT_RUN, details="") for name, one in old.items()
-    ]
-    is_fresh = is_fresh and not dropped
-    return replace(
-        batch, observations=observations, usage=usage, is_fresh=is_fresh, dropped=dropped
-    )
+    return replace(recall(cases), usage=usage, is_fresh=is_fresh)  # judged as a whole
 
 
 def _rounds(cases: Sequence[Case], seed: str) -> list[list[Case]]:

@@ -130,7 +130,7 @@ def _blended(
     transcript: Transcript,
 ) -> ScoredSnapshot:
     """A blend with an earlier attempt that passes other cases, if one beats both; else `work`."""
-    if work.flaw or not work.passing or evaluator.scorer.noisy:  # there, blends cost tokens
+    if work.flaw or not work.passing or evaluator.scorer.costly:
         return work
     others = (measure(rival, evaluator) for rival in rivals)
     pairs = (

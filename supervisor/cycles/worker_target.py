@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from corpus.casefiles.compare import NOTHING
 from corpus.casefiles.values import Printed, Record, from_wire, to_wire
 from corpus.cases import Case, Corpus
-from corpus.scorer import Prepared, Scorer
+from corpus.scorer import Prepared
 from corpus.target import without_hidden
 from quarantine.snapshot import Snapshot
 from sandbox.packages import Packages
@@ -21,7 +21,7 @@ from supervisor.progress import Progress
 from supervisor.settings import Settings
 from supervisor.store.tables.core import new_id
 from supervisor.targets.evaluator import Evaluator, VisibleEvaluator, open_sandbox, scorer_for
-from supervisor.targets.scorers.model import ModelScorer
+from supervisor.targets.scorers.model import scoring_model
 from supervisor.targets.state import TargetState
 
 _FLAKY_SHARE = 0.1
@@ -46,7 +46,7 @@ class WorkerTarget(BaseModel, frozen=True, ser_json_bytes="base64", val_json_byt
             packages=state.packages,
             passed=evaluator.visible.observe(state.base).passed,
             cases=json.dumps(_encoded(cases)),
-            scoring_model=_model_of(evaluator.visible.scorer),
+            scoring_model=scoring_model(evaluator.visible.scorer),
         )
 
     @property
@@ -60,9 +60,9 @@ class WorkerTarget(BaseModel, frozen=True, ser_json_bytes="base64", val_json_byt
         state = TargetState(self.config, b"{}", base, packages=self.packages)
         with open_sandbox(settings, progress, new_id(), state) as sandbox:
             scorer = scorer_for(state, sandbox, settings, progress, models)
-            if self.scoring_model not in (None, _model_of(scorer)):
+            if self.scoring_model not in (None, scoring_model(scorer)):
                 raise SupervisorError(
-                    f"This machine scores with {_model_of(scorer)}, but the supervisor with "
+                    f"This machine scores with {scoring_model(scorer)}, but the supervisor with "
                     f"{self.scoring_model}.",
                     "Give both the same COLDFRAME_SCORING_MODEL.",
                 )
@@ -79,11 +79,6 @@ class WorkerTarget(BaseModel, frozen=True, ser_json_bytes="base64", val_json_byt
                     "Give both the same image and the same versions of packages.",
                 )
             yield evaluator
-
-
-def _model_of(scorer: Scorer) -> str | None:
-    """Without its owner or its folder, which may differ between machines."""
-    return scorer.choice.name.rpartition("/")[2] if isinstance(scorer, ModelScorer) else None
 
 
 def _encoded(value: Any) -> Any:

@@ -139,8 +139,8 @@ class VisibleEvaluator:
         return batch if batch.is_fresh else self.scorer.observe(snapshot, self._cases)
 
     def screen(self, snapshot: Snapshot, rival: Snapshot) -> None:
-        """With a noisy scorer, end the first run of `snapshot` once it is losing to `rival`."""
-        if self.scorer.noisy:
+        """With a costly scorer, end the first run of `snapshot` once it is losing to `rival`."""
+        if self.scorer.costly:
             recall, theirs = partial(self.scorer.recall, snapshot), self.first_run(rival)
             self._batches.get(snapshot.hash, lambda: screened(recall, theirs, snapshot.hash))
 

@@ -39,8 +39,13 @@ class CallScorer(Scorer):
             self.of_base.setdefault(ids_of(cases), batch)
             return batch
         before = self.of_base.get(ids_of(cases)) or self.observe(self.base, cases)
+        return self._beside_base(self.base, before, snapshot, batch)
+
+    def _beside_base(
+        self, base: Snapshot, before: Batch, snapshot: Snapshot, batch: Batch
+    ) -> Batch:
         # A shadow can reach nothing but the guard: the answers are not in the container.
-        objection = tampering.shadowing(self.base, snapshot) if self.config.guard else None
+        objection = tampering.shadowing(base, snapshot) if self.config.guard else None
         return replace(credited(before, batch), objection=objection)
 
     def warnings(self, score: Score, folder: Path) -> Iterator[SurveyWarning]:

@@ -61,6 +61,8 @@ class ModelScorer(Scorer):
     meter: _Meter = field(default_factory=_Meter, repr=False, compare=False)
     settings: Settings | None = field(default=None, repr=False)  # without them, nothing is kept
 
+    costly = True
+
     @classmethod
     def choose(cls, settings: Settings) -> Choice:
         choice = choose_model(settings, settings.scoring_model)
@@ -78,8 +80,17 @@ class ModelScorer(Scorer):
         return [f"Both versions worked with {self.choice.name}."]
 
     def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        return self._recall(self.observe, snapshot, cases)
+
+    def _recall(
+        self,
+        run: Callable[[Snapshot, Sequence[Case]], Batch],
+        snapshot: Snapshot,
+        cases: Sequence[Case],
+    ) -> Batch:
+        """Only the cases that have no kept result are `run`."""
         if not (settings := self.settings):
-            return self.observe(snapshot, cases)
+            return run(snapshot, cases)
         kept = KeptResults.under(
             settings.results,
             (snapshot.hash, self.choice.name, self.run, self.sandbox.image, self.sandbox.limits),
@@ -88,11 +99,10 @@ class ModelScorer(Scorer):
         )
         known = kept.of(cases)
         missing = [case for case in cases if case.id not in known]
-        batch = self.observe(snapshot, missing) if missing or not known else Batch([])
+        batch = run(snapshot, missing) if missing or not known else Batch([])
         if batch.broken:
             return Batch.unrun(cases, batch.broken)
-        if not batch.objection:  # which would not be kept
-            kept.add(batch.observations)
+        kept.add(batch.observations)
         found = known | {one.case.id: one for one in batch.observations}
         return replace(batch, observations=[found[case.id] for case in cases], is_fresh=not known)
 
@@ -124,6 +134,11 @@ class ModelScorer(Scorer):
         read, written = reply.prompt_tokens, reply.completion_tokens
         per_read, per_written = self.price or (0, 0)
         return Usage(1, read, written, (per_read * read + per_written * written) / 10**6)
+
+
+def scoring_model(scorer: Scorer) -> str | None:
+    """Its name without an owner or a folder, which may differ between machines."""
+    return scorer.choice.name.rpartition("/")[2] if isinstance(scorer, ModelScorer) else None
 
 
 def scoring_tokens(scorer: Scorer, transcript: Transcript | None = None) -> int:

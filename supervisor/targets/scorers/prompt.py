@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from corpus.cases import Case
-from corpus.scorer import Usage
+from corpus.scorer import Batch, Usage
 from corpus.scorers.prompt import BasePromptScorer, PromptConfig, Said
 from quarantine.snapshot import Snapshot
 from supervisor.targets.scorers.model import ModelScorer
@@ -21,6 +21,14 @@ class PromptScorer(BasePromptScorer, ModelScorer):
 
     def remarks(self, snapshot: Snapshot) -> list[str]:
         return [*ModelScorer.remarks(self, snapshot), *super().remarks(snapshot)]
+
+    def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+        """What is kept has no regard to the base, which may be another one next time."""
+        batch = self._recall(self._run, snapshot, cases)
+        if self.base is None or snapshot == self.base or batch.broken:
+            return batch
+        before = self._recall(self._run, self.base, cases)
+        return self._beside_base(self.base, before, snapshot, batch)
 
     def _ask(
         self, cases: Sequence[Case], messages: Sequence[Sequence[Mapping[str, str]]]
