@@ -7,10 +7,12 @@ from itertools import chain
 
 from corpus.cases import Case
 from corpus.scorer import NOT_RUN, Batch, Observation, Usage
+from corpus.stats.chance import sign_test
 
 DROPPED = "it was dropped in screening"
 _ROUNDS = 5
 _FEWEST = 8  # cases in a round
+_SURE = 1 / 8  # the chance of such a lead by luck, at which all other cases are run at once
 
 
 def screened(recall: Callable[[Sequence[Case]], Batch], rival: Batch, seed: str) -> Batch:
@@ -24,15 +26,21 @@ def screened(recall: Callable[[Sequence[Case]], Batch], rival: Batch, seed: str)
     new: dict[str, Observation] = {}
     usage, is_fresh = Usage(), True
     for number, some in enumerate(_rounds(cases, seed)):
-        lead = sum(one.passed - old[name].passed for name, one in new.items())
+        moves = [one.passed - old[name].passed for name, one in new.items()]
+        lead = sum(moves)
         if number and lead < min(number - 1, 1):
             how = f"{DROPPED}, {f'{-lead} behind' if lead else 'level'} after {len(new)} cases"
             rest = (new.get(n) or replace(o, outcome=NOT_RUN, details="") for n, o in old.items())
             return Batch(list(rest), usage=usage, is_fresh=False, dropped=how)
+        is_sure = sign_test(moves.count(1), moves.count(-1)) <= _SURE
+        if is_sure:  # each round ends with the server waiting for its slowest case
+            some = [case for case in cases if case.id not in new]
         if (batch := recall(some)).broken:
             return Batch.unrun(cases, batch.broken)
         new |= {one.case.id: one for one in batch.observations}
         usage, is_fresh = usage + batch.usage, is_fresh and batch.is_fresh
+        if is_sure:
+            break
     return replace(recall(cases), usage=usage, is_fresh=is_fresh)  # judged as a whole
 
 

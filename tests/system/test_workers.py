@@ -13,6 +13,9 @@ from dbos import DBOSClient
 from sqlmodel import select
 
 from supervisor.cycles.plan import attempts_of
+from supervisor.cycles.worker_target import WorkerTarget
+from supervisor.errors import SupervisorError
+from supervisor.progress import Silent
 from supervisor.runs.launch import system_database
 from supervisor.settings import load_settings
 from supervisor.store.events import events_of
@@ -20,10 +23,12 @@ from supervisor.store.home import Home
 from supervisor.store.tables.core import CycleRow
 from supervisor.store.tables.workers import DatabaseBlob, QueuedAttempt, live_workers
 from supervisor.targets.built_in import EXAMPLES
+from supervisor.targets.evaluator import evaluator_for
+from supervisor.targets.state import read_state
 from tests.support.machine import until
 from tests.support.model_server import HANG, ModelServer, calls, fence, refuses
 from tests.support.paths import ROOT
-from tests.support.project import HALF, RIGHT, SECRET, WORSE
+from tests.support.project import HALF, RIGHT, SECRET, WORSE, write_files
 from tests.support.workers import Worker
 
 
@@ -104,6 +109,31 @@ def test_what_a_worker_finishes_while_the_supervisor_is_dead_still_counts(hire, 
     until(lambda: home.first(select(QueuedAttempt)).result)
     assert cli.json("cycle", project)["candidate"]["verdict"] == "improved"
     assert (len(made(home)), len(worker.model.requests)) == (1, 1)
+
+
+def test_a_worker_asks_the_visible_cases_of_a_prompt_and_the_supervisor_the_hidden_ones(
+    hire, cli, home, model, tmp_path
+):
+    def answer(request):
+        if "tools" not in request:
+            return "yes" if "Agree" in str(request) else "no"
+        is_done = request["messages"][-1]["role"] == "tool"
+        return "Done." if is_done else calls("write_file", path="prompt.txt", content="Agree")
+
+    rows = f"input,answer,split\nopen,yes,visible\n{SECRET},yes,hidden\n"
+    project = write_files(tmp_path / "agree", {"prompt.txt": "Read", "cases.csv": rows})
+    model.script = [answer]
+    cli.run("init", project)
+    (worker,) = hire([answer])
+    assert cli.json("cycle", project)["candidate"]["score"]["hidden"]["passed"] == 1
+    asked = [one["messages"][-1]["content"] for one in worker.model.requests if "tools" not in one]
+    assert (asked, SECRET in worker.model.heard) == (["open", "open"], False)
+
+    with evaluator_for(home, read_state(home, project), Silent()) as evaluator:
+        target = WorkerTarget.of(evaluator).model_copy(update={"scoring_model": "other"})
+    opening = target.opened(evaluator.state.base, home.settings, Silent(), None)
+    with pytest.raises(SupervisorError, match="with scripted, but the supervisor with other"):
+        opening.__enter__()
 
 
 def test_the_documented_role_can_work_but_not_read_evidence_or_decide(

@@ -20,12 +20,13 @@ class Trace:
     steps: list[str] = field(default_factory=list)
 
     def record(self, kind: str, text: str, **details: Any) -> None:
+        label = _LABELS.get(kind, kind)
         if reply := details.get("reply"):
             calls = "".join(f"\n{one['name']}({one['arguments']})" for one in reply["calls"])
-            kind += ", cut off and so withheld" * reply["cut_off"]
+            label += ", cut off and so withheld" * reply["cut_off"]
             text += calls
         text += f"\n{details['output']}" if "output" in details else ""
-        self.steps.append(f"[{_LABELS.get(kind, kind)}] {_cut(text.strip(), _LONGEST_STEP)}")
+        self.steps.append(f"[{label}] {_cut(text.strip(), _LONGEST_STEP)}")
 
     def record_files(self, files: Mapping[str, str]) -> None:
         self.record("files", "\n".join(f"# {path}\n{text}" for path, text in files.items()))

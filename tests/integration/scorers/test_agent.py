@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,9 +17,10 @@ from supervisor.progress import Silent
 from supervisor.targets import built_in
 from supervisor.targets.built_in import is_outdated, shipped_files
 from supervisor.targets.registry import find_target
-from tests.support.model_server import fence
+from tests.support.model_server import ModelServer, calls, fence
+from tests.support.operating import SEND, SHIP
 from tests.support.paths import DATA
-from tests.support.project import HALF, RIGHT, append
+from tests.support.project import HALF, RIGHT, SECRET, append
 
 AGENT = shipped_files("zencode")["main.py"].decode()
 HINTED = AGENT.replace("a careful programmer", "a HINTED programmer")
@@ -79,7 +81,8 @@ def test_a_better_agent_is_improved_and_only_later_runs_use_it(
     assert "7777" not in json.dumps([request["messages"] for request in model.requests])
     first_asks = [request for request in model.requests if len(request["messages"]) == 2]
     seeds = [
-        [r["seed"] for r in first_asks if ("HINTED" in str(r)) == new] for new in (True, False)
+        sorted(r["seed"] for r in first_asks if ("HINTED" in str(r)) == new)
+        for new in (True, False)
     ]
     assert seeds[0] == seeds[1]
 
@@ -127,19 +130,70 @@ def test_an_agent_is_judged_by_its_files_and_not_its_word(offer):
     assert offer(LIAR).verdict == "unchanged"
 
 
-@pytest.mark.slow
+CALL = """import importlib, pathlib, sys, tempfile
+def call(files, entry, args):
+    folder, loaded = tempfile.mkdtemp(), set(sys.modules)
+    for path, text in files.items():
+        pathlib.Path(folder, path).parent.mkdir(exist_ok=True)
+        pathlib.Path(folder, path).write_text(text)
+    sys.path.insert(0, folder)
+    try:
+        module, name = entry.split(":")
+        return getattr(importlib.import_module(module), name)(*args)
+    finally:
+        sys.path.remove(folder)
+        for name in set(sys.modules) - loaded:
+            del sys.modules[name]
+"""
+
+
 def test_every_task_of_the_suite_fails_as_given_and_can_be_solved(sandbox):
-    solutions = json.loads((DATA / "task-solutions.json").read_text())
+    """All in one container, which the scorer would not do with an agent's code."""
+    solutions, given, solved = json.loads((DATA / "task-solutions.json").read_text()), [], []
     for case in parse_cases(shipped_files("zencode")["tasks.jsonl"], "tasks").cases:
-        files, checks = case.args[0]["files"], "\n".join(map(json.dumps, case.expected))
-        solved = dict(files)
+        [task], files = case.args, dict(case.args[0]["files"])
         for edit in solutions[case.id]:
-            solved[edit["path"]] = solved[edit["path"]].replace(edit["old"], edit["new"])
-        scorer = FunctionScorer(ScoreConfig(entry=case.args[0]["entry"]), sandbox)
-        for version in (files, solved):
-            snapshot = Snapshot({path: File(text.encode()) for path, text in version.items()})
-            batch = scorer.observe(snapshot, parse_cases(checks.encode(), case.id).cases)
-            assert (batch.broken, not batch.failures) == (None, version is solved), case.id
+            files[edit["path"]] = files[edit["path"]].replace(edit["old"], edit["new"])
+        for check in case.expected:
+            call = [check.pop("entry", task["entry"]), check["args"]]
+            given.append(check | {"args": [task["files"], *call], "group": case.id})
+            solved.append(check | {"args": [files, *call], "group": case.id})
+    scorer = FunctionScorer(ScoreConfig(entry="call:call"), sandbox)
+    for checks, failing in ((given, set(solutions)), (solved, set())):
+        cases = parse_cases("\n".join(map(json.dumps, checks)).encode(), "checks").cases
+        batch = scorer.observe(Snapshot({"call.py": File(CALL.encode())}), cases)
+        assert (batch.broken, {one.case.group for one in batch.failures}) == (None, failing)
+
+
+def test_an_operator_drives_a_generation_in_which_one_model_reads_the_traces_of_another(
+    zencode, model, cli, home
+):
+    files = {"m.py": "def f(): return 0\ndef g(): return 1\n"}
+    checks = [{"args": [], "expected": 7}, {"entry": "m:g", "args": [], "expected": 1}]
+    tasks = [
+        {
+            "input": {"task": text, "files": files, "entry": "m:f"},
+            "expected": checks,
+            "split": split,
+        }
+        for text, split in (("Open task.", "visible"), (f"{SECRET} task.", "hidden"))
+    ]
+    Path(zencode.folder, "tasks.jsonl").write_text("\n".join(map(json.dumps, tasks)))
+    append(Path(zencode.folder, "coldframe.toml"), "max_tokens = 99\n")
+    hint = calls("write_file", path="main.py", old="a careful programmer", content="HINTED")
+    model.script, model.looks = [hint, "Done."], [SEND, SHIP]
+    with closing(ModelServer()) as small:
+        code = "def f(): return 7\ndef g(): return {}\n"
+        small.script = [lambda request: fence(code.format(int("HINTED" in str(request))))]
+        own = {"COLDFRAME_SCORING_BASE_URL": small.url}
+        found = cli.json("cycle", "zencode", "--via", "operator", **own)["candidate"]
+    assert (found["base"]["hidden"]["passed"], found["score"]["hidden"]["passed"]) == (0, 1)
+    assert {request["max_tokens"] for request in small.requests} == {99}
+    assert "## In 1 task it got one function right, and left another wrong" in model.heard
+    assert "[check] g() should return 1, but returned 0" in model.heard
+    kept = "".join(path.read_text() for path in home.settings.results.iterdir())
+    assert ("Open task." in kept, SECRET in small.heard) == (True, True)
+    assert SECRET not in kept + model.heard
 
 
 def test_a_new_release_replaces_an_untouched_copy_and_is_a_candidate_for_an_edited_one(

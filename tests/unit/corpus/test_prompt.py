@@ -1,8 +1,10 @@
 """The `prompt` scorer, with a function in place of the model."""
 
 import json
+import threading
 import tomllib
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +18,8 @@ from corpus.scorers.shared.answers import is_right
 from corpus.scorers.shared.template import Template
 from corpus.stats.reruns import Rerunner
 from quarantine.snapshot import take_snapshot
+from sandbox.errors import Stopped
+from sandbox.sandbox import Sandbox
 from supervisor.errors import ModelError
 from supervisor.models.endpoint import Endpoint
 from supervisor.models.providers.openai import ServerModel
@@ -24,6 +28,7 @@ from supervisor.settings import load_settings
 from supervisor.targets.evaluator import scorer_for
 from supervisor.targets.scorers.model import scoring_tokens
 from supervisor.targets.state import TargetState
+from tests.support.machine import until
 from tests.support.project import snapshot_of, workbook, write_files
 from zencode.errors import PromptTooLong
 from zencode.model import Prompt, Reply
@@ -34,7 +39,7 @@ TABLE = "Ticket text,Plan,Queue,Notes\n007,1,KeyError,private\n12,about 2,billin
 LABELS = {"spam", "not spam", "billing", "bug"}
 
 
-def prepared(prompt, answer=lambda asked: "", table=TABLE, keys=COLUMNS):
+def prepared(prompt, answer=lambda asked: "", table=TABLE, keys=COLUMNS, image="a", **settings):
     """The scorer, its cases, and all that its model is asked."""
     asked = []
 
@@ -44,9 +49,9 @@ def prepared(prompt, answer=lambda asked: "", table=TABLE, keys=COLUMNS):
         return Reply(text=said, prompt_tokens=9, completion_tokens=1) if type(said) is str else said
 
     state = TargetState((CONFIG + keys).encode(), table.encode(), version(prompt))
-    settings = load_settings().model_copy(update={"scoring_model": "some/model"})
+    settings = load_settings().model_copy(update={"scoring_model": "some/model", **settings})
     models = SimpleNamespace(open=lambda choice: SimpleNamespace(reply=reply))
-    scorer = scorer_for(state, SimpleNamespace(should_stop=None), settings, Silent(), models)
+    scorer = scorer_for(state, Sandbox(None, image), settings, Silent(), models)
     found = scorer.prepare(state.base, state.corpus)
     return found.scorer, found.corpus.cases, asked
 
@@ -240,3 +245,50 @@ def test_init_drafts_it_from_a_prompt_and_a_spreadsheet(tmp_path):
 def test_a_prompt_that_no_code_reads_may_only_describe_a_function(tmp_path, body, options, kind):
     files = {"prompt.md": "Add one.", "a.py": f"def f(x): {body}", "c.csv": "input,expected\n1,2"}
     assert drafted(tmp_path, files, **options)["score"]["kind"] == kind
+
+
+@pytest.mark.parametrize(
+    ("change", "asked_again"),
+    [
+        ({}, 0),
+        ({"table": TABLE.replace("billing", "bug")}, 1),
+        ({"prompt": "Sort {input}"}, 2),
+        ({"keys": f"{COLUMNS}max_tokens = 5\n"}, 2),
+        ({"scoring_model": "other/model"}, 2),
+        ({"temperature": 0.1}, 2),
+        ({"image": "b"}, 2),
+    ],
+)
+def test_a_kept_result_is_recalled_only_under_the_same_conditions(rows, change, asked_again):
+    for given in ({}, change):
+        given = {"prompt": "Route {input}", "answer": lambda _: "KeyError"} | given
+        scorer, cases, asked = prepared(**given)
+        batch = scorer.recall(scorer.base, cases)
+    assert (len(asked), batch.is_fresh) == (asked_again, asked_again == 2)
+    assert [one.outcome for one in batch.observations] == ["said 'KeyError'"] * 2
+    assert (batch.passed, scorer.reseeded(1).recall(scorer.base, cases).is_fresh) == (1, True)
+
+
+def test_a_torn_line_of_kept_results_costs_only_its_case(rows):
+    scorer, cases, asked = prepared("Route {input}")
+    scorer.recall(scorer.base, cases)
+    [file] = rows.home.settings.results.iterdir()
+    file.write_bytes(file.read_bytes()[:-9])
+    assert [scorer.recall(scorer.base, cases).total for _ in range(2)] == [2, 2]
+    assert len(asked) == 3
+
+
+def test_requests_go_out_together_and_a_fault_ends_those_under_way(server):
+    together = threading.Barrier(2, timeout=60)
+
+    def reply(prompt, should_stop):
+        together.wait()
+        if "007" in str(prompt.messages):
+            raise ModelError("The server is gone.", "Start it.")
+        until(should_stop)
+        raise Stopped
+
+    scorer, cases, _ = prepared("Route {input}", base_url=server.url, scoring_model="scripted")
+    models = SimpleNamespace(open=lambda choice: SimpleNamespace(reply=reply))
+    with pytest.raises(ModelError, match="is gone"):
+        replace(scorer, models=models).observe(scorer.base, cases)
