@@ -164,6 +164,8 @@ def main():
             done = {row["tool"]: row for row in rows() if row["task"] == task.name}
             if tool in done:
                 continue
+            if tool == "gepa" and "coldframe" not in done:
+                parser.error(f"Run Coldframe on {task.name} first: it sets GEPA's budget.")
             with tempfile.TemporaryDirectory(prefix="coldframe-prompts-") as scratch:
                 os.environ["COLDFRAME_HOME"] = f"{scratch}/home"
                 folder = task.write(Path(scratch, task.name))

@@ -123,7 +123,7 @@ def test_generations_are_screened_and_may_start_from_any_version(
 
     page = dashboard.client.get("/targets/sums").text
     versions = re.findall(r'(?s)<p class="version">(.*?)</p>', page)
-    assert [" ".join(re.sub("<.*?>", "", one).split()) for one in versions] == [
+    assert [" ".join(re.sub("<.*?>", " ", one).split()) for one in versions] == [
         f"Your source: {original} 10 of 50 hidden, 100 tokens a case",
         f"Applied: {first['id']} improved 30 of 50 hidden, 100 tokens a case",
         f"Not applied: {second['id']} improved 45 of 50 hidden, 100 tokens a case, from {original}",
