@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import version
@@ -111,21 +111,23 @@ class ModelScorer(Scorer):
     ) -> list[_B]:
         """`work` gets a copy of this scorer, which stops once its result is no longer wanted."""
         # A model that Coldframe serves answers one request at a time.
-        settings, results, is_over = self.settings, [], threading.Event()
+        settings, is_over = self.settings, threading.Event()
         at_once = settings.scoring_at_once if settings and self.choice.origin != "served" else 1
         outer = self.sandbox.should_stop
         own = replace(
             self, sandbox=replace(self.sandbox, should_stop=lambda: is_over.is_set() or outer())
         )
         self.progress.doing(doing, 0, len(items))
-        with ThreadPoolExecutor(at_once) as threads:
-            try:
-                for result in threads.map(partial(work, own), items):
-                    results.append(result)
-                    self.progress.doing(doing, len(results), len(items))
-            finally:
-                is_over.set()
-        return results
+        threads = ThreadPoolExecutor(at_once)
+        try:
+            results = [threads.submit(work, own, item) for item in items]
+            for done, result in enumerate(as_completed(results), 1):
+                result.result()
+                self.progress.doing(doing, done, len(items))
+        finally:
+            is_over.set()
+            threads.shutdown(cancel_futures=True)
+        return [result.result() for result in results]
 
     def _open(self) -> Model:
         return _Metered(self.models.open(self.choice), lambda one: self.meter.add(self._usage(one)))
