@@ -222,8 +222,11 @@ class Scorer(ABC):
     def observe(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
         """Run `cases`, all from one split. A fault of the engine is raised, never scored."""
 
-    def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
-        """As `observe`, for the search. A `costly` scorer may give results that it has kept."""
+    def recall(self, snapshot: Snapshot, cases: Sequence[Case], afresh: bool = False) -> Batch:
+        """As `observe`, for visible cases. A `costly` scorer gives the results that it has kept.
+
+        With `afresh` it runs them all, and keeps the new results in their place.
+        """
         return self.observe(snapshot, cases)
 
     def repeat(

@@ -136,7 +136,7 @@ class VisibleEvaluator:
     def fresh_run(self, snapshot: Snapshot) -> Batch:
         """For a verdict, which takes no kept result and no run that screening cut short."""
         batch = self.first_run(snapshot)
-        return batch if batch.is_fresh else self.scorer.observe(snapshot, self._cases)
+        return batch if batch.is_fresh else self.scorer.recall(snapshot, self._cases, afresh=True)
 
     def screen(self, snapshot: Snapshot, rival: Snapshot) -> None:
         """With a costly scorer, end the first run of `snapshot` once it is losing to `rival`."""

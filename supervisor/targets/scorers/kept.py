@@ -22,7 +22,7 @@ class KeptResults:
         return cls(folder / f"{sha256(repr(conditions).encode())}.jsonl")
 
     def of(self, cases: Sequence[Case]) -> dict[str, Observation]:
-        """By the case's id."""
+        """The newest of each, by the case's id."""
         wanted, found = {_key(case): case for case in cases}, {}
         with suppress(FileNotFoundError), self.path.open("rb") as lines:
             for line in lines:

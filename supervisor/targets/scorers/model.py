@@ -79,14 +79,15 @@ class ModelScorer(Scorer):
     def remarks(self, snapshot: Snapshot) -> list[str]:
         return [f"Both versions worked with {self.choice.name}."]
 
-    def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
-        return self._recall(self.observe, snapshot, cases)
+    def recall(self, snapshot: Snapshot, cases: Sequence[Case], afresh: bool = False) -> Batch:
+        return self._recall(self.observe, snapshot, cases, afresh)
 
     def _recall(
         self,
         run: Callable[[Snapshot, Sequence[Case]], Batch],
         snapshot: Snapshot,
         cases: Sequence[Case],
+        afresh: bool = False,
     ) -> Batch:
         """Only the cases that have no kept result are `run`."""
         if not (settings := self.settings):
@@ -97,7 +98,7 @@ class ModelScorer(Scorer):
             (version("coldframe"), self.config.model_dump_json(), sorted(self.sandbox.env.items())),
             (settings.temperature, settings.reply_tokens, settings.context_tokens),
         )
-        known = kept.of(cases)
+        known = {} if afresh else kept.of(cases)
         missing = [case for case in cases if case.id not in known]
         batch = run(snapshot, missing) if missing or not known else Batch([])
         if batch.broken:

@@ -22,9 +22,9 @@ class PromptScorer(BasePromptScorer, ModelScorer):
     def remarks(self, snapshot: Snapshot) -> list[str]:
         return [*ModelScorer.remarks(self, snapshot), *super().remarks(snapshot)]
 
-    def recall(self, snapshot: Snapshot, cases: Sequence[Case]) -> Batch:
+    def recall(self, snapshot: Snapshot, cases: Sequence[Case], afresh: bool = False) -> Batch:
         """What is kept has no regard to the base, which may be another one next time."""
-        batch = self._recall(self._run, snapshot, cases)
+        batch = self._recall(self._run, snapshot, cases, afresh)
         if self.base is None or snapshot == self.base or batch.broken:
             return batch
         before = self._recall(self._run, self.base, cases)

@@ -269,6 +269,15 @@ def test_a_kept_result_is_recalled_only_under_the_same_conditions(rows, change, 
     assert (batch.passed, scorer.reseeded(1).recall(scorer.base, cases).is_fresh) == (1, True)
 
 
+def test_a_fresh_run_takes_the_place_of_a_lucky_one(rows):
+    said = ["KeyError"]
+    scorer, cases, _ = prepared("Route {input}", lambda _: said[-1])
+    assert scorer.recall(scorer.base, cases).passed == 1
+    said.append("Pardon?")
+    runs = [scorer.recall(scorer.base, cases, afresh) for afresh in (False, True, False)]
+    assert [(one.passed, one.is_fresh) for one in runs] == [(1, False), (0, True), (0, False)]
+
+
 def test_a_torn_line_of_kept_results_costs_only_its_case(rows):
     scorer, cases, asked = prepared("Route {input}")
     scorer.recall(scorer.base, cases)
