@@ -70,7 +70,11 @@ def by_coldframe(folder):
         if candidate:
             pick = home.blobs.get_snapshot(evidence_of(newest_scoring(home, candidate.id)).snapshot)
         verdict = candidate and candidate.verdict
-        return scored(evaluator, pick) | {"calls": calls, "verdict": verdict, "screened": screened}
+        return scored(evaluator, pick, visible.scorer.observe) | {
+            "calls": calls,
+            "verdict": verdict,
+            "screened": screened,
+        }
 
 
 def by_gepa(folder, calls):
@@ -99,7 +103,8 @@ def by_gepa(folder, calls):
                 print(json.dumps(answer), file=peer.stdin, flush=True)
             print("null", file=peer.stdin, flush=True)
         pick = base.changed({"prompt.txt": File(as_system(request["pick"]).encode())})
-        return scored(evaluator, pick) | {"calls": made}
+        # GEPA is not told that a blanket answer earns nothing, so its hits all count.
+        return scored(evaluator, pick, scorer._run) | {"calls": made}
 
 
 def as_system(prompt):
@@ -116,9 +121,9 @@ def judged(scorer, prompt, cases):
     ]
 
 
-def scored(evaluator, pick):
+def scored(evaluator, pick, run):
     scorer, hidden = evaluator.visible.scorer, evaluator.corpus.hidden
-    before, after = (scorer.observe(one, hidden) for one in (evaluator.state.base, pick))
+    before, after = (run(one, hidden) for one in (evaluator.state.base, pick))
     return {
         "scoring_model": scorer.choice.name,
         "before": before.passed,

@@ -1,4 +1,4 @@
-"""What the dashboard says of the past and of the time to come: gains, lineage, cost, pace."""
+"""What the dashboard says of the past and of the time to come: gains, family tree, cost, pace."""
 
 import json
 from contextlib import closing

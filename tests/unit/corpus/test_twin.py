@@ -114,7 +114,7 @@ def test_a_change_can_neither_make_nor_shadow_them(rows, fit, path):
 
 
 def test_a_worker_is_told_nothing_of_it(rows, fit):
-    visible = SimpleNamespace(observe=lambda base: Batch([]))
+    visible = SimpleNamespace(scorer=None, observe=lambda base: Batch([]))
     state = read_state(rows.home, fit)
     sent = WorkerTarget.of(SimpleNamespace(state=state, corpus=Corpus([]), visible=visible)).config
     assert [word for word in (SECRET, "held") if word in sent.decode()] == []

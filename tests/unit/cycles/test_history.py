@@ -1,7 +1,7 @@
-"""The lineage of attempts, and the time that a cycle has left."""
+"""The family of attempts, and the time that a cycle has left."""
 
 import pytest
-from supervisor.web.widgets.lineage import family
+from supervisor.web.widgets.family_tree import family
 
 from supervisor.cycles.search import seconds_to_go
 from supervisor.durations import roughly

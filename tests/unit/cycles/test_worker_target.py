@@ -22,7 +22,7 @@ def test_every_kind_of_case_reaches_a_worker_as_it_is():
     cases = [Case("a", values[:1], value, None, "visible", True, "group") for value in values]
     hidden = Case(SECRET, [SECRET], SECRET, None, "hidden")
     state = TargetState(CONFIG.encode(), SECRET.encode(), snapshot_of({}))
-    visible = SimpleNamespace(observe=lambda base: Batch([]))
+    visible = SimpleNamespace(scorer=None, observe=lambda base: Batch([]))
     evaluator = SimpleNamespace(state=state, corpus=Corpus([*cases, hidden]), visible=visible)
     sent = WorkerTarget.of(evaluator).model_dump_json()
     assert repr(WorkerTarget.model_validate_json(sent).visible) == repr(cases)
