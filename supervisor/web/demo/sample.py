@@ -21,6 +21,7 @@ SAMPLE = Path(__file__).with_name("sample.zip")
 _ROOT = "/sample"  # stands for the folder that holds `home` and `projects`
 _ROWS = "rows.sql"
 _KEPT = "home/blobs/**/*", "home/journals/**/*", "projects/**/*"
+_RAN_LOCALLY = "SmolLM2-135M-Instruct-Q8_0", "SmolLM2-360M-Instruct"
 
 
 @contextmanager
@@ -38,7 +39,7 @@ def sample_home() -> Iterator[Home]:
             docker_host=f"unix://{root}/no-engine",
             model_ports=(),
             keep_awake=False,
-            prices={"SmolLM2-135M-Instruct-Q8_0": (0, 0)},  # it ran locally
+            prices=dict.fromkeys(_RAN_LOCALLY, (0, 0)),
         )
         with closing(Home(settings)) as home:
             _move_in(home, root)

@@ -48,8 +48,8 @@ class ConnectionForm(BaseModel, str_strip_whitespace=True):
     examiner_api_key: str = ""
     removed: list[Literal["api_key", "examiner_api_key", "scoring_api_key"]] = []
     then_test: bool = False
-    scoring_base_url: str | None = None  # None leaves it as it is
-    scoring_model: str | None = None
+    scoring_base_url: str = ""
+    scoring_model: str = ""
     scoring_api_key: str = ""
 
 
@@ -61,11 +61,7 @@ def show(home: TheHome, saved: bool = False) -> Response:
 @router.post("")
 def save(form: Annotated[ConnectionForm, Form()], home: TheHome, jobs: TheJobs) -> Response:
     given = form.model_dump()
-    values = {
-        name: given[name]
-        for name in PLAIN
-        if given[name] is not None and not is_from_environment(name)
-    }
+    values = {name: given[name] for name in PLAIN if not is_from_environment(name)}
     keys = {name: given[name] for name in SERVER_SETTINGS if given[name]}
     with home.lock("settings"):
         home.settings = save_connection(home.settings, values, keys, form.removed)

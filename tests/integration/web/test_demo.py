@@ -44,6 +44,8 @@ def test_every_page_is_labelled_and_the_sample_has_one_of_each(demo):
     assert any(path.startswith("/examinations/") for path in pages)
     assert any("filmstrip" in html for html in pages.values())
     assert 'class="badge active"' in pages["/goals"]
+    tree = pages["/targets/zencode"].partition("<h2>Family tree</h2>")[2]
+    assert re.search("(?s)A large hosted model wrote each change.*27 of 80 hidden.*improved", tree)
     assert "no engine and no model" in demo.post("/targets/median/cycles").text
 
 

@@ -165,8 +165,6 @@ def test_the_scoring_model_has_a_server_and_a_key_of_its_own(client, rows, serve
     text = save(client, base_url=server.url, api_key=KEY, **scoring, then_test=True).text
     assert "The scoring model: good" in text
     assert (keys_sent(server), keys_sent(other)) == ({KEY}, {f"{KEY}-2"})
-    save(client, base_url=server.url)  # a form without these fields leaves them
-    assert load_settings().scoring_base_url == other.url
     client.post("/settings/found", data={"offer": f"{server.url} small", "role": "scoring"})
     found = load_settings()
     assert (found.scoring_base_url, found.scoring_model, found.scoring_api_key) == (
