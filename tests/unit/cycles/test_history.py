@@ -1,11 +1,11 @@
 """The family of attempts, and the time that a cycle has left."""
 
 import pytest
-from supervisor.web.widgets.family_tree import family
 
 from supervisor.cycles.search import seconds_to_go
 from supervisor.durations import roughly
 from supervisor.store.tables.core import Attempt, CycleRow
+from supervisor.web.widgets.family_tree import family
 
 
 def attempt(number, parent="", snapshot="", **more):
