@@ -112,7 +112,7 @@ def test_what_a_worker_finishes_while_the_supervisor_is_dead_still_counts(hire, 
 
 
 def test_a_worker_asks_the_visible_cases_of_a_prompt_and_the_supervisor_the_hidden_ones(
-    hire, cli, home, model, tmp_path
+    model, hire, cli, home, tmp_path
 ):
     def answer(request):
         if "tools" not in request:
