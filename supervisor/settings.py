@@ -138,9 +138,6 @@ class Settings(BaseSettings):
         """Of the variables that `base_url`, `api_key` and `model` stand for, for a remedy."""
         return variable(self._server_prefix)
 
-    def on_examiners_server(self) -> "Settings":
-        return self.on_server_of("examiner")
-
     def on_server_of(self, role: Literal["examiner", "scoring"]) -> "Settings":
         other = {name: getattr(self, f"{role}_{name}") for name in ("base_url", "api_key")}
         own = self.model_copy(update={**other, "provider": None, "model": None})

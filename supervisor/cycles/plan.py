@@ -71,7 +71,7 @@ def plan_cycle(
         raise SupervisorError("A replay has its recorded task.", "Leave out --task or --replay.")
     if options.replay and options.version:
         raise SupervisorError("A replay has its recorded start.", "Leave out --from or --replay.")
-    start = start_from(home, state, options.version) if options.version else state.base
+    start = start_from(home, state, options.version)
     if options.replay:
         recording = _recording_for(registration, state)
         choice = Choice(origin="replay", name=recording.model)

@@ -14,8 +14,10 @@ NAME_LENGTH = 10  # of a hash, as of a candidate's id
 _REMEDY = "Name a candidate, or a version in the family tree on the target's page."
 
 
-def start_from(home: Home, state: TargetState, name: str) -> Snapshot:
-    """Today's source, with the editable files as they were in that version."""
+def start_from(home: Home, state: TargetState, name: str | None) -> Snapshot:
+    """Today's source, with the editable files as they were in that version, if one is named."""
+    if not name:
+        return state.base
     version, rules = home.blobs.get_snapshot(_hash_of(home, state, name.strip())), state.rules
     changes = version.changes_from(state.base)
     return state.base.changed(

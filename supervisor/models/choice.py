@@ -110,7 +110,7 @@ def configured_endpoint(settings: Settings) -> Endpoint | None:
 
 def as_examiner(settings: Settings) -> Settings:
     """With the examiner's own server, if it has one. The main server's key goes to no other."""
-    return settings.on_examiners_server() if settings.examiner_base_url else settings
+    return settings.on_server_of("examiner") if settings.examiner_base_url else settings
 
 
 def as_scorer(settings: Settings) -> Settings:

@@ -43,8 +43,7 @@ def add(
     registration = target_for_task(home, target, options.task, progress)
     state = current_state(home, registration)
     _ = state.corpus
-    if options.version:
-        start_from(home, state, options.version)
+    start_from(home, state, options.version)
     if options.replay:
         plan_cycle(home, registration, state, options)
     if options.model and os.path.exists(options.model):  # the queue may be run from elsewhere

@@ -30,16 +30,14 @@ def resumed_cycle(
     """The cycle that was cut short, planned anew, if there is one and its target has not moved."""
     if not (cycle := cut_short(home, state.target.name, options)):
         return None
-    start = start_from(home, state, options.version) if options.version else state.base
-    if not (cycle.revises or state.differences(cycle)) and start.hash != (
-        cycle.start or cycle.base
-    ):
-        return None
+    start = start_from(home, state, options.version)
     if moved := state.differences(cycle):
         progress.warn(
             f"Cycle {cycle.id} was cut short, but {' and '.join(moved)} changed since, so this is "
             "a new one. Resume or stop that one on the dashboard."
         )
+        return None
+    if not cycle.revises and start.hash != (cycle.start or cycle.base):
         return None
     replan(home, cycle, options)
     finished = len(attempts_of(home, cycle.id))
