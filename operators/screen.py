@@ -122,6 +122,22 @@ class Screen:
         return self.page.context.new_cdp_session(self.page)
 
 
+@contextmanager
+def open_playwright() -> Iterator[Playwright]:
+    """Raises OperatorError."""
+    try:
+        playwright = sync_playwright().start()
+    except Exception as fault:  # Playwright has no class for a driver that dies
+        raise OperatorError(
+            f"Playwright's driver did not start: {fault}",
+            "`playwright --version` shows why. On a slim system, install the package libatomic1.",
+        ) from fault
+    try:
+        yield playwright
+    finally:
+        playwright.stop()
+
+
 def find_browser(playwright: Playwright) -> str:
     own = playwright.chromium.executable_path
     if (
@@ -144,7 +160,7 @@ def open_screen(url: str | None, size: Size = SIZE, zoom: int = 1) -> Iterator[S
     own = urlsplit(url or "")
     allowed = f"MAP {own.netloc} 127.0.0.1:{own.port}, " if url else ""
     try:
-        with sync_playwright() as playwright:
+        with open_playwright() as playwright:
             browser = playwright.chromium.launch(
                 executable_path=find_browser(playwright),
                 args=[f"--host-resolver-rules={allowed}MAP * ~NOTFOUND", "--no-proxy-server"],

@@ -49,9 +49,7 @@ def fresh_chromium(scratch: Path, clock: Clock) -> Iterator[str]:
 
 
 def _installed() -> str:
-    from playwright.sync_api import sync_playwright  # slow to import, and seldom needed
+    from operators.screen import find_browser, open_playwright  # slow to import, seldom needed
 
-    from operators.screen import find_browser
-
-    with sync_playwright() as playwright:
+    with open_playwright() as playwright:
         return find_browser(playwright)
