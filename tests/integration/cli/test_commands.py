@@ -69,7 +69,7 @@ def test_doctor_reports_each_part_with_its_remedy(cli, model, sandbox):
     assert "FAIL model" in out
 
 
-def test_doctor_goes_on_if_playwrights_driver_dies(cli):
+def test_doctor_goes_on_if_playwrights_driver_dies(cli, model, sandbox):
     checks = cli.json("doctor", PLAYWRIGHT_NODEJS_PATH=shutil.which("false"))["checks"]
     assert [check["name"] for check in checks if not check["ok"]] == ["browser"]
     assert checks[3]["detail"].startswith("Playwright's driver did not start")
