@@ -95,5 +95,5 @@ def follow(home: Home, progress: Progress, runner: "Runner", cycle: CycleRow) ->
             home.update_cycle(cycle_id, stop_requested=True)
         if tick % 4 == 0 and (cycle := home.get(CycleRow, cycle_id)).doing:
             line = cycle_status(home, cycle).line
-            act = latest_act(home, cycle_id) if line == cycle.doing else ""
+            act = latest_act(home, cycle_id) if line == cycle.doing and not cycle.total else ""
             progress.doing(line + act, cycle.done, cycle.total)

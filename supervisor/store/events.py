@@ -30,7 +30,7 @@ class CycleProgress:
         self._stop_requested = self.is_pausing = False
         self._next_look = 0.0
         self._heeding = True
-        self._doing = ""
+        self._doing = self._around_bar = ""
 
     def say(self, text: str) -> None:
         self._home.save(Event(run=self._cycle_id, kind="progress", text=text))
@@ -39,6 +39,11 @@ class CycleProgress:
         self._home.save(Event(run=self._cycle_id, kind="warning", text=text))
 
     def doing(self, text: str, done: int = 0, total: int = 0) -> None:
+        """A full bar gives way to the work that it was a part of, such as an attempt."""
+        if not total:
+            self._around_bar = text
+        elif done == total and self._around_bar:
+            text, done, total = self._around_bar, 0, 0
         self._doing = text
         self._home.update_cycle(self._cycle_id, doing=text, done=done, total=total)
 

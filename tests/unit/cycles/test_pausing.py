@@ -111,6 +111,16 @@ def test_a_full_disk_is_named_though_no_row_can_say_so(home, add, monkeypatch):
     assert status(home, halted).line == f"The disk is full ({home.folder})."
 
 
+def test_the_line_returns_to_the_attempt_once_its_scoring_is_done(home, add):
+    cycle = add(owned=True)
+    progress = CycleProgress(home, cycle.id, threading.Event())
+    progress.doing("Attempt 2")
+    for done, shown in ((15, ("Running the tasks", 15, 16)), (16, ("Attempt 2", 0, 0))):
+        progress.doing("Running the tasks", done, 16)
+        row = home.get(CycleRow, cycle.id)
+        assert (row.doing, row.done, row.total) == shown
+
+
 def test_pause_is_no_stop_and_comes_too_late_for_the_verdict(home, add):
     cycle = add(owned=True)
     early, late = (CycleProgress(home, cycle.id, threading.Event()) for _ in range(2))
