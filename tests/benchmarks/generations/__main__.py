@@ -1,9 +1,12 @@
 """What the generations of ZenCode in this home came to, with the configured scoring model.
 
-`curve` reads each Apply that stands. `outside` runs the first and the last version on tasks that no
-generation saw, and goes on where it stopped. `unchanged` submits the shipped ZenCode with a comment
-added, in a home of its own, until there are enough verdicts. `screening` runs cycles on the shipped
-ZenCode with the configured model, and then scores each of their versions in full.
+- `curve` reads each Apply that stands.
+- `outside` runs the first and the last version on tasks that no generation saw.
+- `without_model` runs the last version on the hidden tasks, with a model that only says "Done."
+- `unchanged` submits the shipped ZenCode with a comment added, in a home of its own.
+- `screening` runs cycles on the shipped ZenCode, and then scores each of their versions in full.
+
+`outside`, `unchanged` and `screening` go on where they stopped.
 """
 
 import argparse
@@ -32,6 +35,7 @@ from supervisor.store.home import Home
 from supervisor.store.tables.core import Candidate, Scoring
 from supervisor.targets.evaluator import evaluator_for
 from supervisor.targets.registry import find_target
+from supervisor.targets.scorers.agent import AgentScorer, _Taciturn
 from supervisor.targets.state import current_state
 from tests.benchmarks import RESULTS
 from tests.benchmarks.generations.outside import outside_cases
@@ -86,6 +90,17 @@ def outside(home, terminal, asked, _):
             yield counts | {"fixed": fixed, "broken": broken, "chance": sign_test(fixed, broken)}
 
 
+def without_model(home, terminal, *_):
+    last = home.blobs.get_snapshot(evidence_of(applied(home)[-1]).snapshot)
+    with (
+        evaluator_for(home, current_state(home, find_target(home, "zencode")), terminal) as found,
+        patch.object(AgentScorer, "_open", lambda _: _Taciturn()),
+    ):
+        hidden = [case for case in found.corpus.cases if case.split == "hidden"]
+        batch = found.visible.scorer.observe(last, hidden)
+    yield {"passed": batch.passed, "total": batch.total}
+
+
 @contextmanager
 def as_shipped(home):
     """A home with the shipped ZenCode, whose replies are as long as those in `home`."""
@@ -128,7 +143,7 @@ def screening(home, terminal, asked, rows):
 
 
 def main():
-    parts = {part.__name__: part for part in (curve, outside, unchanged, screening)}
+    parts = {part.__name__: part for part in (curve, outside, without_model, unchanged, screening)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
     parser.add_argument("--sample", type=int, default=64, help="how many outside tasks")

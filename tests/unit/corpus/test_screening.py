@@ -48,6 +48,24 @@ def test_a_gain_in_one_group_alone_is_run_in_full():
     assert ([*map(len, rounds)], [one.case for one in batch.observations]) == ([16, 64], CASES)
 
 
+@pytest.mark.parametrize("fixed", [3, 30, 57, 79])
+def test_a_gain_on_one_of_the_last_few_failures_is_found(fixed):
+    failed = {3, 30, 57, 79}
+    batch, rounds = screen(lambda n: n not in failed - {fixed}, lambda n: n not in failed)
+    assert (batch.dropped, batch.passed, batch.is_fresh, batch.usage.calls) == (None, 77, True, 80)
+    assert {case.args[0] for case in rounds[0]} == failed
+
+
+def test_a_version_that_cannot_win_costs_only_the_last_few_failures():
+    batch, [ran] = screen(lambda n: n != 7, lambda n: n != 7)
+    assert (batch.dropped, ran) == ("it was dropped in screening, level after 1 case", [CASES[7]])
+
+
+def test_fixing_the_last_few_failures_excuses_no_loss():
+    batch, rounds = screen(lambda n: n < 3, lambda n: n >= 3)
+    assert (bool(batch.dropped), len(rounds)) == (True, 2)
+
+
 @pytest.mark.parametrize("size", [0, 1, 15])
 def test_a_few_cases_are_all_run(size):
     batch, _ = screen(lambda n: False, lambda n: True, CASES[:size])
