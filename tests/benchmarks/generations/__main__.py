@@ -4,26 +4,22 @@
 - `outside` runs the first and the last version on tasks that no generation saw.
 - `without_model` runs the last version on the hidden tasks, with a model that only says "Done."
 - `unchanged` submits the shipped ZenCode with a comment added, in a home of its own.
-- `screening` runs cycles on the shipped ZenCode, and then scores each of their versions in full.
 
-`outside`, `unchanged` and `screening` go on where they stopped.
+`outside` and `unchanged` go on where they stopped.
 """
 
 import argparse
 import json
-import os
 import sys
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
 from corpus.stats.chance import sign_test
 from corpus.stats.comparison import Comparison
-from corpus.target import CONFIG
 from quarantine.snapshot import File
-from supervisor.api import run_cycle
 from supervisor.candidates.create import create_candidate
 from supervisor.candidates.score import score_candidate
 from supervisor.candidates.status import standing_applies
@@ -39,7 +35,6 @@ from supervisor.targets.scorers.agent import AgentScorer, _Taciturn
 from supervisor.targets.state import current_state
 from tests.benchmarks import RESULTS
 from tests.benchmarks.generations.outside import outside_cases
-from tests.benchmarks.screening import in_full, in_words, noting_screened
 
 _AT_A_TIME = 32  # outside tasks, after which their results are kept
 _LONGEST_OUTSIDE_REPLY = 512  # tokens; these functions have long docstrings
@@ -101,55 +96,35 @@ def without_model(home, terminal, *_):
     yield {"passed": batch.passed, "total": batch.total}
 
 
-@contextmanager
-def as_shipped(home):
-    """A home with the shipped ZenCode, whose replies are as long as those in `home`."""
-    limit = current_state(home, find_target(home, "zencode")).target.score.max_tokens
-    with (
-        tempfile.TemporaryDirectory(prefix="coldframe-generations-") as scratch,
-        closing(Home(home.settings.model_copy(update={"home": Path(scratch)}))) as own,
-    ):
-        registration = find_target(own, "zencode")
-        with Path(registration.folder, CONFIG).open("a") as config:
-            config.write(f"max_tokens = {limit}\n" if limit else "")
-        yield own, current_state(own, registration)
-
-
 def unchanged(home, terminal, asked, rows):
     """A run scores the base once. One that goes on meets the bar of a first scoring again."""
     rows = list(rows or [])
-    with as_shipped(home) as (own, state), evaluator_for(own, state, terminal) as evaluator:
-        while len(rows) < asked.times:
-            code = state.base.files["main.py"].data + b"\n# %d\n" % len(rows)
-            same = state.base.changed({"main.py": File(code)})
-            candidate = create_candidate(own, "zencode", state.base, same, "The benchmark")
-            score_candidate(own, evaluator, candidate, progress=terminal)
-            evidence = evidence_of(newest_scoring(own, candidate.id))
-            rows.append({"verdict": evidence.verdict, "reasons": evidence.reasons[:3]})
-            yield rows
-
-
-def screening(home, terminal, asked, rows):
-    rows = list(rows or [])
-    while len(rows) < asked.cycles:
-        with as_shipped(home) as (own, state):
-            with patch.dict(os.environ, COLDFRAME_HOME=str(own.folder)), noting_screened() as tried:
-                candidate = run_cycle("zencode", seconds=asked.seconds, progress=terminal)
-            with evaluator_for(own, state, terminal) as evaluator:
-                screened = in_full(tried, evaluator.visible)
-        terminal.say(f"Screening {in_words(screened)}")
-        rows.append({"reasons": candidate and candidate.reasons[:3], "screened": screened})
-        yield rows
+    limit = current_state(home, find_target(home, "zencode")).target.score.max_tokens
+    with (
+        tempfile.TemporaryDirectory(prefix="coldframe-unchanged-") as scratch,
+        closing(Home(home.settings.model_copy(update={"home": Path(scratch)}))) as own,
+    ):
+        state = current_state(own, find_target(own, "zencode"))
+        state = replace(
+            state, config=state.config + (b"max_tokens = %d\n" % limit if limit else b"")
+        )
+        with evaluator_for(own, state, terminal) as evaluator:
+            while len(rows) < asked.times:
+                code = state.base.files["main.py"].data + b"\n# %d\n" % len(rows)
+                same = state.base.changed({"main.py": File(code)})
+                candidate = create_candidate(own, "zencode", state.base, same, "The benchmark")
+                score_candidate(own, evaluator, candidate, progress=terminal)
+                evidence = evidence_of(newest_scoring(own, candidate.id))
+                rows.append({"verdict": evidence.verdict, "reasons": evidence.reasons[:3]})
+                yield rows
 
 
 def main():
-    parts = {part.__name__: part for part in (curve, outside, without_model, unchanged, screening)}
+    parts = {part.__name__: part for part in (curve, outside, without_model, unchanged)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
     parser.add_argument("--sample", type=int, default=64, help="how many outside tasks")
     parser.add_argument("--times", type=int, default=20, help="submissions of the unchanged agent")
-    parser.add_argument("--cycles", type=int, default=3, help="in which screening is measured")
-    parser.add_argument("--seconds", type=int, default=720, help="for each of those")
     parser.add_argument("--results", type=Path, default=RESULTS / "generations.json")
     asked = parser.parse_args()
 

@@ -13,6 +13,7 @@ import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import fmean
+from unittest.mock import patch
 
 from corpus.scorers.shared.template import Template, as_text
 from quarantine.snapshot import File
@@ -24,11 +25,10 @@ from supervisor.progress import Silent
 from supervisor.settings import load_settings
 from supervisor.store.evidence import evidence_of, newest_scoring
 from supervisor.store.home import Home
-from supervisor.targets.evaluator import evaluator_for
+from supervisor.targets.evaluator import VisibleEvaluator, evaluator_for
 from supervisor.targets.state import read_state
 from tests.benchmarks import PEERS, RESULTS
 from tests.benchmarks.prompts.tasks import TASKS
-from tests.benchmarks.screening import in_full, in_words, noting_screened
 from zencode.model import Prompt
 
 ATTEMPTS = 5
@@ -44,13 +44,28 @@ def opened(folder):
 
 
 def by_coldframe(folder):
-    with noting_screened() as tried:
+    screen, tried = VisibleEvaluator.screen, {}
+
+    def noting(evaluator, snapshot, rival):
+        screen(evaluator, snapshot, rival)
+        tried.setdefault(snapshot.hash, (snapshot, rival, evaluator.first_run(snapshot)))
+
+    with patch.object(VisibleEvaluator, "screen", noting):
         candidate = run_cycle(folder, attempts=ATTEMPTS, seed=1)
     with opened(folder) as (home, evaluator):
         kept = home.settings.results.iterdir()  # a line for each call of the search
         calls = sum(len(path.read_text().strip().splitlines()) for path in kept)
         visible = evaluator.visible
-        screened = in_full(tried, visible)
+        screened = [
+            {
+                "dropped": bool(batch.dropped),
+                "passed": visible.first_run(snapshot).passed,
+                "rival": visible.first_run(rival).passed,
+                "tokens": batch.usage.tokens,
+                "saved": visible.first_run(snapshot).usage.tokens,
+            }
+            for snapshot, rival, batch in tried.values()
+        ]
         pick = evaluator.state.base
         if candidate:
             pick = home.blobs.get_snapshot(evidence_of(newest_scoring(home, candidate.id)).snapshot)
@@ -128,7 +143,14 @@ def report(rows):
         gains = [100 * (r["after"] - r["before"]) / r["hidden"] for r in rows if r["tool"] == tool]
         print(f"{tool} gains {fmean(gains):.1f} points in the mean.")
     for row in (row for row in rows if row.get("screened")):
-        print(f"Screening on {row['task']} {in_words(row['screened'])}")
+        tried = row["screened"]
+        spent, saved = (sum(one[key] for one in tried) for key in ("tokens", "saved"))
+        kept = max(one["rival" if one["dropped"] else "passed"] for one in tried)
+        print(
+            f"Screening on {row['task']} dropped {sum(one['dropped'] for one in tried)} of "
+            f"{len(tried)} versions, and took {spent:,} of {spent + saved:,} tokens. The best that "
+            f"it kept passes {kept}, and the best of all {max(one['passed'] for one in tried)}."
+        )
 
 
 def main():
