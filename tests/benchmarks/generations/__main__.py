@@ -91,8 +91,7 @@ def without_model(home, terminal, *_):
         evaluator_for(home, current_state(home, find_target(home, "zencode")), terminal) as found,
         patch.object(AgentScorer, "_open", lambda _: _Taciturn()),
     ):
-        hidden = [case for case in found.corpus.cases if case.split == "hidden"]
-        batch = found.visible.scorer.observe(last, hidden)
+        batch = found.visible.scorer.observe(last, found.corpus.hidden)
     yield {"passed": batch.passed, "total": batch.total}
 
 
